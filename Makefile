@@ -1,0 +1,23 @@
+PREFIX := $(CURDIR)/.conda
+export PATH := $(PREFIX)/bin:$(PATH)
+
+.PHONY: demo test bench lint env
+
+demo: env
+	snakemake gpr
+
+test: env
+	python -m pytest -n 2 --dist loadgroup
+
+bench: env
+	python benchmarks/run.py $(if $(FULL),--full)
+
+lint: env
+	ruff check .
+	ruff format --check .
+	mypy
+	snakefmt --check Snakefile rules
+	snakemake --lint
+
+env:
+	@sh envs/install.sh "$(PREFIX)"

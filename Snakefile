@@ -1,0 +1,29 @@
+"""dawnsift: from an SKA-Low observation to a 21-cm power spectrum."""
+
+
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+include: "rules/common.smk"
+include: "rules/sky.smk"
+include: "rules/observation.smk"
+include: "rules/subtraction.smk"
+include: "rules/imaging.smk"
+include: "rules/spectra.smk"
+include: "rules/vae.smk"
+include: "rules/gpr.smk"
+include: "rules/report.smk"
+
+
+rule gpr:
+    """Rank the foreground models, null-test them, and recover the 21-cm spectrum."""
+    default_target: True
+    input:
+        f"{RUN}/summary.json",
+        f"{RUN}/report.html",
+
+
+rule chain_check:
+    """Fit with the injected signal's own shape: a test of the chain, not a result."""
+    input:
+        f"{RUN}/gpr/chain_check.json",

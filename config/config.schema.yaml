@@ -1,0 +1,197 @@
+# The type and range of every setting. config.yaml says what each means.
+# An object takes no keys beyond its `properties`: dawnsift.config.schema adds that rule.
+$schema: https://json-schema.org/draft/2020-12/schema
+$defs:
+  positive: &positive {type: number, exclusiveMinimum: 0}
+  optional_positive: &optional_positive {type: [number, "null"], exclusiveMinimum: 0}
+  not_negative: &not_negative {type: number, minimum: 0}
+  fraction: &fraction {type: number, exclusiveMinimum: 0, maximum: 1}
+  number: &number {type: number}
+  logarithm: &logarithm {type: number, maximum: 0}
+  count: &count {type: integer, minimum: 1}
+  optional_count: &optional_count {type: [integer, "null"], minimum: 1}
+  seed: &seed {type: integer, minimum: 0}
+  text: &text {type: string, minLength: 1}
+  name: &name {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$", maxLength: 64}
+  numbers: &numbers {type: array, items: *number, minItems: 1, uniqueItems: true}
+  logarithms: &logarithms {type: array, items: *logarithm, minItems: 1, uniqueItems: true}
+  positives: &positives {type: array, items: *positive, minItems: 2}
+  cells: &cells {type: integer, minimum: 8, maximum: 2048, multipleOf: 2}
+  image: &image
+    type: object
+    properties:
+      size: {type: integer, minimum: 32, maximum: 16384, multipleOf: 2}
+      pixel_arcsec: *positive
+      taper_arcsec: *not_negative
+      taper_edge: *not_negative
+      accuracy: {type: number, minimum: 1.0e-12, maximum: 0.01}
+
+type: object
+properties:
+  name: *name
+  seed: *seed
+  cache: *text
+  field:
+    type: object
+    properties:
+      ra_deg: {type: number, minimum: 0, maximum: 360}
+      dec_deg: {type: number, minimum: -90, maximum: 90}
+  band:
+    type: object
+    properties:
+      start_mhz: *positive
+      channel_mhz: *positive
+      channels: {type: integer, minimum: 8, maximum: 1024}
+  telescope:
+    type: object
+    properties:
+      layout: {enum: [SKA1, AA4, AAstar]}
+      antennas: {type: integer, minimum: 2}
+      station_diameter_m: *positive
+      element: {enum: [dipole, isotropic]}
+  observation:
+    type: object
+    properties:
+      date_mjd: {type: number, minimum: 40000, maximum: 90000}
+      track_hours: {type: number, exclusiveMinimum: 0, maximum: 24}
+      total_hours: *positive
+      time_samples: *count
+      core_radius_m: *optional_positive
+      max_baseline_m: *optional_positive
+      bandwidth_smearing: {type: boolean}
+  snapshot:
+    type: object
+    properties:
+      seconds: *positive
+      subbands: {type: integer, minimum: 3}
+      max_baseline_m: *optional_positive
+  sky:
+    type: object
+    properties:
+      pixel_arcsec: *positive
+      sources:
+        type: object
+        properties:
+          catalogue: *text
+          faintest_jy: {type: number, minimum: 0.005, maximum: 50}
+          outer_count: {type: [integer, "null"], minimum: 0}
+          outer_attenuation: {type: number, minimum: 0, maximum: 1}
+      diffuse:
+        type: object
+        properties:
+          map: *text
+  lightcone:
+    type: object
+    properties:
+      box_mpc: *positive
+      cells: *cells
+      depth_cells: {<<: *cells, type: [integer, "null"]}
+      refinement: *count
+      astrophysics:
+        type: object
+        properties:
+          log_f_star: *logarithm
+          alpha_star: *number
+          log_f_esc: *logarithm
+          alpha_esc: *number
+          log_m_turn: {type: number, minimum: 5, maximum: 12}
+          t_star: *fraction
+  imaging:
+    type: object
+    properties:
+      natural: *image
+      uniform: *image
+      clean:
+        type: object
+        properties:
+          iterations: *count
+          major_cycles: *count
+          major_gain: *fraction
+          auto_mask: *positive
+          auto_threshold: *positive
+  subtraction:
+    type: object
+    properties:
+      points:
+        type: object
+        properties:
+          rms_box: {type: array, items: *count, minItems: 2, maxItems: 2}
+          thresh_isl: *positive
+          thresh_pix: *positive
+          radius_deg: *positive
+          min_beam: *fraction
+          resolved_above: {type: number, minimum: 1}
+          index_range: {type: array, items: *number, minItems: 2, maxItems: 2}
+      extended:
+        type: object
+        properties:
+          subbands: *count
+          terms: *count
+  cube:
+    type: object
+    properties:
+      field_deg: *positive
+      min_baseline: *positive
+      max_baseline: *positive
+      bin_width: *positive
+      min_sampling: {type: number, minimum: 0, exclusiveMaximum: 1}
+  spectrum:
+    type: object
+    properties:
+      taper: {enum: [hann, blackmanharris, none]}
+      k_edges_h_mpc: *positives
+      draws: {type: array, items: {type: integer, minimum: 2}, minItems: 3, maxItems: 3}
+  vae:
+    type: object
+    properties:
+      seed: *seed
+      grid:
+        type: object
+        properties:
+          log_f_star: *logarithms
+          alpha_star: *numbers
+          log_f_esc: *logarithms
+          alpha_esc: *numbers
+          log_m_turn: *numbers
+      models: *optional_count
+      jobs: *count
+      box:
+        type: object
+        properties:
+          box_mpc: *positive
+          cells: *cells
+          refinement: *count
+      training:
+        type: object
+        properties:
+          hidden: {type: array, items: *count, minItems: 1}
+          epochs: *count
+          batch_size: *count
+          learning_rate: *positive
+          beta: *not_negative
+  gpr:
+    type: object
+    properties:
+      fit: {type: array, items: *name, minItems: 1, uniqueItems: true}
+      sampler:
+        type: object
+        properties:
+          engine: {enum: [importance, nautilus]}
+          live_points: {type: integer, minimum: 50}
+          effective_samples: {type: integer, minimum: 100, maximum: 10000}
+      models: # dawnsift.gpr.specification checks kernels, parameters and priors
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          propertyNames: *name
+          additionalProperties:
+            type: [object, "null"]
+            properties:
+              k_h_mpc: *positives
+              delta2: *positives
+            additionalProperties: true
+  jobs:
+    type: object
+    properties:
+      channels: *count

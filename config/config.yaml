@@ -1,0 +1,212 @@
+# The demo: the experiment of Liu, de Lera Acedo and Sims at a size that suits a laptop.
+# Settings marked STAND-IN differ from the paper's, and the report lists them.
+# `snakemake --configfile mine.yaml` overlays this file, so yours holds only what it changes.
+
+name: demo # results go to results/<name>/
+seed: 1 # every random draw of the run follows from it
+cache: cache # folder for what runs share: downloads, the 21cmFAST grid, the trained VAE
+
+field: # the phase centre
+  ra_deg: 0
+  dec_deg: -30
+
+band: # within 50 to 350 MHz, which the sensitivity table covers
+  start_mhz: 122 # centre of the first channel
+  channel_mhz: 0.1
+  channels: 121
+
+telescope:
+  layout: SKA1 # a layout that tools21cm ships: SKA1 or AA4 (512 stations), or AAstar
+  antennas: 256 # in each station, on a Vogel spiral
+  station_diameter_m: 38
+  element: dipole # each antenna's pattern: dipole or isotropic
+
+observation: # one track, centred on the field's transit
+  date_mjd: 59478
+  track_hours: 4
+  total_hours: 1000 # sets the thermal noise
+  time_samples: 8 # STAND-IN for 1440; each has a beam of its own
+  core_radius_m: 500 # STAND-IN: only the stations this near the centre; null for all
+  max_baseline_m: 750 # STAND-IN; null for all
+  bandwidth_smearing: false # average the fringes of catalogue sources over each channel
+
+snapshot: # the central moment of the track, with every station, in which sources are found
+  seconds: 10
+  subbands: 4
+  max_baseline_m: 6000 # STAND-IN; null for all
+
+sky:
+  pixel_arcsec: 120 # of the diffuse and 21-cm skies; STAND-IN for 32
+  sources:
+    catalogue: counts # STAND-IN for GLEAM: drawn from the counts of Franzen et al. 2019
+    faintest_jy: 0.05 # of those drawn, at 154 MHz
+    outer_count: 200 # STAND-IN: the brightest so many beyond the beam's first null; null for all
+    outer_attenuation: 0.001 # the factor on their flux
+  diffuse:
+    map: uniform # STAND-IN for GSM2016: 390 K at 128 MHz. A random field adds the small scales
+
+lightcone: # 21cmFAST, with saturated spin temperature and no recombinations
+  box_mpc: 700 # must span cube.field_deg; STAND-IN for 1223
+  cells: 192 # along a side; STAND-IN for 512
+  depth_cells: 72 # along the line of sight; must span the band. null for a cube
+  refinement: 2 # cells of the initial conditions along one cell; STAND-IN for 3
+  astrophysics: # the paper's Table 1
+    log_f_star: -1.509
+    alpha_star: 0.496
+    log_f_esc: -1.046
+    alpha_esc: 0.043
+    log_m_turn: 8.277
+    t_star: 0.152 # has no effect while the spin temperature is saturated
+
+imaging:
+  natural: # for CLEAN and the power spectrum
+    size: 128 # pixels; STAND-IN for 1024 of 32 arcsec
+    pixel_arcsec: 240
+    taper_arcsec: 0 # FWHM of a Gaussian taper on the weights
+    taper_edge: 0 # width, in wavelengths, of a linear taper at the edge of the uv grid
+    accuracy: 1.0e-5 # of the gridding
+  uniform: # for source finding; the keys are the same
+    size: 1024 # STAND-IN for 2048 of 16 arcsec
+    pixel_arcsec: 32
+    taper_arcsec: 60
+    taper_edge: 100
+    accuracy: 1.0e-4
+  clean:
+    iterations: 1000000
+    major_cycles: 12 # at most
+    major_gain: 0.8
+    auto_mask: 4 # in units of the residual's noise
+    auto_threshold: 1
+
+subtraction:
+  points: # PyBDSF, on the beam-corrected snapshot
+    rms_box: [30, 10] # size and step, in pixels
+    thresh_isl: 20 # in sigma; the paper sets it above the peak threshold
+    thresh_pix: 15
+    radius_deg: 3.8 # pixels beyond this are blanked,
+    min_beam: 0.002 # as are those where the beam is weaker than this
+    resolved_above: 1.1 # a source whose area is under this many beams is a point
+    index_range: [-2.5, 2.7] # sources with other spectral indices are not subtracted
+  extended: # multiscale, joined-channel CLEAN of what is left
+    subbands: 11
+    terms: 3 # of each component's polynomial in frequency
+
+cube:
+  field_deg: 4 # side of the central square that is transformed
+  min_baseline: 50 # in wavelengths
+  max_baseline: 250
+  bin_width: 25 # of the bins that share a covariance
+  min_sampling: 0.3 # drop cells where FFT(PSF) is below this share of its local level
+
+spectrum:
+  taper: hann # along frequency: hann, blackmanharris or none
+  k_edges_h_mpc: [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1.0]
+  draws: [50, 50, 100] # posterior points; signal cubes for each; draws of sample variance for each
+
+vae: # the learned 21-cm kernel, trained once for each band and kept in the cache
+  seed: 1
+  grid: # the paper's Table 4, less t_star, which has no effect
+    log_f_star: [-3, -2, -1, 0]
+    alpha_star: [-0.5, 0, 0.5, 1]
+    log_f_esc: [-3, -2, -1, 0]
+    alpha_esc: [-1, -0.5, 0, 0.5]
+    log_m_turn: [8, 9, 10]
+  models: 384 # STAND-IN: a random half of the grid; null for all of it
+  jobs: 6 # each has initial conditions of its own
+  box: {box_mpc: 192, cells: 48, refinement: 2} # STAND-IN: one small coeval box a model
+  training: # the paper's Table 5
+    hidden: [20, 20, 20]
+    epochs: 5000 # STAND-IN for 20000
+    batch_size: 128
+    learning_rate: 0.005
+    beta: 0.001
+
+gpr:
+  fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline] # which of the models to compare
+  sampler:
+    engine: importance # hands over to nautilus where it is in doubt; or nautilus for every fit
+    live_points: 400 # also the size of the population that importance sampling anneals
+    effective_samples: 1000 # the error of log Z is at most one over the root of this
+  # A model is a set of components, of which `signal` is the 21-cm one: see docs/models.md.
+  # Variances are relative to the data's. `noise - 4` is 1e-4 of the mean noise variance.
+  models:
+    wedge:
+      intrinsic:
+        kernel: matern52
+        variance: [log10_uniform, -2, 3]
+        length_mhz: [uniform, 5, 300]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 0.5]
+        wedge_angle_rad: [uniform, 0, 0.5]
+        wedge_buffer_us: [uniform, 0, 0.5]
+      signal:
+        kernel: vae
+        variance: [log10_uniform, noise - 4, 0]
+        x1: [uniform, -6, 6]
+        x2: [uniform, -6, 6]
+    alpha_noise:
+      intrinsic:
+        kernel: matern52
+        variance: [log10_uniform, -2, 3]
+        length_mhz: [uniform, 5, 300]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 0.5]
+        wedge_angle_rad: [uniform, 0, 0.5]
+        wedge_buffer_us: [uniform, 0, 0.5]
+      signal:
+        kernel: vae
+        variance: [log10_uniform, noise - 4, 0]
+        x1: [uniform, -6, 6]
+        x2: [uniform, -6, 6]
+      noise:
+        kernel: noise
+        scale: [uniform, 0.5, 2]
+    alpha_varl:
+      intrinsic:
+        kernel: matern52
+        variance: [log10_uniform, -2, 3]
+        length_mhz: [uniform, 5, 300]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 0.5]
+        variance_index: [uniform, -5, 6]
+        length_mhz: [uniform, 0.5, 10]
+        length_index: [uniform, 0, 3]
+      signal:
+        kernel: vae
+        variance: [log10_uniform, noise - 4, 0]
+        x1: [uniform, -6, 6]
+        x2: [uniform, -6, 6]
+    analytic:
+      intrinsic:
+        kernel: matern52
+        variance: [log10_uniform, -2, 3]
+        length_mhz: [uniform, 5, 300]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 0.5]
+        wedge_angle_rad: [uniform, 0, 0.5]
+        wedge_buffer_us: [uniform, 0, 0.5]
+      signal:
+        kernel: exponential
+        variance: [log10_uniform, noise - 4, 0]
+        length_mhz: [uniform, 0.05, 3]
+    unibaseline:
+      intrinsic:
+        kernel: matern52
+        variance: [log10_uniform, -2, 3]
+        length_mhz: [uniform, 5, 300]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 0.5]
+        length_mhz: [uniform, 0.5, 10]
+      signal:
+        kernel: vae
+        variance: [log10_uniform, noise - 4, 0]
+        x1: [uniform, -6, 6]
+        x2: [uniform, -6, 6]
+
+jobs:
+  channels: 121 # in each Measurement Set, and so in each job that simulates or images

@@ -1,0 +1,114 @@
+"""The checked config, and the helpers that the rules share."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.join(workflow.basedir, "src"))
+
+from snakemake.exceptions import WorkflowError
+
+from dawnsift import cosmology
+from dawnsift.config.checks import validate
+from dawnsift.config.stages import STAGE_VERSIONS
+from dawnsift.config.stand_ins import stand_ins
+from dawnsift.errors import InputError
+from dawnsift.gpr import specification
+from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.seeds import child_seed, digest
+from dawnsift.telescope.observation import channels
+
+try:
+    SETTINGS = validate(config)
+except InputError as error:
+    sys.exit(f"The config cannot be used:\n{error}")
+
+RUN = f"results/{SETTINGS['name']}"
+CACHE = os.path.expanduser(SETTINGS["cache"])
+os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(f"{CACHE}/numba"))
+
+# The track is split into blocks of channels, each a Measurement Set and a job.
+PER_JOB, CHANNELS = SETTINGS["jobs"]["channels"], SETTINGS["band"]["channels"]
+BLOCKS = {
+    f"{start:04d}-{min(start + PER_JOB, CHANNELS):04d}": [start, start + PER_JOB]
+    for start in range(0, CHANNELS, PER_JOB)
+}
+
+# Visibilities are linear in the sky, so each component is simulated once, and data sets are sums.
+SKY_FILES = {"sources": "sources.catalogue.fits", "diffuse": "diffuse.fits", "signal": "signal.fits"}
+DATASETS = {
+    "data": ["sources", "diffuse", "signal", "noise"],
+    "null": ["sources", "diffuse", "null_noise"],
+}
+
+MODELS = {name: SETTINGS["gpr"]["models"][name] for name in SETTINGS["gpr"]["fit"]}
+TWINS = {name: specification.twin_name(model) for name, model in MODELS.items()}
+FITS = MODELS | {TWINS[name]: specification.twin(model) for name, model in MODELS.items()}
+
+# The VAE depends on the band through its redshift alone, and is shared between runs.
+VAE_REDSHIFT = round(float(cosmology.redshift(channels(SETTINGS["band"]).mean())), 2)
+VAE_GRID = {key: value for key, value in SETTINGS["vae"].items() if key != "training"}
+VAE_JOBS = min(VAE_GRID["jobs"], len(grid_models(VAE_GRID)))
+VAE_FOLDER = f"{CACHE}/vae/{digest(VAE_GRID, VAE_REDSHIFT, STAGE_VERSIONS['vae'])}"
+VAE = f"{VAE_FOLDER}/decoder-{digest(SETTINGS['vae']['training'])}"
+
+
+wildcard_constraints:
+    dataset="data|null",
+    part=r"snapshot|\d+-\d+",
+    block=r"\d+-\d+",
+    model="[^/]+",
+
+
+def setup(part=None):
+    """The settings that describe the whole track, one block of it, or the snapshot."""
+    shared = {key: SETTINGS[key] for key in ("telescope", "field", "band", "observation")}
+    if part == "snapshot":
+        return shared | {"snapshot": SETTINGS["snapshot"]}
+    return shared | ({"channels": BLOCKS[part]} if part else {})
+
+
+def patch():
+    """The settings that fix the inner sky's pixels and channels."""
+    return {key: SETTINGS[key] for key in ("telescope", "field", "band")}
+
+
+def seed(*labels):
+    return child_seed(SETTINGS["seed"], *labels)
+
+
+def visibilities(added, subtracted=(), parts=BLOCKS):
+    """Inputs for a sum of components, which `_job.dataset` puts together again."""
+    pattern = f"{RUN}/visibilities/{{component}}/{{part}}.ms"
+    return {
+        "added": expand(pattern, component=added, part=parts),
+        "subtracted": expand(pattern, component=subtracted, part=parts),
+    }
+
+
+def recipe(name):
+    """The components that an image adds and subtracts. Data sets are imaged after subtraction."""
+    if name in DATASETS:
+        return DATASETS[name], [f"{name}_points", f"{name}_extended"]
+    if name == "psf":
+        return ["noise"], []  # any component has the same baselines
+    return DATASETS["data"] if name == "observed" else [name], []
+
+
+def clean_settings(subbands, terms=None, multiscale=False):
+    return SETTINGS["imaging"]["clean"] | dict(subbands=subbands, terms=terms, multiscale=multiscale)
+
+
+def fit_file(dataset, model):
+    return f"{RUN}/gpr/fits/{dataset}/{model}/fit.json"
+
+
+def decoder(components):
+    return [f"{VAE}.npz"] if specification.uses_vae(components) else []
+
+
+def memory(job):
+    return 4000
+
+
+def minutes(job):
+    return 60

@@ -1,0 +1,111 @@
+"""Gaussian-process fits, and what follows from them."""
+
+
+rule fit:
+    """The evidence and posterior of one model, or no-21 twin, on one data set."""
+    input:
+        cube=f"{RUN}/cubes/{{dataset}}.h5",
+        decoder=lambda w: decoder(FITS[w.model]),
+    output:
+        record=f"{RUN}/gpr/fits/{{dataset}}/{{model}}/fit.json",
+        chain=multiext(f"{RUN}/gpr/fits/{{dataset}}/{{model}}/chain", ".txt", ".paramnames"),
+    log:
+        f"{RUN}/logs/fit/{{dataset}}/{{model}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/fit/{{dataset}}/{{model}}.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        mem_mb=memory("fit"),
+        runtime=minutes("fit"),
+    params:
+        version=STAGE_VERSIONS["fit"],
+        components=lambda w: FITS[w.model],
+        cube=SETTINGS["cube"],
+        sampler=SETTINGS["gpr"]["sampler"],
+        seed=lambda w: seed("fit", w.dataset, w.model),
+    script:
+        "../scripts/fit.py"
+
+
+rule recover:
+    """The 21-cm spectrum that a model predicts, with its credible bands."""
+    input:
+        cube=f"{RUN}/cubes/data.h5",
+        decoder=lambda w: decoder(FITS[w.model]),
+        fit=fit_file("data", "{model}"),
+    output:
+        f"{RUN}/gpr/spectra/{{model}}.npz",
+    log:
+        f"{RUN}/logs/recover/{{model}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/recover/{{model}}.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        mem_mb=memory("recover"),
+        runtime=minutes("recover"),
+    params:
+        version=STAGE_VERSIONS["comparison"],
+        components=lambda w: FITS[w.model],
+        cube=SETTINGS["cube"],
+        spectrum=SETTINGS["spectrum"],
+        seed=lambda w: seed("recover", w.model),
+    script:
+        "../scripts/recover.py"
+
+
+rule compare:
+    """Bayes factors, null verdicts and errors of all the models."""
+    input:
+        **{dataset: [fit_file(dataset, name) for name in MODELS] for dataset in DATASETS},
+        **{f"{dataset}_twins": [fit_file(dataset, TWINS[name]) for name in MODELS] for dataset in DATASETS},
+        recovered=expand(f"{RUN}/gpr/spectra/{{model}}.npz", model=MODELS),
+        truth=f"{RUN}/spectra/signal.npz",
+        before=f"{RUN}/spectra/observed.npz",
+        after=f"{RUN}/spectra/data.npz",
+        catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
+    output:
+        f"{RUN}/summary.json",
+    log:
+        f"{RUN}/logs/compare.log",
+    benchmark:
+        f"{RUN}/benchmarks/compare.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        mem_mb=memory("compare"),
+        runtime=minutes("compare"),
+    params:
+        version=STAGE_VERSIONS["comparison"],
+        models=list(MODELS),
+        run={"name": SETTINGS["name"], "seed": SETTINGS["seed"], "stand_ins": stand_ins(SETTINGS)},
+    script:
+        "../scripts/compare.py"
+
+
+rule fit_true_shape:
+    """Recover the signal with `wedge`, given its true shape. No result depends on this."""
+    input:
+        cube=f"{RUN}/cubes/data.h5",
+        truth=f"{RUN}/spectra/signal.npz",
+    output:
+        f"{RUN}/gpr/chain_check.json",
+    log:
+        f"{RUN}/logs/fit_true_shape.log",
+    benchmark:
+        f"{RUN}/benchmarks/fit_true_shape.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        mem_mb=memory("fit_true_shape"),
+        runtime=minutes("fit_true_shape"),
+    params:
+        version=STAGE_VERSIONS["fit"],
+        components=SETTINGS["gpr"]["models"]["wedge"],
+        cube=SETTINGS["cube"],
+        sampler=SETTINGS["gpr"]["sampler"],
+        spectrum=SETTINGS["spectrum"],
+        seed=seed("true shape"),
+    script:
+        "../scripts/fit_true_shape.py"

@@ -1,0 +1,49 @@
+"""Naturally weighted images."""
+
+
+rule image:
+    """A dirty image, or the PSF, of each channel of one block."""
+    input:
+        unpack(lambda w: visibilities(*recipe(w.cube), parts=[w.block])),
+    output:
+        f"{RUN}/images/{{cube}}/{{block}}.fits",
+    log:
+        f"{RUN}/logs/image/{{cube}}/{{block}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/image/{{cube}}/{{block}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("image"),
+        runtime=minutes("image"),
+    wildcard_constraints:
+        cube="psf|observed|data|null|signal|noise",
+    params:
+        version=STAGE_VERSIONS["imaging"],
+        image=SETTINGS["imaging"]["natural"],
+    script:
+        "../scripts/image.py"
+
+
+rule deconvolve:
+    """The first channel of one component, or of the residual, for the figures."""
+    input:
+        unpack(lambda w: visibilities(*recipe(w.component), parts=list(BLOCKS)[:1])),
+    output:
+        restored=f"{RUN}/images/deconvolved/{{component}}.fits",
+    log:
+        f"{RUN}/logs/deconvolve/{{component}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/deconvolve/{{component}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("deconvolve"),
+        runtime=minutes("deconvolve"),
+    params:
+        version=STAGE_VERSIONS["imaging"],
+        image=SETTINGS["imaging"]["natural"],
+        clean=clean_settings(1, multiscale=True),
+        channels=1,
+    script:
+        "../scripts/deconvolve.py"

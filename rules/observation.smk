@@ -1,0 +1,50 @@
+"""Visibilities of each component, for each block of the track and for the snapshot."""
+
+
+rule observe:
+    """One component of the sky, through the beam."""
+    input:
+        sky=lambda w: f"{RUN}/sky/{SKY_FILES[w.component]}",
+    output:
+        directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms"),
+    log:
+        f"{RUN}/logs/observe/{{component}}/{{part}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/observe/{{component}}/{{part}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("observe"),
+        runtime=minutes("observe"),
+    wildcard_constraints:
+        component="|".join(SKY_FILES),
+    params:
+        version=STAGE_VERSIONS["observation"],
+        setup=lambda w: setup(w.part),
+        beam=True,
+        terms=None,
+    script:
+        "../scripts/observe.py"
+
+
+rule thermal_noise:
+    """Noise, which is independent between channels, parts and data sets."""
+    output:
+        directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms"),
+    log:
+        f"{RUN}/logs/thermal_noise/{{component}}/{{part}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/thermal_noise/{{component}}/{{part}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("thermal_noise"),
+        runtime=minutes("thermal_noise"),
+    wildcard_constraints:
+        component="noise|null_noise",
+    params:
+        version=STAGE_VERSIONS["observation"],
+        setup=lambda w: setup(w.part),
+        seed=lambda w: seed(w.component, w.part == "snapshot"),
+    script:
+        "../scripts/thermal_noise.py"

@@ -1,0 +1,123 @@
+"""Finding and subtracting foregrounds. These rules see visibilities and the beam, never the sky."""
+
+
+rule image_snapshot:
+    """The deconvolved, uniformly weighted image that sources are found in."""
+    input:
+        unpack(lambda w: visibilities(DATASETS[w.dataset], parts=["snapshot"])),
+    output:
+        restored=f"{RUN}/subtraction/{{dataset}}/uniform.fits",
+        psf=f"{RUN}/subtraction/{{dataset}}/uniform-psf.fits",
+    log:
+        f"{RUN}/logs/image_snapshot/{{dataset}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/image_snapshot/{{dataset}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("image_snapshot"),
+        runtime=minutes("image_snapshot"),
+    params:
+        version=STAGE_VERSIONS["subtraction"],
+        image=SETTINGS["imaging"]["uniform"] | {"weighting": "uniform"},
+        clean=clean_settings(SETTINGS["snapshot"]["subbands"]),
+        channels=None,
+    script:
+        "../scripts/deconvolve.py"
+
+
+rule find_sources:
+    """PyBDSF on the beam-corrected image, then the filter on spectral index."""
+    input:
+        image=f"{RUN}/subtraction/{{dataset}}/uniform.fits",
+    output:
+        f"{RUN}/subtraction/{{dataset}}/points.catalogue.fits",
+    log:
+        f"{RUN}/logs/find_sources/{{dataset}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/find_sources/{{dataset}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("find_sources"),
+        runtime=minutes("find_sources"),
+    params:
+        version=STAGE_VERSIONS["subtraction"],
+        setup=setup("snapshot"),
+        points=SETTINGS["subtraction"]["points"],
+    script:
+        "../scripts/find_sources.py"
+
+
+rule predict_points:
+    """The sources that were found, through the beam."""
+    input:
+        sky=f"{RUN}/subtraction/{{dataset}}/points.catalogue.fits",
+    output:
+        temp(directory(f"{RUN}/visibilities/{{dataset}}_points/{{block}}.ms")),
+    log:
+        f"{RUN}/logs/predict_points/{{dataset}}/{{block}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/predict_points/{{dataset}}/{{block}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("predict_points"),
+        runtime=minutes("predict_points"),
+    params:
+        version=STAGE_VERSIONS["observation"],
+        setup=lambda w: setup(w.block),
+        beam=True,
+        terms=None,
+    script:
+        "../scripts/observe.py"
+
+
+rule clean_extended:
+    """Multiscale, joined-channel CLEAN of what the sources leave."""
+    input:
+        unpack(lambda w: visibilities(DATASETS[w.dataset], [f"{w.dataset}_points"])),
+    output:
+        model=f"{RUN}/subtraction/{{dataset}}/extended.fits",
+        restored=f"{RUN}/subtraction/{{dataset}}/natural.fits",
+        psf=f"{RUN}/subtraction/{{dataset}}/natural-psf.fits",
+    log:
+        f"{RUN}/logs/clean_extended/{{dataset}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/clean_extended/{{dataset}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("clean_extended"),
+        runtime=minutes("clean_extended"),
+    params:
+        version=STAGE_VERSIONS["subtraction"],
+        image=SETTINGS["imaging"]["natural"],
+        clean=clean_settings(**SETTINGS["subtraction"]["extended"], multiscale=True),
+        channels=None,
+    script:
+        "../scripts/deconvolve.py"
+
+
+rule predict_extended:
+    """The CLEAN model. Its flux is apparent, so the beam is off."""
+    input:
+        sky=f"{RUN}/subtraction/{{dataset}}/extended.fits",
+    output:
+        temp(directory(f"{RUN}/visibilities/{{dataset}}_extended/{{block}}.ms")),
+    log:
+        f"{RUN}/logs/predict_extended/{{dataset}}/{{block}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/predict_extended/{{dataset}}/{{block}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        mem_mb=memory("predict_extended"),
+        runtime=minutes("predict_extended"),
+    params:
+        version=STAGE_VERSIONS["observation"],
+        setup=lambda w: setup(w.block),
+        beam=False,
+        terms=SETTINGS["subtraction"]["extended"]["terms"],
+    script:
+        "../scripts/observe.py"

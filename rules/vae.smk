@@ -1,0 +1,44 @@
+"""The learned 21-cm kernel. It is kept in the cache, under a digest of its settings."""
+
+
+rule vae_grid:
+    """Spherical spectra of some of the grid's models, on one density field."""
+    output:
+        f"{VAE_FOLDER}/spectra-{{job}}.npz",
+    log:
+        f"{VAE_FOLDER}/logs/spectra-{{job}}.log",
+    benchmark:
+        f"{VAE_FOLDER}/logs/spectra-{{job}}.tsv"
+    conda:
+        "../envs/cosmology.yaml"
+    resources:
+        mem_mb=memory("vae_grid"),
+        runtime=minutes("vae_grid"),
+    params:
+        grid=VAE_GRID,
+        jobs=VAE_JOBS,
+        redshift=VAE_REDSHIFT,
+    script:
+        "../scripts/vae_grid.py"
+
+
+rule train_vae:
+    """The VAE of the spectra's shapes. Only its decoder is kept."""
+    input:
+        expand(f"{VAE_FOLDER}/spectra-{{job}}.npz", job=range(VAE_JOBS)),
+    output:
+        f"{VAE}.npz",
+    log:
+        f"{VAE}.log",
+    benchmark:
+        f"{VAE}.tsv"
+    conda:
+        "../envs/torch.yaml"
+    resources:
+        mem_mb=memory("train_vae"),
+        runtime=minutes("train_vae"),
+    params:
+        training=SETTINGS["vae"]["training"],
+        seed=SETTINGS["vae"]["seed"],
+    script:
+        "../scripts/train_vae.py"

@@ -1,0 +1,29 @@
+from _job import job
+
+from dawnsift.formats.fits_catalogue import read_catalogue
+from dawnsift.formats.records import read_arrays, read_json, write_json
+from dawnsift.gpr.comparison import Pair, rank, score_model
+
+
+def pair(dataset: str, number: int) -> Pair:
+    paths = job.input[dataset][number], job.input[f"{dataset}_twins"][number]
+    return Pair(*(read_json(path, "fit") for path in paths))
+
+
+truth, before, after = (read_arrays(job.input[key], "spectra") for key in ("truth", "before", "after"))
+models = {
+    name: score_model(
+        pair("data", number),
+        pair("null", number),
+        read_arrays(job.input.recovered[number], "spectra"),
+        truth["delta2_mk2"],
+    )
+    for number, name in enumerate(job.params.models)
+}
+subtraction = {
+    "sources": len(read_catalogue(job.input.catalogue)),
+    "std_before_k": before["std_real_k"],
+    "std_after_k": after["std_real_k"],
+}
+extra = {"subtraction": subtraction, "noise_mk2": after["noise_mk2"]}
+write_json(job.output[0], "summary", job.params.run | rank(models) | extra)

@@ -1,0 +1,18 @@
+from _job import job
+
+from dawnsift.formats.cube_hdf5 import write_cube
+from dawnsift.formats.fits_image import read_image, read_images
+from dawnsift.imaging.imager import ImageSettings
+from dawnsift.spectra.gridding import grid_visibilities
+from dawnsift.telescope.noise import noise_rms_jy
+from dawnsift.telescope.observation import Observation
+
+cube = grid_visibilities(
+    read_images(job.input.dirty),
+    read_images(job.input.psf),
+    noise_rms_jy(Observation.track(job.params.setup)),
+    job.params.cube,
+    read_image(job.input.beam).data[0],
+    ImageSettings(**job.params.image).taper,
+)
+write_cube(job.output[0], cube)

@@ -1,0 +1,11 @@
+import numpy as np
+from _job import job
+
+from dawnsift.formats.records import read_arrays
+from dawnsift.gpr.vae_training import train_vae
+
+parts = [read_arrays(path, "spectra") for path in job.input]
+delta2 = np.concatenate([part["delta2_mk2"] for part in parts])
+decoder, notes = train_vae(parts[0]["k_mpc"], delta2, job.params.training, job.params.seed)
+print(notes)
+decoder.write(job.output[0], **notes)

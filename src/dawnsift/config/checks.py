@@ -1,0 +1,103 @@
+"""Checks that need more than one setting. They run before any job."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from dawnsift import cosmology
+from dawnsift.config.schema import conform
+from dawnsift.errors import InputError
+from dawnsift.gpr import specification
+from dawnsift.sky.patch import inner_radius
+from dawnsift.telescope.observation import channels
+from dawnsift.units import ARCSEC, LIGHT_SPEED, Settings
+
+SENSITIVITY_MHZ = (50, 350)  # what the table in `telescope.noise` covers
+SITE_LATITUDE_DEG = -26.8247
+
+
+def _observation_faults(config: Settings) -> Iterator[str]:
+    mhz, (low, high) = channels(config["band"]) / 1e6, SENSITIVITY_MHZ
+    if mhz[0] < low or mhz[-1] > high:
+        yield (
+            f"band.start_mhz and band.channels give {mhz[0]:g} to {mhz[-1]:g} MHz, but the "
+            f"sensitivity table covers {low} to {high} MHz."
+        )
+    site, dec = np.radians([SITE_LATITUDE_DEG, config["field"]["dec_deg"]])
+    hour_angle = np.pi * config["observation"]["track_hours"] / 24
+    if np.sin(site) * np.sin(dec) + np.cos(site) * np.cos(dec) * np.cos(hour_angle) < 0.05:
+        yield "field.dec_deg is at or below the horizon within observation.track_hours."
+    for name, count in {
+        "snapshot.subbands": config["snapshot"]["subbands"],
+        "subtraction.extended.subbands": config["subtraction"]["extended"]["subbands"],
+    }.items():
+        if count > len(mhz):
+            yield f"{name} is more than band.channels."
+    if config["subtraction"]["extended"]["terms"] > config["subtraction"]["extended"]["subbands"]:
+        yield "subtraction.extended.terms is more than subtraction.extended.subbands."
+
+
+def _box_faults(config: Settings) -> Iterator[str]:
+    box, field = config["lightcone"], config["cube"]["field_deg"]
+    far, near = cosmology.comoving_distance(cosmology.redshift(channels(config["band"])[[0, -1]]))
+    if box["box_mpc"] < np.radians(field) * far:
+        yield (
+            f"lightcone.box_mpc is {box['box_mpc']:g}, but cube.field_deg = {field:g} spans "
+            f"{np.radians(field) * far:.0f} Mpc. A smaller box would repeat within the field."
+        )
+    depth = box["box_mpc"] * (box["depth_cells"] or box["cells"]) / box["cells"]
+    if depth < far - near:
+        yield f"lightcone.depth_cells gives {depth:.0f} Mpc, but the band spans {far - near:.0f}."
+
+
+def _image_faults(config: Settings) -> Iterator[str]:
+    cube, natural = config["cube"], config["imaging"]["natural"]
+    pixels = {"imaging.natural": natural["pixel_arcsec"], "sky": config["sky"]["pixel_arcsec"]}
+    for name, pixel in pixels.items():
+        if cube["max_baseline"] >= 0.5 / (pixel * ARCSEC):
+            yield f"{name}.pixel_arcsec is too coarse for cube.max_baseline."
+    if natural["size"] * natural["pixel_arcsec"] / 3600 < 1.9 * cube["field_deg"]:
+        yield "imaging.natural.size must span twice cube.field_deg, which the noise model needs."
+    for name in ("natural", "uniform"):
+        if config["imaging"][name]["size"] * config["imaging"][name]["pixel_arcsec"] * ARCSEC > 1:
+            yield f"imaging.{name}.size and pixel_arcsec span more than one radian."
+    if inner_radius(config) > 0.5:
+        yield "telescope.station_diameter_m is too small: the beam's null is beyond half a radian."
+    longest = config["observation"]["max_baseline_m"] or np.inf
+    if longest * channels(config["band"])[0] / LIGHT_SPEED < cube["max_baseline"]:
+        yield "observation.max_baseline_m does not reach cube.max_baseline in every channel."
+
+
+def _order_faults(config: Settings) -> Iterator[str]:
+    for name, values in {
+        "cube.min_baseline and cube.max_baseline": [
+            config["cube"]["min_baseline"],
+            config["cube"]["max_baseline"],
+        ],
+        "spectrum.k_edges_h_mpc": config["spectrum"]["k_edges_h_mpc"],
+        "subtraction.points.index_range": config["subtraction"]["points"]["index_range"],
+    }.items():
+        if any(low >= high for low, high in pairwise(values)):
+            yield f"{name} must ascend."
+
+
+def _checked_models(gpr: Settings) -> Settings:
+    models = {name: specification.without_nulls(model) for name, model in gpr["models"].items()}
+    for name in gpr["fit"]:
+        if name not in models:
+            hint = specification.suggestion(name, list(models))
+            raise InputError(f"gpr.fit: there is no model {name} in gpr.models. {hint}")
+    for name, model in models.items():
+        specification.check_model(model, f"gpr.models.{name}")
+    return models
+
+
+def validate(config: Settings) -> Settings:
+    """The settings as jobs get them, or an `InputError` that names each one at fault."""
+    config = conform(config)
+    config["gpr"]["models"] = _checked_models(config["gpr"])
+    checks = (_observation_faults, _box_faults, _image_faults, _order_faults)
+    if faults := [fault for check in checks for fault in check(config)]:
+        raise InputError("\n".join(faults))
+    return config

@@ -1,0 +1,18 @@
+"""The version of each stage's results.
+
+Snakemake does not see edits to this library, and a hash of it would let a comment discard weeks of
+simulation. So each rule has its stage's number among its params: raise it when the output changes.
+tests/workflow/test_run.py pins each stage's output, and fails on a change without a new number.
+"""
+
+STAGE_VERSIONS = {
+    "signal": 1,
+    "foregrounds": 1,
+    "observation": 1,
+    "imaging": 1,
+    "subtraction": 1,
+    "cube": 1,
+    "vae": 1,
+    "fit": 1,
+    "comparison": 1,
+}

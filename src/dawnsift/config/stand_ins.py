@@ -1,0 +1,50 @@
+"""Where a run is smaller than the first paper's, or has something synthetic in place of data."""
+
+import math
+
+from dawnsift.cosmology import LITTLE_H
+from dawnsift.gpr.specification import uses_vae
+from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.units import Settings
+
+
+def stand_ins(config: Settings) -> list[str]:
+    """One sentence for each."""
+    sky, observation, box, vae = (config[key] for key in ("sky", "observation", "lightcone", "vae"))
+    natural, uniform = config["imaging"]["natural"], config["imaging"]["uniform"]
+    nyquist = math.pi * box["cells"] / box["box_mpc"] / LITTLE_H
+    learned = any(uses_vae(config["gpr"]["models"][name]) for name in config["gpr"]["fit"])
+    sentences = {
+        "Point sources are drawn from published counts, not taken from GLEAM.": (
+            sky["sources"]["catalogue"] == "counts"
+        ),
+        f"Only the {sky['sources']['outer_count']} brightest outer sources are simulated.": (
+            sky["sources"]["outer_count"] is not None
+        ),
+        "The diffuse sky is a uniform one plus a random field, not GSM2016.": (
+            sky["diffuse"]["map"] == "uniform"
+        ),
+        f"The track has {observation['time_samples']} time samples, not 1440.": (
+            observation["time_samples"] < 1440
+        ),
+        f"The track uses the stations within {observation['core_radius_m']} m.": (
+            observation["core_radius_m"] is not None
+        ),
+        f"The track's baselines end at {observation['max_baseline_m']} m.": (
+            observation["max_baseline_m"] is not None
+        ),
+        f"Source finding uses baselines up to {config['snapshot']['max_baseline_m']} m.": (
+            config["snapshot"]["max_baseline_m"] is not None
+        ),
+        f"Images are {natural['size']} and {uniform['size']} pixels wide, not 1024 and 2048.": (
+            natural["size"] < 1024 or uniform["size"] < 2048
+        ),
+        f"The sky has pixels of {sky['pixel_arcsec']} arcsec, not 32.": sky["pixel_arcsec"] > 32,
+        f"The lightcone has {box['cells']} cells across {box['box_mpc']} Mpc, not 512 across 1223. "
+        f"It holds no power above k = {nyquist:.2f} h/Mpc.": box["cells"] < 512,
+        f"The VAE learns from {len(grid_models(vae))} coeval boxes of {vae['box']['cells']} cells "
+        f"a side, for {vae['training']['epochs']} epochs, not the grid's 768 for 20000.": (
+            learned and (len(grid_models(vae)) < 768 or vae["training"]["epochs"] < 20000)
+        ),
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]

@@ -1,0 +1,30 @@
+"""The version of each format that dawnsift stores."""
+
+from pathlib import Path
+
+from dawnsift.errors import InputError
+
+VERSIONS = {
+    "catalogue": 1,
+    "cube": 1,
+    "fit": 1,
+    "image": 1,
+    "spectra": 1,
+    "summary": 1,
+    "vae": 1,
+    "visibilities": 1,
+}
+
+
+def stamp(kind: str) -> str:
+    """What a file of this kind carries to say what it is."""
+    return f"dawnsift-{kind}-{VERSIONS[kind]}"
+
+
+def require(kind: str, found: object, path: str | Path) -> None:
+    """Refuse a file of another kind, or from a later release."""
+    if found != stamp(kind):
+        raise InputError(
+            f"{path} has the format {found!r}, but {stamp(kind)!r} is needed. "
+            "If a later dawnsift wrote it, upgrade."
+        )

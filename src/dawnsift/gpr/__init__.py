@@ -1,0 +1,1 @@
+"""Gaussian-process separation of the 21-cm signal from foregrounds and noise."""

@@ -1,0 +1,82 @@
+"""Bayes factors, null tests, and how far each recovered spectrum is from the truth."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dawnsift.units import Array
+
+type Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The fit records of a model and of its no-21 twin, on one data set."""
+
+    model: Record
+    twin: Record
+
+    @property
+    def delta_log_z_21(self) -> float:
+        return float(self.model["log_z"] - self.twin["log_z"])
+
+    @property
+    def error(self) -> float:
+        return float(np.hypot(self.model["log_z_err"], self.twin["log_z_err"]))
+
+
+def null_test(pair: Pair) -> Record:
+    """On data with no signal, a model passes if its 21-cm component lowers the evidence."""
+    delta = -pair.delta_log_z_21
+    verdict = "inconclusive" if abs(delta) < 2 * pair.error else "pass" if delta > 0 else "fail"
+    return {
+        "delta_log_z": delta,
+        "delta_log_z_err": pair.error,
+        "verdict": verdict,
+        "log_z": pair.model["log_z"],
+        "log_z_no21": pair.twin["log_z"],
+    }
+
+
+def z_scores(median: Array, lower: Array, upper: Array, truth: Array) -> Array:
+    """Distances from the truth, in units of the 68% interval on the truth's side."""
+    return np.asarray(np.abs(median - truth) / np.where(median >= truth, median - lower, upper - median))
+
+
+def _rms(values: Array) -> float:
+    return float(np.sqrt(np.mean(values**2)))
+
+
+def score_model(data: Pair, null: Pair, spectrum: dict[str, Array], truth: Array) -> Record:
+    """One model's entry in the summary."""
+    median = spectrum["delta2_mk2"]
+    z = z_scores(median, spectrum["lower_68"], spectrum["upper_68"], truth)
+    z_paper = z_scores(median, spectrum["lower_68_paper"], spectrum["upper_68_paper"], truth)
+    fits = {"data": data.model, "data_no21": data.twin, "null": null.model, "null_no21": null.twin}
+    return {
+        "log_z": data.model["log_z"],
+        "log_z_err": data.model["log_z_err"],
+        "log_z_no21": data.twin["log_z"],
+        "log_z_no21_err": data.twin["log_z_err"],
+        "delta_log_z_21": data.delta_log_z_21,
+        "rmse_mk2": _rms(median - truth),
+        "rms_z": _rms(z),
+        "rms_z_paper": _rms(z_paper),
+        "null": null_test(null),
+        "spectrum": {**spectrum, "truth_mk2": truth, "z": z, "z_paper": z_paper},
+        "posterior": data.model["posterior"],
+        "samplers": {name: record["sampler"] for name, record in fits.items()},
+    }
+
+
+def rank(models: dict[str, Record]) -> Record:
+    """The models from the highest evidence down, each with its log Bayes factor against the best."""
+    order = sorted(models, key=lambda name: -models[name]["log_z"])
+    best = models[order[0]]["log_z"]
+    return {
+        "best_model": order[0],
+        "models": {
+            name: {**models[name], "log_bayes_factor": models[name]["log_z"] - best} for name in order
+        },
+    }

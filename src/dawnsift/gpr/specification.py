@@ -1,0 +1,100 @@
+"""A model as the config writes it: named components, each a kernel and its priors."""
+
+from difflib import get_close_matches
+
+from dawnsift.errors import InputError
+from dawnsift.sampling.priors import Prior
+from dawnsift.seeds import digest
+from dawnsift.units import Settings
+
+SIGNAL = "signal"  # the component that stands for the 21-cm signal
+_STATIONARY = (
+    [{"variance", "length_mhz"}, {"variance", "wedge_angle_rad", "wedge_buffer_us"}],
+    {"variance_index", "length_index"},
+)
+# For each kernel, the sets of parameters of which it needs one, and those that it may also take.
+KERNELS: dict[str, tuple[list[set[str]], set[str]]] = {
+    "exponential": _STATIONARY,
+    "matern32": _STATIONARY,
+    "matern52": _STATIONARY,
+    "rbf": _STATIONARY,
+    "vae": ([{"variance", "x1", "x2"}], set()),
+    "table": ([{"variance", "k_h_mpc", "delta2"}], set()),
+    "noise": ([{"scale"}], set()),
+}
+NOT_PRIORS = {"kernel", "k_h_mpc", "delta2"}
+POSITIVE = {"variance", "length_mhz", "scale"}
+
+
+def without_nulls(model: Settings) -> Settings:
+    """A model less the components and parameters that an overlay has set to null."""
+    return {
+        name: {key: value for key, value in component.items() if value is not None}
+        for name, component in model.items()
+        if component is not None
+    }
+
+
+def twin(model: Settings) -> Settings:
+    """The same model with no 21-cm component."""
+    return {name: component for name, component in model.items() if name != SIGNAL}
+
+
+def twin_name(model: Settings) -> str:
+    """A name that models share if, and only if, their twins are the same."""
+    return f"no21-{digest(twin(model))[:8]}"
+
+
+def uses_vae(model: Settings) -> bool:
+    return any(component["kernel"] == "vae" for component in model.values())
+
+
+def priors(model: Settings, log_noise: float, where: str = "") -> dict[tuple[str, str], Prior]:
+    """The prior of each (component, parameter), in an order that does not depend on the file's."""
+    return {
+        (name, key): Prior.parse(written, f"{where}{name}.{key}", log_noise)
+        for name, component in sorted(model.items())
+        for key, written in sorted(component.items())
+        if key not in NOT_PRIORS
+    }
+
+
+def suggestion(word: object, known: set[str] | list[str]) -> str:
+    """The end of a message about an unknown word."""
+    nearest = get_close_matches(str(word).lower(), known, 1, 0.5)
+    return f"Did you mean {nearest[0]}?" if nearest else f"Known: {', '.join(sorted(known))}."
+
+
+def _check_component(component: Settings, where: str) -> None:
+    kernel = component.get("kernel")
+    if not isinstance(kernel, str) or kernel not in KERNELS:
+        raise InputError(f"{where}.kernel: {kernel!r} is unknown. {suggestion(kernel, set(KERNELS))}")
+    forms, optional = KERNELS[kernel]
+    given, known = set(component) - {"kernel"}, optional.union(*forms)
+    for key in sorted(given - known):
+        raise InputError(f"{where}.{key} is not a parameter of {kernel}. {suggestion(key, known)}")
+    if given - optional not in forms:
+        options = ", or else ".join(" and ".join(sorted(form)) for form in forms)
+        raise InputError(f"{where} needs {options}. Set an unwanted parameter to null.")
+    if "length_index" in given and "length_mhz" not in given:
+        raise InputError(f"{where}.length_index needs length_mhz.")
+    if kernel == "table":
+        k, delta2 = component["k_h_mpc"], component["delta2"]
+        if len(k) != len(delta2) or k != sorted(set(k)):
+            raise InputError(f"{where}: k_h_mpc must ascend, with one delta2 for each.")
+
+
+def check_model(model: Settings, where: str) -> None:
+    """Raise an error that names the first setting which is wrong."""
+    if SIGNAL not in model or model[SIGNAL].get("kernel") == "noise":
+        raise InputError(f"{where} needs a component named {SIGNAL}, for the 21-cm signal.")
+    for name, component in model.items():
+        _check_component(component, f"{where}.{name}")
+    if sum(component["kernel"] == "noise" for component in model.values()) > 1:
+        raise InputError(f"{where} has more than one noise component.")
+    parsed = priors(model, -20.0, f"{where}.")  # the noise is unknown yet, so take it as very low
+    for (name, key), prior in parsed.items():
+        if key in POSITIVE and not prior.lowest > 0:
+            raise InputError(f"{where}.{name}.{key} must be positive throughout its prior.")
+    if all(prior.kind == "fixed" for (name, _), prior in parsed.items() if name != SIGNAL):
+        raise InputError(f"{where} needs a free parameter outside its {SIGNAL} component.")

@@ -1,0 +1,1 @@
+"""Gridding, deconvolution and source finding."""

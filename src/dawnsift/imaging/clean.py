@@ -1,0 +1,71 @@
+"""Joined-channel CLEAN: radler's minor cycles, between major cycles through the visibilities."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import radler
+
+from dawnsift.image import ImageCube
+from dawnsift.imaging.dataset import Dataset
+from dawnsift.imaging.imager import Imager, ImageSettings, split_evenly
+from dawnsift.imaging.restore import fit_beam, restore
+from dawnsift.progress import logger
+from dawnsift.units import Settings
+
+MAJOR_CYCLE_ACCURACY = 1e-4
+
+
+@dataclass(frozen=True)
+class Deconvolution:
+    model: ImageCube  # apparent flux, in Jy/pixel
+    restored: ImageCube
+    psf: ImageCube
+
+
+def _radler_settings(image: ImageSettings, pixel: float, settings: Settings) -> radler.Settings:
+    made = radler.Settings()
+    made.trimmed_image_width = made.trimmed_image_height = image.size
+    made.pixel_scale.x = made.pixel_scale.y = pixel
+    made.thread_count = made.parallel.max_threads = 1
+    made.channels_out = settings["subbands"]
+    made.minor_iteration_count = settings["iterations"]
+    made.major_iteration_count = settings["major_cycles"]
+    made.major_loop_gain = settings["major_gain"]
+    made.auto_mask_sigma = settings["auto_mask"]
+    made.auto_threshold_sigma = settings["auto_threshold"]
+    if settings["multiscale"]:
+        made.algorithm_type = radler.AlgorithmType.multiscale
+    if settings["terms"]:
+        made.spectral_fitting.mode = radler.SpectralFittingMode.polynomial
+        made.spectral_fitting.terms = settings["terms"]
+    return made
+
+
+def clean(
+    dataset: Dataset, image: ImageSettings, settings: Settings, channels: int | None = None
+) -> Deconvolution:
+    """Deconvolve the first `channels` of a data set, or all, with the `clean` settings."""
+    groups = split_evenly(channels or len(dataset.freq_hz), settings["subbands"])
+    imager = Imager(dataset, replace(image, accuracy=MAJOR_CYCLE_ACCURACY), groups)
+    psf, residual = imager.psf(), imager.dirty()
+    beam = fit_beam(psf)
+    # radler keeps views of these three arrays, and updates the last two in place.
+    psf_pixels, residual_pixels = psf.data.astype(np.float32), residual.data.astype(np.float32)
+    model = ImageCube(np.zeros_like(psf_pixels), imager.freq_hz, imager.grid, "Jy/pixel")
+    minor_cycles = radler.Radler(
+        _radler_settings(image, imager.grid.pixel, settings),
+        psf_pixels,
+        residual_pixels,
+        model.data,
+        beam[1],
+        frequencies=np.array([dataset.freq_hz[group][[0, -1]] for group in groups]),
+        weights=np.ones(len(groups)),
+    )
+    for cycle in range(1, settings["major_cycles"] + 1):
+        again = minor_cycles.perform(cycle)
+        residual = imager.residual(model, settings["terms"])
+        residual_pixels[...] = residual.data
+        logger.info(f"major cycle {cycle}: residual rms {residual.data.std():.3g} Jy/beam")
+        if not again:
+            break
+    return Deconvolution(model, restore(model, residual, beam), psf)

@@ -1,0 +1,60 @@
+"""A data set as a sum of Measurement Sets, so that no sum or difference is ever stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dawnsift.coordinates import Direction
+from dawnsift.formats import measurement_set
+from dawnsift.progress import track
+from dawnsift.units import Array
+
+CHUNK_VALUES = 2**23
+CHUNK_ROWS = 2**21
+
+type Block = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Some rows of some neighbouring channels."""
+
+    uvw: Array  # [row, 3] in metres
+    vis: Array  # [channel, row] in Jy
+    first_channel: int
+
+
+class Dataset:
+    """Stokes I visibilities: the `added` components less the `subtracted` ones.
+
+    Each component is a list of files, one for each block of channels in ascending order. Files
+    of the same block have the same rows.
+    """
+
+    def __init__(self, added: Sequence[Block], subtracted: Sequence[Block] = ()) -> None:
+        self._terms = [(np.add, files) for files in added]
+        self._terms += [(np.subtract, files) for files in subtracted]
+        axes = [measurement_set.read_axes(path) for path in added[0]]
+        self.freq_hz: Array = np.concatenate([freq for freq, _, _ in axes])
+        self.centre: Direction = axes[0][1]
+        self._blocks = [(len(freq), rows) for freq, _, rows in axes]
+
+    def read(self, block: int, start: int, rows: int) -> Chunk:
+        """Some rows of one block."""
+        uvw = measurement_set.read_rows(self._terms[0][1][block], "UVW", start, rows)
+        total = np.zeros((len(uvw), self._blocks[block][0]), np.complex64)
+        for combine, files in self._terms:
+            combine(total, measurement_set.read_rows(files[block], "DATA", start, rows)[..., 0], total)
+        first = sum(channels for channels, _ in self._blocks[:block])
+        return Chunk(uvw, np.ascontiguousarray(total.T), first)
+
+    def chunks(self) -> Iterator[Chunk]:
+        """All of the data, in pieces whose size does not grow with the length of the track."""
+        pieces = []
+        for block, (channels, rows) in enumerate(self._blocks):
+            step = min(CHUNK_ROWS, CHUNK_VALUES // channels)
+            pieces += [(block, row, min(step, rows - row)) for row in range(0, rows, step)]
+        for piece in track(pieces, "chunks of visibilities"):
+            yield self.read(*piece)

@@ -1,0 +1,122 @@
+"""Dirty images and point-spread functions, weighted as WSClean weights them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from dawnsift.image import Grid, ImageCube
+from dawnsift.imaging import gridder
+from dawnsift.imaging.dataset import Chunk, Dataset
+from dawnsift.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
+
+
+@dataclass(frozen=True)
+class ImageSettings:
+    """The shape and weighting of an image, whichever program makes it."""
+
+    size: int
+    pixel_arcsec: float
+    weighting: str = "natural"
+    taper_arcsec: float = 0.0  # FWHM of the Gaussian that the weights are tapered to
+    taper_edge: float = 0.0  # width in wavelengths of the linear fall to the uv grid's edge
+    accuracy: float = 1e-5
+
+    def taper(self, u: Array, v: Array) -> Array:
+        """The factor on the weight of a visibility at u and v, in wavelengths."""
+        sigma = self.taper_arcsec * ARCSEC / FWHM_PER_SIGMA
+        factor: Array = np.exp(-2 * (np.pi * sigma) ** 2 * (u**2 + v**2))
+        if self.taper_edge:
+            to_edge = 0.5 / (self.pixel_arcsec * ARCSEC) - np.maximum(np.abs(u), np.abs(v))
+            factor *= np.clip(to_edge / self.taper_edge, 0, 1)
+        return factor
+
+
+def split_evenly(channels: int, groups: int) -> list[slice]:
+    """Runs of neighbouring channels, split as WSClean's `-channels-out` splits them."""
+    return [slice(g * channels // groups, (g + 1) * channels // groups) for g in range(groups)]
+
+
+class Imager:
+    """Images a data set in groups of channels, by default one channel each."""
+
+    def __init__(
+        self, dataset: Dataset, settings: ImageSettings, groups: list[slice] | None = None
+    ) -> None:
+        self._dataset, self._settings = dataset, settings
+        self._groups = groups or split_evenly(len(dataset.freq_hz), len(dataset.freq_hz))
+        self.grid = Grid(settings.size, settings.pixel_arcsec * ARCSEC, dataset.centre)
+        self.freq_hz = np.array([dataset.freq_hz[group].mean() for group in self._groups])
+        self._density = self._count_cells() if settings.weighting == "uniform" else None
+
+    def _parts(self, chunk: Chunk) -> list[tuple[int, Array, slice]]:
+        """Each group that a chunk overlaps: its number, and the shared frequencies and channels."""
+        first, stop = chunk.first_channel, chunk.first_channel + len(chunk.vis)
+        spans = [(max(first, group.start), min(stop, group.stop)) for group in self._groups]
+        return [
+            (number, self._dataset.freq_hz[low:high], slice(low - first, high - first))
+            for number, (low, high) in enumerate(spans)
+            if low < high
+        ]
+
+    def _uv(self, uvw: Array, freq_hz: Array) -> tuple[Array, Array]:
+        return uvw[:, :1] * (freq_hz / LIGHT_SPEED), uvw[:, 1:2] * (freq_hz / LIGHT_SPEED)
+
+    def _cells(self, uvw: Array, freq_hz: Array) -> Array:
+        """The cell of the half uv plane that each visibility [row, channel] falls in."""
+        (u, v), size = self._uv(uvw, freq_hz), self.grid.size
+        scale = np.where(v < 0, -1, 1) * size * self.grid.pixel
+        x = np.clip(np.floor(u * scale).astype(int) + size // 2, 0, size - 1)
+        return np.asarray(np.minimum((v * scale).astype(int), size // 2 - 1) * size + x)
+
+    def _count_cells(self) -> Array:
+        """Visibilities in each uv cell, over all channels, so that they share their weights."""
+        counts = np.zeros(self.grid.size**2 // 2)
+        for chunk in self._dataset.chunks():
+            for _, freq, _ in self._parts(chunk):
+                cells = self._cells(chunk.uvw, freq)[gridder.in_reach(chunk.uvw, freq, self.grid)]
+                counts += np.bincount(cells, minlength=len(counts))
+        return np.maximum(counts, 1)
+
+    def _weights(self, uvw: Array, freq_hz: Array) -> Array:
+        weights = gridder.in_reach(uvw, freq_hz, self.grid).astype(float)
+        if self._settings.taper_arcsec or self._settings.taper_edge:
+            weights *= self._settings.taper(*self._uv(uvw, freq_hz))
+        if self._density is not None:
+            weights /= self._density[self._cells(uvw, freq_hz)]
+        return weights
+
+    def _grid(self, values: Callable[[Array, Array, Array], Array | float]) -> ImageCube:
+        """Image `values(uvw, freq_hz, vis)`, where visibilities are [row, channel]."""
+        images = np.zeros((len(self._groups), self.grid.size, self.grid.size))
+        total = np.zeros(len(self._groups))
+        for chunk in self._dataset.chunks():
+            for number, freq, channels in self._parts(chunk):
+                weights = self._weights(chunk.uvw, freq)
+                vis = weights * values(chunk.uvw, freq, chunk.vis[channels].T)
+                accuracy = self._settings.accuracy
+                images[number] += gridder.to_image(vis, chunk.uvw, freq, self.grid, accuracy)
+                total[number] += weights.sum()
+        images /= np.where(total > 0, total, 1)[:, None, None]
+        return ImageCube(images, self.freq_hz, self.grid, "Jy/beam", weight=total)
+
+    def psf(self) -> ImageCube:
+        return self._grid(lambda uvw, freq, vis: 1.0)
+
+    def dirty(self) -> ImageCube:
+        return self._grid(lambda uvw, freq, vis: vis)
+
+    def residual(self, model: ImageCube, terms: int | None) -> ImageCube:
+        """The dirty image once a model of apparent flux is taken from the visibilities."""
+
+        def less_model(uvw: Array, freq_hz: Array, vis: Array) -> Array:
+            accuracy = self._settings.accuracy
+            predicted = [
+                gridder.to_visibilities(plane, uvw, freq, self.grid, accuracy)
+                for plane, freq in zip(
+                    model.as_fluxes(freq_hz, terms).data, freq_hz[:, None], strict=True
+                )
+            ]
+            return np.asarray(vis - np.hstack(predicted))
+
+        return self._grid(less_model)

@@ -1,0 +1,33 @@
+"""The Gaussian restoring beam, and the restored image."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage, signal
+
+from dawnsift import ellipse
+from dawnsift.image import ImageCube
+from dawnsift.units import Array
+
+MAIN_LOBE = 0.3  # of the peak
+
+
+def fit_beam(psf: ImageCube) -> Array:
+    """The shape of the Gaussian that fits the main lobe of the mean PSF."""
+    mean, middle = psf.data.mean(axis=0), psf.grid.size // 2
+    islands, _ = ndimage.label(mean > MAIN_LOBE)
+    lobe = islands == islands[middle, middle]
+    lobe[middle - 1 : middle + 2, middle - 1 : middle + 2] = True
+    (l, m), height = (axis[lobe] for axis in psf.grid.lm), np.maximum(mean[lobe], 1e-3)
+    design = np.c_[l**2, 2 * l * m, m**2] * height[:, None]
+    a, b, c = np.linalg.lstsq(design, -2 * np.log(height) * height)[0]
+    return ellipse.from_covariance(np.linalg.inv([[a, b], [b, c]]))
+
+
+def restore(model: ImageCube, residual: ImageCube, beam: Array) -> ImageCube:
+    """The model seen through the beam, plus the residual."""
+    offsets = np.stack(model.grid.lm, axis=-1)[1:, 1:]  # odd, so that it has a central pixel
+    inverse = np.linalg.inv(ellipse.to_covariance(beam))
+    kernel = np.exp(-0.5 * np.sum(offsets @ inverse * offsets, axis=-1))
+    smooth = signal.fftconvolve(model.data, kernel[None], mode="same", axes=(1, 2))
+    return replace(residual, data=smooth + residual.data, beam=beam)

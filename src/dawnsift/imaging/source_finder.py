@@ -1,0 +1,77 @@
+"""Compact sources from a restored, uniformly weighted cube, found by PyBDSF."""
+
+import contextlib
+import tempfile
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dawnsift import ellipse
+from dawnsift.catalogue import Catalogue
+from dawnsift.coordinates import tangent_projection, to_radec
+from dawnsift.errors import InputError
+from dawnsift.formats.fits_image import write_image
+from dawnsift.image import ImageCube
+from dawnsift.units import Array, Settings
+
+
+def correct_for_beam(image: ImageCube, beam: Array, settings: Settings) -> ImageCube:
+    """Divide by the beam [channel, y, x], and blank the pixels near its null and beyond."""
+    trusted = image.grid.within(np.radians(settings["radius_deg"]))
+    trusted &= beam.min(axis=0) >= settings["min_beam"]
+    return replace(image, data=image.data / np.where(trusted, beam, np.nan))
+
+
+def _run_pybdsf(image: ImageCube, beam: Array, settings: Settings) -> Any:
+    # Importing bdsf makes NumPy raise on a division by zero; errstate puts that back afterwards.
+    with np.errstate(), tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        import bdsf
+
+        write_image("image.fits", image)
+        shape = tuple(np.degrees(beam))
+        return bdsf.process_image(
+            "image.fits",
+            beam=shape,
+            beam_spectrum=[shape] * len(image.freq_hz),
+            frequency_sp=list(image.freq_hz),
+            collapse_wt="unity",
+            rms_box=tuple(settings["rms_box"]),
+            thresh="hard",
+            thresh_isl=settings["thresh_isl"],
+            thresh_pix=settings["thresh_pix"],
+            spectralindex_do=True,
+            flagchan_rms=False,
+            ncores=1,
+            quiet=True,
+        )
+
+
+def find_sources(image: ImageCube, settings: Settings) -> Catalogue:
+    """One entry for each Gaussian that PyBDSF fits to a beam-corrected cube."""
+    if image.beam is None:
+        raise InputError("Source finding needs a restored image, and this one has no beam.")
+    found = _run_pybdsf(image, image.beam, settings).gaussians
+    grid = image.grid
+    x, y = np.reshape([gaussian.centre_pix for gaussian in found], (-1, 2)).T - grid.size // 2
+    ra, dec = to_radec(-x * grid.pixel, y * grid.pixel, grid.centre)
+    # PyBDSF's pixel angles run from +y towards -x, which is from north to east.
+    sizes = np.reshape([gaussian.size_pix for gaussian in found], (-1, 3))
+    seen = ellipse.to_covariance(sizes * [grid.pixel, grid.pixel, np.pi / 180])
+    beam = ellipse.to_covariance(image.beam)
+    growth = np.sqrt(np.linalg.det(seen) / np.linalg.det(beam))
+    resolved = growth > settings["resolved_above"]
+    to_source = np.linalg.inv(tangent_projection(ra, dec, grid.centre))
+    shape = ellipse.from_covariance(ellipse.transform(to_source, seen - beam))
+    peak = np.array([gaussian.peak_flux for gaussian in found], dtype=float)
+    index = np.array([getattr(gaussian, "spec_indx", np.nan) for gaussian in found], dtype=float)
+    flux = np.where(resolved, peak * growth, peak)
+    return Catalogue.power_laws(
+        ra, dec, flux, image.freq_hz.mean(), index, shape * resolved[:, None]
+    )
+
+
+def filter_by_index(catalogue: Catalogue, low: float, high: float) -> Catalogue:
+    """Drop the sources whose spectral index is out of range, unknown, or exactly zero."""
+    index = catalogue.terms[:, 0]
+    return catalogue[(index >= low) & (index <= high) & (index != 0)]

@@ -1,0 +1,28 @@
+"""Progress of long loops, as log lines."""
+
+import logging
+import time
+from collections.abc import Collection, Iterator
+
+logger = logging.getLogger("dawnsift.progress")
+QUIET_SECONDS = 15.0
+
+
+class Progress:
+    """Passes a message on when the last one is old enough."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def say(self, message: str) -> None:
+        if time.monotonic() - self._last >= QUIET_SECONDS:
+            logger.info(message)
+            self._last = time.monotonic()
+
+
+def track[T](items: Collection[T], what: str) -> Iterator[T]:
+    """Yield the items, and say now and then how many are done."""
+    progress = Progress()
+    for done, item in enumerate(items, 1):
+        yield item
+        progress.say(f"{what}: {done} of {len(items)}")

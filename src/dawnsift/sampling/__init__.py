@@ -1,0 +1,1 @@
+"""Priors, and samplers that give an evidence and a posterior."""

@@ -1,0 +1,68 @@
+"""A mixture of Student-t distributions, fitted to weighted points, to propose from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import gammaln, logsumexp
+
+from dawnsift.sampling.result import effective_size
+from dawnsift.units import Array
+
+DEGREES = 7.0
+FIT_STEPS = 15
+POINTS_PER_DIMENSION = 6  # effective points that each component needs
+
+
+@dataclass(frozen=True)
+class Mixture:
+    shares: Array  # [component]
+    means: Array  # [component, dimension]
+    roots: Array  # [component, dimension, dimension]: Cholesky factors of the scale matrices
+
+    def _parts(self, points: Array) -> Array:
+        """Log of share x density, as [component, point]."""
+        size = points.shape[1]
+        whitened = (points - self.means[:, None]) @ np.linalg.inv(self.roots).transpose(0, 2, 1)
+        constant = gammaln((DEGREES + size) / 2) - gammaln(DEGREES / 2)
+        constant -= size / 2 * np.log(DEGREES * np.pi)
+        height = np.log(self.shares) - np.log(np.diagonal(self.roots, 0, 1, 2)).sum(1) + constant
+        fall = (DEGREES + size) / 2 * np.log1p(np.sum(whitened**2, axis=2) / DEGREES)
+        return np.asarray(height[:, None] - fall)
+
+    def log_density(self, points: Array) -> Array:
+        return np.asarray(logsumexp(self._parts(points), axis=0))
+
+    def draw(self, count: int, rng: np.random.Generator) -> Array:
+        component = rng.choice(len(self.shares), count, p=self.shares)
+        normal = rng.standard_normal((count, self.means.shape[1], 1))
+        stretch = np.sqrt(DEGREES / rng.chisquare(DEGREES, (count, 1)))
+        return np.asarray(self.means[component] + (self.roots[component] @ normal)[..., 0] * stretch)
+
+    @classmethod
+    def fit(cls, points: Array, weights: Array, most: int, rng: np.random.Generator) -> Self:
+        """Expectation-maximisation, with as many components as the points support, up to `most`.
+
+        Each covariance is drawn a little towards the pooled one, so that none can collapse.
+        """
+        size, effective = points.shape[1], effective_size(weights)
+        matter = weights > 1e-6 * weights.max()
+        points, weights = points[matter], weights[matter] * effective / weights[matter].sum()
+        count = int(np.clip(effective // (POINTS_PER_DIMENSION * (size + 1)), 1, most))
+        offsets = points - weights @ points / effective
+        overall = (offsets.T * weights) @ offsets / effective + 1e-14 * np.eye(size)
+        means = points[rng.choice(len(points), count, replace=False, p=weights / weights.sum())]
+        roots = np.repeat(np.linalg.cholesky(overall)[None], count, axis=0)
+        mixture = cls(np.full(count, 1 / count), means, roots / np.sqrt(count))
+        for _ in range(FIT_STEPS):
+            parts = mixture._parts(points)
+            owned = np.exp(parts - parts.max(axis=0))
+            owned *= weights / owned.sum(axis=0)
+            mass = owned.sum(axis=1) + 1e-9
+            means = owned @ points / mass[:, None]
+            offsets = points - means[:, None]
+            scatter = (offsets * owned[..., None]).transpose(0, 2, 1) @ offsets
+            pooled = scatter.sum(axis=0) / effective + 1e-6 * overall
+            covariance = (scatter + size * pooled) / (mass + size)[:, None, None]
+            mixture = cls(mass / mass.sum(), means, np.linalg.cholesky(covariance))
+        return mixture

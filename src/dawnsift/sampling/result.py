@@ -1,0 +1,36 @@
+"""What every sampler takes and gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from dawnsift.units import Array
+
+# The log-likelihoods of points [point, dimension] of the unit cube; -inf rejects a point.
+type LogLikelihood = Callable[[Array], Array]
+
+
+def effective_size(weights: Array) -> float:
+    """Kish's effective number of samples."""
+    return float(weights.sum() ** 2 / np.sum(weights**2))
+
+
+@dataclass(frozen=True)
+class Result:
+    """An evidence, and weighted posterior samples."""
+
+    log_z: float
+    log_z_err: float
+    samples: Array  # [sample, parameter]
+    weights: Array
+    log_like: Array
+    sampler: str
+
+    @property
+    def effective_samples(self) -> float:
+        return effective_size(self.weights)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Array:
+        """Equally weighted samples."""
+        return self.samples[rng.choice(len(self.weights), count, p=self.weights / self.weights.sum())]

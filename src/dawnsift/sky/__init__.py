@@ -1,0 +1,1 @@
+"""Models of the sky: the 21-cm signal and its foregrounds."""

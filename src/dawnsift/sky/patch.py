@@ -1,0 +1,20 @@
+"""The inner sky: the patch that holds the diffuse emission and the 21-cm signal."""
+
+import math
+
+from dawnsift.image import Grid
+from dawnsift.telescope.array import first_null
+from dawnsift.telescope.observation import phase_centre
+from dawnsift.units import ARCSEC, Settings
+
+
+def inner_radius(setup: Settings) -> float:
+    """The beam's first null at the lowest frequency, from the `band` and `telescope` settings."""
+    return first_null(setup["band"]["start_mhz"] * 1e6, setup["telescope"]["station_diameter_m"])
+
+
+def sky_grid(setup: Settings, pixel_arcsec: float) -> Grid:
+    """The smallest grid that holds the inner sky, in steps of 32 pixels."""
+    pixel = pixel_arcsec * ARCSEC
+    size = 32 * math.ceil((2 * math.sin(inner_radius(setup)) / pixel + 2) / 32)
+    return Grid(size, pixel, phase_centre(setup["field"]))

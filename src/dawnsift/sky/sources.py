@@ -1,0 +1,56 @@
+"""Point sources: drawn from published counts, and split into the inner and outer sky."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dawnsift.catalogue import Catalogue
+from dawnsift.coordinates import to_lmn
+from dawnsift.telescope.beam import mean_beam
+from dawnsift.telescope.observation import Observation
+from dawnsift.units import Array, Settings
+
+# Franzen et al. 2019: log10(S^2.5 dN/dS) in powers of log10 S, with S in Jy, per steradian.
+COUNT_TERMS = (3.52, 0.307, -0.388, -0.0404, 0.0351, 0.006)
+COUNT_HZ = 154e6
+BRIGHTEST_JY = 75.0
+INDEX_MEAN, INDEX_SCATTER = -0.8, 0.2
+
+
+def _cumulative_counts(faintest_jy: float) -> tuple[Array, Array]:
+    """Edges in log10 S, and the sources per steradian between the faintest and each edge."""
+    edges = np.linspace(np.log10(faintest_jy), np.log10(BRIGHTEST_JY), 4001)
+    middle = (edges[1:] + edges[:-1]) / 2
+    per_dex = np.log(10) * 10 ** (np.polynomial.polynomial.polyval(middle, COUNT_TERMS) - 1.5 * middle)
+    return edges, np.r_[0, np.cumsum(per_dex * np.diff(edges))]
+
+
+def draw_sources(faintest_jy: float, rng: np.random.Generator) -> Catalogue:
+    """An unclustered catalogue of the whole sphere. It stands in for a survey."""
+    edges, counts = _cumulative_counts(faintest_jy)
+    total = rng.poisson(4 * np.pi * counts[-1])
+    return Catalogue.power_laws(
+        rng.uniform(0, 2 * np.pi, total),
+        np.arcsin(rng.uniform(-1, 1, total)),
+        10 ** np.interp(rng.uniform(0, counts[-1], total), counts, edges),
+        COUNT_HZ,
+        rng.normal(INDEX_MEAN, INDEX_SCATTER, total),
+    )
+
+
+def split_sky(
+    catalogue: Catalogue, observation: Observation, inner_radius: float, settings: Settings
+) -> Catalogue:
+    """All inner sources, and the outer ones that rise, attenuated and brightest first.
+
+    The `outer_count` setting keeps only so many of those, ranked by their flux through the beam.
+    The sources must be power laws.
+    """
+    lmn = to_lmn(catalogue.ra, catalogue.dec, observation.centre)
+    inner = lmn[:, 2] >= np.cos(inner_radius)
+    middle = observation.at_band_centre()
+    apparent = np.abs(catalogue.flux_at(middle.freq_hz) * mean_beam(middle, lmn))[0]
+    outer = np.flatnonzero(~inner & (apparent > 0))
+    outer = outer[np.argsort(-apparent[outer], kind="stable")][: settings["outer_count"]]
+    flux = catalogue.flux_jy * np.where(inner, 1, settings["outer_attenuation"])
+    return replace(catalogue, flux_jy=flux)[np.r_[np.flatnonzero(inner), outer]]

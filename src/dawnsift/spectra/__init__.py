@@ -1,0 +1,1 @@
+"""Gridded visibilities and power spectra."""

@@ -1,0 +1,121 @@
+"""Cylindrical and spherical power spectra of gridded visibilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dawnsift.cosmology import Geometry
+from dawnsift.cube import VisibilityCube
+from dawnsift.errors import InputError
+from dawnsift.units import Array
+
+MK2_PER_K2 = 1e6
+# Coefficients of cos(2 pi n x), for x from 0 to 1 across the band.
+TAPERS = {
+    "none": (1.0,),
+    "hann": (0.5, -0.5),
+    "blackmanharris": (0.35875, -0.48829, 0.14128, -0.01168),
+}
+
+
+class DelayTransform:
+    """Power in mK^2 (Mpc/h)^3 at each delay and cell, averaged over the delay's two signs.
+
+    Zero delay is left out. `span` is the number of channel widths that the first delay turns once
+    in; by default the whole band, gaps included.
+    """
+
+    def __init__(
+        self,
+        cube: VisibilityCube,
+        taper: str = "hann",
+        geometry: Geometry | None = None,
+        span: int | None = None,
+    ) -> None:
+        geometry = geometry or Geometry.of_band(cube.freq_hz)
+        position = (cube.freq_hz - cube.freq_hz[0]) / cube.channel_hz
+        count = round(position[-1]) + 1
+        span = span or count
+        window = np.cos(2 * np.pi * np.outer(position / count, range(len(TAPERS[taper]))))
+        window = window @ TAPERS[taper]
+        turns = np.arange(1, (span + 1) // 2)
+        phase = 2 * np.pi * np.outer(turns / span, position)
+        volume = geometry.per_radian**2 * geometry.per_hz * cube.field**2 * cube.channel_hz
+        scale = MK2_PER_K2 * volume * count / (span * cube.beam_mean_square * np.sum(window**2))
+        # The mean of |transform|^2 over both signs of the delay is |cosine part|^2 + |sine part|^2.
+        self.basis = np.stack([np.cos(phase), np.sin(phase)], axis=1) * window * np.sqrt(scale)
+        self.k_par = geometry.k_par(turns / (span * cube.channel_hz))
+        self.k_perp = geometry.k_perp(cube.baseline)
+        taper_correlation = count * np.sum(window**4) / np.sum(window**2) ** 2
+        self.correlation = float(taper_correlation * cube.beam_correlation)
+
+    def power(self, data: Array) -> Array:
+        """Power [delay, cell] of visibilities [channel, cell]."""
+        return np.asarray(np.sum(np.abs(self.basis @ data) ** 2, axis=1))
+
+    def noise_power(self, variance: Array) -> Array:
+        """Expected power [delay, cell] of white noise of this variance in each real part."""
+        return np.asarray(2 * np.sum(self.basis**2, axis=1) @ variance)
+
+
+def inverse_variance(cube: VisibilityCube) -> Array:
+    """The weight of each cell's power: one over its variance, if noise dominates it."""
+    return np.asarray(np.mean(1 / cube.noise_variance, axis=0) ** 2)
+
+
+@dataclass(frozen=True)
+class SphericalBins:
+    """A weighted average over shells in k. Shells that hold no mode are left out."""
+
+    k: Array  # weighted mean of each shell, in h/Mpc
+    weights: Array  # [shell, delay, cell], turning power into Delta^2
+    modes: Array  # effective count, were neighbouring delays and cells independent
+
+    def delta2(self, power: Array) -> Array:
+        """Delta^2 [..., shell] in mK^2 of power [..., delay, cell]."""
+        return np.tensordot(power, self.weights, axes=([-2, -1], [1, 2]))
+
+
+def spherical_bins(transform: DelayTransform, edges: Array, cell_weight: Array) -> SphericalBins:
+    k = np.hypot(transform.k_par[:, None], transform.k_perp)
+    shell = np.digitize(k, edges) - 1
+    filled = np.unique(shell[(shell >= 0) & (shell < len(edges) - 1)])
+    if not filled.size:
+        raise InputError(
+            f"spectrum.k_edges_h_mpc holds no mode: the data span {k.min():.3g} to {k.max():.3g}."
+        )
+    weights = (shell == filled[:, None, None]) * cell_weight
+    weights = weights / weights.sum(axis=(1, 2), keepdims=True)
+    mean_k = np.sum(weights * k, axis=(1, 2))
+    modes = 2 / np.sum(weights**2, axis=(1, 2))
+    return SphericalBins(mean_k, weights * (mean_k**3 / (2 * np.pi**2))[:, None, None], modes)
+
+
+def baseline_bins(baseline: Array, edges: Array) -> tuple[list[Array], Array]:
+    """The cells of each bin that has any, and those bins' midpoints. The last bin is closed."""
+    number = np.digitize(baseline, edges) - 1
+    number[baseline == edges[-1]] -= 1
+    filled = [b for b in range(len(edges) - 1) if np.any(number == b)]
+    return [np.flatnonzero(number == b) for b in filled], ((edges[1:] + edges[:-1]) / 2)[filled]
+
+
+def baseline_edges(settings: dict[str, float]) -> Array:
+    """Bin edges in wavelengths from the `cube` settings."""
+    low, high, width = settings["min_baseline"], settings["max_baseline"], settings["bin_width"]
+    return np.asarray(low + width * np.arange(np.ceil((high - low) / width - 1e-9) + 1))
+
+
+def cube_spectra(cube: VisibilityCube, edges: Array, k_edges: Array, taper: str) -> dict[str, Array]:
+    """Both spectra of a cube, and its expected noise. `edges` bin the baselines."""
+    transform, weight = DelayTransform(cube, taper), inverse_variance(cube)
+    power, shells = transform.power(cube.data), spherical_bins(transform, k_edges, weight)
+    rings, _ = baseline_bins(cube.baseline, edges)
+    return {
+        "k_h_mpc": shells.k,
+        "delta2_mk2": shells.delta2(power),
+        "noise_mk2": shells.delta2(transform.noise_power(cube.noise_variance)),
+        "k_perp_h_mpc": np.array([np.average(transform.k_perp[r], None, weight[r]) for r in rings]),
+        "k_par_h_mpc": transform.k_par,
+        "power_mk2_mpc3_h3": np.array([np.average(power[:, r], 1, weight[r]) for r in rings]),
+        "std_real_k": cube.data.real.std(),
+    }

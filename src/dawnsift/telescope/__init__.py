@@ -1,0 +1,1 @@
+"""The array, its beam and its noise, and the visibilities that it records."""

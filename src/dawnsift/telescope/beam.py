@@ -1,0 +1,81 @@
+"""The station beam: an element pattern times the array factor, normalised at the phase centre."""
+
+import math
+
+import finufft
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from dawnsift.coordinates import complete_lmn
+from dawnsift.image import Grid
+from dawnsift.telescope.observation import Observation
+from dawnsift.units import LIGHT_SPEED, Array
+
+ACCURACY = 1e-9
+POINTS_PER_TRANSFORM = 2**20
+
+
+def _element_power(element: str, horizon: Array) -> Array:
+    above = horizon[:, 2] > 0
+    if element == "isotropic":
+        return above.astype(float)
+    along = horizon[:, :2]  # cosines to the east-west and north-south dipoles
+    pattern = np.cos(np.pi / 2 * along) ** 2 / np.maximum(1 - along**2, 1e-30)
+    return above * pattern.mean(axis=1)
+
+
+def _array_power(antennas: Array, offset: Array, freq_hz: Array) -> Array:
+    """|array factor|^2 as [channel, direction], for east and north offsets from the pointing."""
+    x, y = np.ascontiguousarray(antennas.T)
+    weights = np.full(len(x), 1 / len(x), dtype=complex)
+    power = np.empty((len(freq_hz), len(offset)))
+    step = max(1, POINTS_PER_TRANSFORM // len(freq_hz))
+    for start in range(0, len(offset), step):
+        part = slice(start, start + step)
+        s, t = (np.outer(2 * np.pi * freq_hz / LIGHT_SPEED, axis) for axis in offset[part].T)
+        factor = finufft.nufft2d3(x, y, weights, s.ravel(), t.ravel(), eps=ACCURACY, nthreads=1)
+        power[:, part] = np.abs(factor.reshape(s.shape)) ** 2
+    return power
+
+
+def _nodes_needed(phase_swing: float, most: int) -> int:
+    """Chebyshev nodes that interpolate exp(i phase_swing x) on [-1, 1] to our accuracy."""
+    for count in range(1, most):
+        if count * math.log(phase_swing / 2 + 1e-30) - math.lgamma(count + 1) < math.log(ACCURACY):
+            return count
+    return most
+
+
+def beam_power(observation: Observation, mjd: float, lmn: Array) -> Array:
+    """|E|^2 as [channel, direction]. It is zero below the horizon."""
+    telescope, freq = observation.telescope, observation.freq_hz
+    horizon = observation.to_horizon(np.vstack([[0.0, 0.0, 1.0], lmn]), mjd)
+    element = _element_power(telescope.element, horizon)
+    if element[0] == 0:
+        return np.zeros((len(freq), len(lmn)))
+    offset = horizon[1:, :2] - horizon[0, :2]
+    middle, half = (freq[0] + freq[-1]) / 2, (freq[-1] - freq[0]) / 2
+    reach = 2 * np.hypot(*telescope.antennas.T).max() * np.hypot(*offset.T).max(initial=0)
+    count = _nodes_needed(2 * np.pi * reach * half / LIGHT_SPEED, len(freq))
+    if count == len(freq):
+        return _array_power(telescope.antennas, offset, freq) * (element[1:] / element[0])
+    # The beam is smooth in frequency, so a few evaluations give every channel.
+    nodes = chebyshev.chebpts1(count)
+    at_nodes = _array_power(telescope.antennas, offset, middle + half * nodes)
+    spread = chebyshev.chebvander((freq - middle) / half, count - 1) @ np.linalg.inv(
+        chebyshev.chebvander(nodes, count - 1)
+    )
+    return spread @ (at_nodes * (element[1:] / element[0]))
+
+
+def mean_beam(observation: Observation, lmn: Array, most_times: int = 16) -> Array:
+    """The beam [channel, direction], averaged over samples spread evenly along the track."""
+    count = min(most_times, observation.samples)
+    times = observation.times_mjd[(2 * np.arange(count) + 1) * observation.samples // (2 * count)]
+    return np.asarray(sum(beam_power(observation, mjd, lmn) for mjd in times)) / count
+
+
+def beam_image(observation: Observation, grid: Grid) -> Array:
+    """The time-averaged beam as [channel, y, x]."""
+    lmn = complete_lmn(*grid.lm).reshape(-1, 3)
+    return mean_beam(observation, lmn).reshape(-1, grid.size, grid.size)

@@ -1,0 +1,137 @@
+"""Visibilities of a catalogue: V = sum of I |E|^2 G exp(+2 pi i (ul + vm + w(n - 1)))."""
+
+import numba
+import numpy as np
+
+from dawnsift import ellipse
+from dawnsift.catalogue import Catalogue
+from dawnsift.coordinates import tangent_projection, to_lmn
+from dawnsift.telescope.beam import beam_power
+from dawnsift.telescope.observation import Observation
+from dawnsift.units import LIGHT_SPEED, Array
+
+SOURCES_PER_PASS = 512
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True)
+def _step_phasors(phasor: Array, turn: Array, flux: Array, left: Array, right: Array) -> None:
+    """Fill the two factors of this channel's correlation matrix, and turn on to the next."""
+    for i in range(phasor.shape[0]):
+        for s in range(phasor.shape[1]):
+            value = phasor[i, s]
+            left[i, s] = complex(value.real * flux[s], value.imag * flux[s])
+            right[i, s] = np.conj(value)
+            phasor[i, s] = value * turn[i, s]
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True)
+def _add_by_baseline(
+    vis: Array,
+    baselines: tuple[Array, Array],
+    uvw: Array,
+    fringes: tuple[Array, Array, Array],
+    covariance: Array,
+    flux: Array,
+    wavenumbers: tuple[float, float, float],
+) -> None:
+    """Add sources whose amplitude depends on the baseline, by recurrence over the channels."""
+    path, phasor, turn = fringes
+    k0, dk, smear = wavenumbers
+    count = flux.shape[1]
+    re, im, ratio, bend = np.empty(count), np.empty(count), np.empty(count), np.empty(count)
+    turn_re, turn_im = np.empty(count), np.empty(count)
+    for row in range(len(uvw)):
+        i, j, u, v = baselines[0][row], baselines[1][row], uvw[row, 0], uvw[row, 1]
+        for s in range(count):
+            c = covariance[s]
+            width = 0.5 * (c[0, 0] * u * u + 2 * c[0, 1] * u * v + c[1, 1] * v * v)
+            amplitude = ratio[s] = bend[s] = 1.0
+            if width * k0 * k0 > 80:  # resolved out; this also keeps clear of slow subnormals
+                amplitude = 0.0
+            elif width > 0:
+                amplitude = np.exp(-width * k0 * k0)
+                ratio[s] = np.exp(-width * dk * (2 * k0 + dk))
+                bend[s] = np.exp(-2 * width * dk * dk)
+            phase = smear * (path[i, s] - path[j, s]) / 2
+            if phase != 0:
+                amplitude *= np.sin(phase) / phase
+            value = amplitude * phasor[i, s] * np.conj(phasor[j, s])
+            step = turn[i, s] * np.conj(turn[j, s])
+            re[s], im[s], turn_re[s], turn_im[s] = value.real, value.imag, step.real, step.imag
+        for channel in range(flux.shape[0]):
+            total_re = total_im = 0.0
+            for s in range(count):
+                a, b = re[s], im[s]
+                total_re += flux[channel, s] * a
+                total_im += flux[channel, s] * b
+                re[s] = (a * turn_re[s] - b * turn_im[s]) * ratio[s]
+                im[s] = (a * turn_im[s] + b * turn_re[s]) * ratio[s]
+                ratio[s] *= bend[s]
+            vis[channel, row] += complex(total_re, total_im)
+
+
+class CataloguePredictor:
+    """Gives [channel, baseline] at any time, for evenly spaced channels.
+
+    Points factor into a term a station, so all baselines come from one matrix product. Gaussians
+    and smeared sources don't, and are summed baseline by baseline.
+    """
+
+    def __init__(
+        self,
+        observation: Observation,
+        catalogue: Catalogue,
+        beam: bool = True,
+        dtype: type = np.complex64,
+    ) -> None:
+        self._observation, self._beam, self._dtype = observation, beam, dtype
+        by_baseline = (catalogue.shape[:, 0] > 0) | observation.smearing
+        self._passes = [
+            (group[start : start + SOURCES_PER_PASS], add)
+            for group, add in [
+                (catalogue[~by_baseline], self._add_points),
+                (catalogue[by_baseline], self._add_resolved),
+            ]
+            for start in range(0, len(group), SOURCES_PER_PASS)
+        ]
+        freq = observation.freq_hz
+        per_hz = 2 * np.pi / LIGHT_SPEED
+        self._wavenumbers = (
+            per_hz * freq[0],
+            per_hz * (freq[-1] - freq[0]) / max(1, len(freq) - 1),
+            per_hz * observation.channel_hz * observation.smearing,
+        )
+
+    def __call__(self, mjd: float) -> Array:
+        observation, (k0, dk, _) = self._observation, self._wavenumbers
+        vis: Array = np.zeros((len(observation.freq_hz), len(observation.baselines[0])), complex)
+        for sources, add in self._passes:
+            lmn = to_lmn(sources.ra, sources.dec, observation.centre)
+            flux = sources.flux_at(observation.freq_hz)
+            if self._beam:
+                flux = flux * beam_power(observation, mjd, lmn)
+            path = observation.station_uvw(mjd) @ (lmn - [0, 0, 1]).T
+            add(vis, mjd, sources, flux, (path, np.exp(1j * k0 * path), np.exp(1j * dk * path)))
+        return vis
+
+    def _add_points(
+        self, vis: Array, mjd: float, sources: Catalogue, flux: Array, fringes: tuple[Array, ...]
+    ) -> None:
+        _, phasor, turn = fringes
+        first, second = self._observation.baselines
+        pairs = first * len(phasor) + second
+        left, right = np.empty((2, *phasor.shape), self._dtype)
+        for channel, row in enumerate(vis):
+            _step_phasors(phasor, turn, flux[channel], left, right)
+            row += (left @ right.T).take(pairs)
+
+    def _add_resolved(
+        self, vis: Array, mjd: float, sources: Catalogue, flux: Array, fringes: tuple[Array, ...]
+    ) -> None:
+        observation = self._observation
+        projection = tangent_projection(sources.ra, sources.dec, observation.centre)
+        covariance = ellipse.transform(projection, ellipse.to_covariance(sources.shape))
+        uvw, flux = observation.uvw(mjd), np.ascontiguousarray(flux)
+        _add_by_baseline(
+            vis, observation.baselines, uvw, fringes, covariance, flux, self._wavenumbers
+        )
