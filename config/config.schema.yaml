@@ -127,6 +127,7 @@ properties:
         properties:
           subbands: *count
           terms: *count
+          auto_mask: *positive
   cube:
     type: object
     properties:

@@ -90,6 +90,7 @@ subtraction:
   extended: # multiscale, joined-channel CLEAN of what is left
     subbands: 11
     terms: 3 # of each component's polynomial in frequency
+    auto_mask: 2 # the paper's 4 stops early here, where the residual is sky and not noise
 
 cube:
   field_deg: 4 # side of the central square that is transformed

@@ -94,8 +94,8 @@ def recipe(name):
     return DATASETS["data"] if name == "observed" else [name], []
 
 
-def clean_settings(subbands, terms=None, multiscale=False):
-    return SETTINGS["imaging"]["clean"] | dict(subbands=subbands, terms=terms, multiscale=multiscale)
+def clean_settings(**changes):
+    return SETTINGS["imaging"]["clean"] | {"terms": None, "multiscale": False} | changes
 
 
 def fit_file(dataset, model):

@@ -43,7 +43,7 @@ rule deconvolve:
     params:
         version=STAGE_VERSIONS["imaging"],
         image=SETTINGS["imaging"]["natural"],
-        clean=clean_settings(1, multiscale=True),
+        clean=clean_settings(subbands=1, multiscale=True),
         channels=1,
     script:
         "../scripts/deconvolve.py"

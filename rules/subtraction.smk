@@ -20,7 +20,7 @@ rule image_snapshot:
     params:
         version=STAGE_VERSIONS["subtraction"],
         image=SETTINGS["imaging"]["uniform"] | {"weighting": "uniform"},
-        clean=clean_settings(SETTINGS["snapshot"]["subbands"]),
+        clean=clean_settings(subbands=SETTINGS["snapshot"]["subbands"]),
         channels=None,
     script:
         "../scripts/deconvolve.py"

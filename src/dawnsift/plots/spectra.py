@@ -45,8 +45,7 @@ def cylindrical_spectra(spectra: dict[str, dict[str, Array]]) -> Figure:
     figure = Figure((3.1 * len(spectra) + 1, 3.4), layout="constrained")
     panels = figure.subplots(1, len(spectra), sharey=True, squeeze=False)[0]
     everything = np.array([each["power_mk2_mpc3_h3"] for each in spectra.values()])
-    top = everything.max()
-    scale = LogNorm(max(everything.min(), 1e-11 * top), top)
+    scale = LogNorm(np.percentile(everything, 15), everything.max())
     for axes, (title, each) in zip(panels, spectra.items(), strict=True):
         k = each["k_perp_h_mpc"], each["k_par_h_mpc"]
         mesh = axes.pcolormesh(*k, each["power_mk2_mpc3_h3"].T, norm=scale, shading="nearest")

@@ -1,0 +1,60 @@
+import pytest
+from support import config
+
+from dawnsift.config.checks import validate
+from dawnsift.config.stand_ins import stand_ins
+from dawnsift.errors import InputError
+from dawnsift.gpr.specification import twin_name
+
+
+def mixing(**changes):
+    return {"gpr": {"models": {"wedge": {"mixing": changes}}}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"bnad": {}}, "bnad is not a setting. Did you mean band?"),
+        ({"band": {"chanels": 8}}, "band.chanels is not a setting. Did you mean channels?"),
+        ({"band": {"channels": "many"}}, "band.channels: 'many' is not of type 'integer'"),
+        ({"band": {"channel_mhz": float("nan")}}, "band.channel_mhz: nan is not a finite"),
+        ({"band": None}, "band: None is not of type 'object'"),
+        ({"band": {"start_mhz": 345}}, "band.start_mhz .* sensitivity table covers 50 to 350"),
+        ({"lightcone": {"box_mpc": 300}}, "lightcone.box_mpc is 300, but cube.field_deg"),
+        ({"lightcone": {"depth_cells": 16}}, "lightcone.depth_cells"),
+        ({"field": {"dec_deg": 70}}, "field.dec_deg is at or below the horizon"),
+        ({"name": "../up"}, "name: '../up' may hold only"),
+        ({"cube": {"max_baseline": 500}}, "imaging.natural.pixel_arcsec is too coarse"),
+        ({"spectrum": {"k_edges_h_mpc": [0.2, 0.1]}}, "spectrum.k_edges_h_mpc must ascend"),
+        ({"gpr": {"fit": ["wegde"]}}, "no model wegde .* Did you mean wedge?"),
+        (mixing(variance=["log10_uniform", 1, 1]), "wedge.mixing.variance: the prior .* is empty"),
+        (mixing(variance=["uniform", 2, 1]), "wedge.mixing.variance: the prior .* is empty"),
+        (mixing(variance=[]), "wedge.mixing.variance: .* is not a prior"),
+        (mixing(variance=["uniform", -1, 1]), "wedge.mixing.variance must be positive"),
+        (mixing(variance=None), "wedge.mixing needs"),
+        (mixing(length_mhz=3), "wedge.mixing needs .* or else"),
+        (mixing(varience=1), "wedge.mixing.varience is not .* Did you mean variance?"),
+        (mixing(kernel="RBF"), "wedge.mixing.kernel: 'RBF' is unknown. Did you mean rbf?"),
+        ({"gpr": {"models": {"wedge": {"signal": None}}}}, "wedge needs a component named signal"),
+    ],
+)
+def test_bad_setting_is_named(changes, message):
+    with pytest.raises(InputError, match=message):
+        validate(config(**changes))
+
+
+def test_numbers_that_yaml_reads_as_text_are_numbers():
+    typed = validate(config(imaging={"clean": {"iterations": "1e6"}, "natural": {"accuracy": "1e-5"}}))
+    assert typed == validate(config())
+
+
+def test_wedge_and_analytic_alone_share_a_twin():
+    names = {name: twin_name(model) for name, model in config()["gpr"]["models"].items()}
+    assert names["wedge"] == names["analytic"]
+    assert len(set(names.values())) == len(names) - 1
+
+
+def test_stand_ins_follow_the_settings():
+    assert any("GLEAM" in line for line in stand_ins(validate(config())))
+    full = validate(config(observation={"time_samples": 1440}))
+    assert len(stand_ins(full)) == len(stand_ins(validate(config()))) - 1

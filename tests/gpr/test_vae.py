@@ -1,0 +1,26 @@
+import numpy as np
+from support import config
+
+from dawnsift.gpr.vae import Decoder, to_shape
+from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.gpr.vae_training import train_vae
+
+
+def test_stored_decoder_spans_a_two_parameter_family(tmp_path):
+    rng, k = np.random.default_rng(1), np.geomspace(0.04, 0.7, 12)
+    x = np.log(k / 0.17)
+    spectra = np.exp(rng.normal(0, 3, (256, 1)) + rng.normal(0, 0.5, (256, 2)) @ [x, x**2])
+    spectra[:6] = 0  # fully ionised
+    settings = config()["vae"]["training"] | {"epochs": 1500, "learning_rate": 0.03}
+    decoder, notes = train_vae(k, spectra, settings, 1)
+    decoder.write(tmp_path / "vae.npz", **notes)
+    latent = np.stack(np.meshgrid(*[np.linspace(-4, 4, 120)] * 2), -1).reshape(-1, 2)
+    made = to_shape(k, Decoder.read(tmp_path / "vae.npz").delta2(latent))
+    misses = [np.std(made - wanted, axis=1).min() for wanted in to_shape(k, spectra[6:56])]
+    assert np.median(misses) < 0.05
+    assert notes["ionised"] == 6
+
+
+def test_whole_grid_has_every_combination_once():
+    models = grid_models(config(vae={"models": None})["vae"])
+    assert len({tuple(model.values()) for model in models}) == len(models) == 4**4 * 3

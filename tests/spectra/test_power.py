@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from support import config, gaussian_cube, observation, observed
+
+from dawnsift import cosmology
+from dawnsift.image import Grid
+from dawnsift.imaging.dataset import Dataset
+from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.sky.lightcone import observed_sky
+from dawnsift.spectra.box import spherical_spectrum
+from dawnsift.spectra.gridding import grid_visibilities
+from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
+from dawnsift.telescope.noise import noise_rms_jy
+from dawnsift.telescope.simulate import simulate_noise
+from dawnsift.units import ARCSEC
+
+FREQ = 122e6 + 2.5e5 * np.arange(24)
+BOX, CELLS = 700.0, 64
+
+
+def cube_of(dataset, track, **image):
+    settings = ImageSettings(128, 240, accuracy=1e-4, **image)
+    imager, cube = Imager(dataset, settings), config()["cube"] | {"max_baseline": 150}
+    rms = noise_rms_jy(track)
+    return grid_visibilities(imager.dirty(), imager.psf(), rms, cube, taper=settings.taper)
+
+
+def through_the_chain(path, cells, distances, pixel_arcsec):
+    """The delay transform and power of a lightcone, observed with no beam."""
+    track = observation(freq_hz=FREQ, every=1)
+    grid = Grid(128 * 240 // pixel_arcsec, pixel_arcsec * ARCSEC, track.centre)
+    sky = observed_sky(cells, distances, BOX, grid, FREQ, np.radians(3.5))
+    cube = cube_of(observed(path, track, sky.as_fluxes(FREQ)), track)
+    transform = DelayTransform(cube)
+    return transform, transform.power(cube.data)
+
+
+def slices():
+    far, near = cosmology.comoving_distance(cosmology.redshift(FREQ[[0, -1]]))
+    return np.arange(near - 20, far + 20, 4.0)
+
+
+def test_sinusoid_lands_at_its_wavenumber_with_its_variance(tmp_path):
+    across, along = 2 * np.pi / (BOX / 7), 2 * np.pi / 22.0  # in 1/Mpc
+    x, r = np.arange(CELLS)[:, None] * BOX / CELLS, slices()
+    cells = np.broadcast_to(5 * np.cos(across * x + along * r), (CELLS, CELLS, len(r)))
+    transform, power = through_the_chain(tmp_path / "a.ms", cells, r, 120)
+    peak = power > 0.05 * power.max()
+    k_par = np.average(np.broadcast_to(transform.k_par[:, None], power.shape)[peak], None, power[peak])
+    k_perp = np.average(np.broadcast_to(transform.k_perp, power.shape)[peak], None, power[peak])
+    assert (k_perp, k_par) == pytest.approx(np.array([across, along]) / 0.6766, rel=0.03)
+    # Parseval: each entry stands for four modes, of two signs in uv and two in delay.
+    geometry = cosmology.Geometry.of_band(FREQ)
+    volume = (np.radians(4) * geometry.per_radian) ** 2 * geometry.per_hz * 24 * 2.5e5
+    assert 4 * power.sum() / volume == pytest.approx(5**2 / 2, rel=0.1)
+
+
+def test_halving_the_sky_pixel_leaves_the_power_unchanged(tmp_path):
+    cells = np.random.default_rng(1).normal(size=(CELLS, CELLS, len(slices())))
+    spectra = []
+    for pixel in (120, 60):
+        transform, power = through_the_chain(tmp_path / f"{pixel}.ms", cells, slices(), pixel)
+        shells = spherical_bins(transform, np.array([0.1, 0.2, 0.4]), np.ones(power.shape[1]))
+        spectra.append(shells.delta2(power))
+    np.testing.assert_allclose(*spectra, rtol=0.01)
+    white = (BOX / CELLS) ** 2 * 4.0 * cosmology.LITTLE_H**3  # a cell's volume
+    np.testing.assert_allclose(spectra[0], white * shells.k**3 / (2 * np.pi**2), rtol=0.2)
+
+
+@pytest.mark.parametrize("taper_arcsec", [0, 400])
+def test_noise_model_matches_a_realisation(tmp_path, taper_arcsec):
+    track = observation(freq_hz=FREQ, every=2)
+    simulate_noise(tmp_path / "noise.ms", track, 5)
+    cube = cube_of(Dataset([[tmp_path / "noise.ms"]]), track, taper_arcsec=taper_arcsec)
+    ratio = np.abs(cube.data) ** 2 / (2 * cube.noise_variance)
+    short = cube.baseline < 110
+    assert [ratio[:, short].mean(), ratio[:, ~short].mean()] == pytest.approx([1, 1], abs=0.07)
+
+
+def test_sample_variance_of_a_shell_matches_many_realisations():
+    rng = np.random.default_rng(2)
+    cubes = [gaussian_cube(rng, np.zeros((24, 24)), FREQ, 1.0) for _ in range(300)]
+    transform = DelayTransform(cubes[0])
+    shells = spherical_bins(transform, np.array([0.3, 0.9]), inverse_variance(cubes[0]))
+    spectra = np.array([shells.delta2(transform.power(cube.data)) for cube in cubes])
+    expected = shells.delta2(transform.noise_power(cubes[0].noise_variance))
+    assert spectra.mean(0) == pytest.approx(expected, rel=0.01)
+    scatter = np.sqrt(transform.correlation / shells.modes)
+    assert spectra.std(0) / expected == pytest.approx(scatter, rel=0.15)
+
+
+def test_box_of_white_noise_has_the_power_of_its_cell():
+    box = np.random.default_rng(3).normal(size=(32, 32, 32))
+    k, delta2 = spherical_spectrum(box, 64.0, np.array([1.0, 1.2, 1.4]))
+    np.testing.assert_allclose(delta2, 8 * k**3 / (2 * np.pi**2), rtol=0.07)

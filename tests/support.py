@@ -1,0 +1,75 @@
+"""Small inputs that many tests share."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from dawnsift.catalogue import Catalogue
+from dawnsift.coordinates import to_radec
+from dawnsift.cube import VisibilityCube
+from dawnsift.gpr.vae import Decoder
+from dawnsift.imaging.dataset import Dataset
+from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.simulate import simulate_sky
+
+ROOT = Path(__file__).resolve().parents[1]
+REFERENCE = Path(os.environ.get("DAWNSIFT_REFERENCE", ROOT / "tests" / "reference" / "data"))
+DATA = Path(os.environ.get("DAWNSIFT_DATA", ROOT.parent / "shared" / "data"))
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="DAWNSIFT_DATA holds no real data")
+
+
+def merged(base, changes):
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: merged(base.get(key), value) for key, value in changes.items()}
+
+
+def config(**changes):
+    """The demo's settings, overlaid."""
+    return merged(yaml.safe_load((ROOT / "config" / "config.yaml").read_text()), changes)
+
+
+def observation(channels=4, every=3, **changes):
+    """A short track with some of the core's stations."""
+    track = Observation.track(config(band={"channels": channels}, observation={"time_samples": 2}))
+    stations = replace(track.telescope, stations=track.telescope.stations[::every])
+    return replace(track, telescope=stations, **changes)
+
+
+def sources_at(centre, l, m, flux=1.0, index=0.0, shape=None):
+    ra, dec = to_radec(np.atleast_1d(l), np.atleast_1d(m), centre)
+    flux, index = (np.broadcast_to(value, ra.shape).astype(float) for value in (flux, index))
+    return Catalogue.power_laws(ra, dec, flux, 122e6, index, shape)
+
+
+def observed(path, track, sky, beam=False):
+    simulate_sky(path, track, sky, beam)
+    return Dataset([[path]])
+
+
+def uv_cells(field=0.07, low=50, high=150):
+    u, v = np.meshgrid(*[np.arange(-20, 21) / field] * 2)
+    kept = (np.hypot(u, v) >= low) & (np.hypot(u, v) <= high) & ((v > 0) | ((v == 0) & (u > 0)))
+    return u[kept], v[kept]
+
+
+def gaussian_cube(rng, covariance, freq_hz, noise_variance):
+    """A cube whose real and imaginary columns are draws of one covariance, plus noise."""
+    u, v = uv_cells()
+    noise = np.broadcast_to(np.reshape(noise_variance, (-1, 1)), (len(freq_hz), len(u)))
+    values, axes = np.linalg.eigh(covariance + np.diag(noise[:, 0]))
+    parts = axes * np.sqrt(values.clip(0)) @ rng.standard_normal((2, len(freq_hz), len(u)))
+    return VisibilityCube(parts[0] + 1j * parts[1], noise, freq_hz, u, v, 0.07)
+
+
+def random_decoder(rng):
+    widths = [2, 20, 20, 20, 12]
+    layers = [
+        (rng.normal(0, a**-0.5, (a, b)), rng.normal(0, 0.1, b))
+        for a, b in zip(widths, widths[1:], strict=False)
+    ]
+    return Decoder(np.geomspace(0.04, 0.7, 12), layers)
