@@ -5,6 +5,8 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 
 
 include: "rules/common.smk"
+include: "rules/cluster.smk"
+include: "rules/downloads.smk"
 include: "rules/sky.smk"
 include: "rules/observation.smk"
 include: "rules/subtraction.smk"

@@ -1,12 +1,14 @@
 """One evaluation of `analytic` at new parameters, on 121 channels. ps_eor is only ever a peer."""
 
+from itertools import pairwise
+
 import numpy as np
-from timing import best_of, installed, row
 
 from dawnsift.cube import VisibilityCube
 from dawnsift.gpr.data import BinnedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
+from timing import best_of, installed, row
 
 FREQ = 122e6 + 1e5 * np.arange(121)
 FIELD = np.radians(4)
@@ -51,8 +53,11 @@ def peer_likelihood(u, v, data, noise, edges):
     from ps_eor.ml_gpr.regressor import MultiGPRegressor
 
     meta = ImageMetaData.from_res(FIELD / 128, (128, 128))
-    cubes = [CartDataCube(np.c_[x, x.conj()], np.r_[u, -u], np.r_[v, -v], FREQ, meta) for x in (data, noise)]
-    binned = MultiData(*cubes, uv_bins=list(zip(edges[:-1], edges[1:], strict=True)))
+    cubes = [
+        CartDataCube(np.c_[x, x.conj()], np.r_[u, -u], np.r_[v, -v], FREQ, meta)
+        for x in (data, noise)
+    ]
+    binned = MultiData(*cubes, uv_bins=list(pairwise(edges)))
     smooth, signal = UVScaledKernel("matern52"), UVScaledKernel("exponential")
     wedge = UVScaledKernel("rbf", wedge_parametrization=True)
     parts = {"int": smooth, "mix": wedge, "eor": signal, "noise": WhiteHeteroscedasticKernel()}

@@ -12,6 +12,8 @@ $defs:
   optional_count: &optional_count {type: [integer, "null"], minimum: 1}
   seed: &seed {type: integer, minimum: 0}
   text: &text {type: string, minLength: 1}
+  optional_text: &optional_text {type: [string, "null"], minLength: 1}
+  url: &url {type: string, pattern: "^https?://"}
   name: &name {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$", maxLength: 64}
   numbers: &numbers {type: array, items: *number, minItems: 1, uniqueItems: true}
   logarithms: &logarithms {type: array, items: *logarithm, minItems: 1, uniqueItems: true}
@@ -25,12 +27,19 @@ $defs:
       taper_arcsec: *not_negative
       taper_edge: *not_negative
       accuracy: {type: number, minimum: 1.0e-12, maximum: 0.01}
+      padding: {type: integer, minimum: 1, maximum: 4}
+      w_layers: *optional_count
 
 type: object
 properties:
   name: *name
   seed: *seed
   cache: *text
+  engines:
+    type: object
+    properties:
+      visibilities: {enum: [embedded, oskar]}
+      imaging: {enum: [embedded, wsclean]}
   field:
     type: object
     properties:
@@ -177,7 +186,7 @@ properties:
       sampler:
         type: object
         properties:
-          engine: {enum: [importance, nautilus]}
+          engine: {enum: [importance, nautilus, polychord]}
           live_points: {type: integer, minimum: 50}
           effective_samples: {type: integer, minimum: 100, maximum: 10000}
       models: # dawnsift.gpr.specification checks kernels, parameters and priors
@@ -196,3 +205,31 @@ properties:
     type: object
     properties:
       channels: *count
+      threads: *count
+      keep_visibilities: {type: boolean}
+  programs:
+    type: object
+    properties:
+      oskar:
+        type: object
+        properties: {container: *optional_text, module: *optional_text, gpu: {type: boolean}}
+      wsclean:
+        type: object
+        properties: {container: *optional_text, module: *optional_text}
+      polychord:
+        type: object
+        properties:
+          python: *text
+          module: *optional_text
+          ranks: {type: integer, minimum: 2}
+          launcher: *text
+  cluster:
+    type: object
+    properties:
+      account: &label {type: [string, "null"], pattern: "^[A-Za-z0-9][A-Za-z0-9_.,@-]*$"}
+      partition: *label
+      gpu_partition: *label
+      train_on_gpu: {type: boolean}
+  downloads:
+    type: object
+    properties: {gleam: *url, gsm2016: *url}

@@ -6,6 +6,10 @@ name: demo # results go to results/<name>/
 seed: 1 # every random draw of the run follows from it
 cache: cache # folder for what runs share: downloads, the 21cmFAST grid, the trained VAE
 
+engines: # both of each pair read and write the same files, so any mix works
+  visibilities: embedded # or oskar
+  imaging: embedded # or wsclean
+
 field: # the phase centre
   ra_deg: 0
   dec_deg: -30
@@ -38,12 +42,14 @@ snapshot: # the central moment of the track, with every station, in which source
 sky:
   pixel_arcsec: 120 # of the diffuse and 21-cm skies; STAND-IN for 32
   sources:
+    # gleam (downloaded once), or your own file: see docs/cluster.md
     catalogue: counts # STAND-IN for GLEAM: drawn from the counts of Franzen et al. 2019
     faintest_jy: 0.05 # of those drawn, at 154 MHz
     outer_count: 200 # STAND-IN: the brightest so many beyond the beam's first null; null for all
     outer_attenuation: 0.001 # the factor on their flux
   diffuse:
-    map: uniform # STAND-IN for GSM2016: 390 K at 128 MHz. A random field adds the small scales
+    # gsm2016 (downloaded once), or your own copy. A random field adds the small scales to any
+    map: uniform # STAND-IN for GSM2016: 390 K at 128 MHz
 
 lightcone: # 21cmFAST, with saturated spin temperature and no recombinations
   box_mpc: 700 # must span cube.field_deg; STAND-IN for 1223
@@ -63,14 +69,18 @@ imaging:
     size: 128 # pixels; STAND-IN for 1024 of 32 arcsec
     pixel_arcsec: 240
     taper_arcsec: 0 # FWHM of a Gaussian taper on the weights
-    taper_edge: 0 # width, in wavelengths, of a linear taper at the edge of the uv grid
+    taper_edge: 0 # width, in wavelengths, of the border that is cut off the uv grid
+    padding: 1 # WSClean's; in both engines it also makes the cells of the weights finer
     accuracy: 1.0e-5 # of the gridding
+    w_layers: null # a number makes WSClean use w-stacking, as the paper does, not its w-gridder
   uniform: # for source finding; the keys are the same
     size: 1024 # STAND-IN for 2048 of 16 arcsec
     pixel_arcsec: 32
     taper_arcsec: 60
     taper_edge: 100
+    padding: 1
     accuracy: 1.0e-4
+    w_layers: null
   clean:
     iterations: 1000000
     major_cycles: 12 # at most
@@ -125,7 +135,7 @@ vae: # the learned 21-cm kernel, trained once for each band and kept in the cach
 gpr:
   fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline] # which of the models to compare
   sampler:
-    engine: importance # hands over to nautilus where it is in doubt; or nautilus for every fit
+    engine: importance # hands over to nautilus where it is in doubt; or nautilus, or polychord
     live_points: 400 # also the size of the population that importance sampling anneals
     effective_samples: 1000 # the error of log Z is at most one over the root of this
   # A model is a set of components, of which `signal` is the 21-cm one: see docs/models.md.
@@ -211,3 +221,30 @@ gpr:
 
 jobs:
   channels: 121 # in each Measurement Set, and so in each job that simulates or images
+  threads: 1 # for each job of OSKAR or WSClean; the embedded engines use one
+  keep_visibilities: true # false deletes each component's once nothing needs them
+
+# Nothing below changes a result, so changing it reruns nothing.
+programs: # each is taken from PATH unless a container or a module is named
+  oskar:
+    container: null # an Apptainer image file
+    module: null # an environment module to load first
+    gpu: false # run on a GPU, and ask the scheduler for one
+  wsclean:
+    container: null
+    module: null
+  polychord:
+    python: python # the interpreter of the environment that you built it in
+    module: null # such as the MPI that it was built with
+    ranks: 2
+    launcher: mpiexec # away from SLURM, where srun is used
+
+cluster: # for `--profile slurm`; null leaves the choice to SLURM
+  account: null
+  partition: null
+  gpu_partition: null
+  train_on_gpu: false # ask for a GPU, and use the CUDA environment, to train networks
+
+downloads: # fetched on the login node, into the cache
+  gleam: https://cdsarc.cds.unistra.fr/ftp/VIII/100/gleamegc.dat.gz
+  gsm2016: https://zenodo.org/record/3835582/files/gsm2016_components.h5?download=1 # pygdsm's file

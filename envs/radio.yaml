@@ -11,6 +11,7 @@ dependencies:
   - pandas=2.3.3
   - numba=0.62.1
   - pip:
+      - astropy-healpix==2.0.1
       - ducc0==0.42.0
       - finufft==2.6.0
       - python-casacore==3.8.1

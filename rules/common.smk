@@ -1,11 +1,11 @@
 """The checked config, and the helpers that the rules share."""
 
+import json
 import os
+import runpy
 import sys
 
-sys.path.insert(0, os.path.join(workflow.basedir, "src"))
-
-from snakemake.exceptions import WorkflowError
+runpy.run_path(os.path.join(workflow.basedir, "scripts", "_library.py"))
 
 from dawnsift import cosmology
 from dawnsift.config.checks import validate
@@ -18,16 +18,23 @@ from dawnsift.seeds import child_seed, digest
 from dawnsift.telescope.observation import channels
 
 try:
-    SETTINGS = validate(config)
+    config.update(validate(config))
 except InputError as error:
     sys.exit(f"The config cannot be used:\n{error}")
 
-RUN = f"results/{SETTINGS['name']}"
-CACHE = os.path.expanduser(SETTINGS["cache"])
+RUN = f"results/{config['name']}"
+CACHE = os.path.expanduser(config["cache"])
 os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(f"{CACHE}/numba"))
 
+DOWNLOADS = {
+    "gleam": f"{CACHE}/downloads/gleam.catalogue.fits",
+    "gsm2016": f"{CACHE}/downloads/gsm2016_components.h5",
+}
+# The model of the extended emission: WSClean's is a source list, and radler's an image.
+EXTENDED = "extended.catalogue.fits" if config["engines"]["imaging"] == "wsclean" else "extended.fits"
+
 # The track is split into blocks of channels, each a Measurement Set and a job.
-PER_JOB, CHANNELS = SETTINGS["jobs"]["channels"], SETTINGS["band"]["channels"]
+PER_JOB, CHANNELS = config["jobs"]["channels"], config["band"]["channels"]
 BLOCKS = {
     f"{start:04d}-{min(start + PER_JOB, CHANNELS):04d}": [start, start + PER_JOB]
     for start in range(0, CHANNELS, PER_JOB)
@@ -40,16 +47,16 @@ DATASETS = {
     "null": ["sources", "diffuse", "null_noise"],
 }
 
-MODELS = {name: SETTINGS["gpr"]["models"][name] for name in SETTINGS["gpr"]["fit"]}
+MODELS = {name: config["gpr"]["models"][name] for name in config["gpr"]["fit"]}
 TWINS = {name: specification.twin_name(model) for name, model in MODELS.items()}
 FITS = MODELS | {TWINS[name]: specification.twin(model) for name, model in MODELS.items()}
 
 # The VAE depends on the band through its redshift alone, and is shared between runs.
-VAE_REDSHIFT = round(float(cosmology.redshift(channels(SETTINGS["band"]).mean())), 2)
-VAE_GRID = {key: value for key, value in SETTINGS["vae"].items() if key != "training"}
+VAE_REDSHIFT = round(float(cosmology.redshift(channels(config["band"]).mean())), 2)
+VAE_GRID = {key: value for key, value in config["vae"].items() if key != "training"}
 VAE_JOBS = min(VAE_GRID["jobs"], len(grid_models(VAE_GRID)))
 VAE_FOLDER = f"{CACHE}/vae/{digest(VAE_GRID, VAE_REDSHIFT, STAGE_VERSIONS['vae'])}"
-VAE = f"{VAE_FOLDER}/decoder-{digest(SETTINGS['vae']['training'])}"
+VAE = f"{VAE_FOLDER}/decoder-{digest(config['vae']['training'])}"
 
 
 wildcard_constraints:
@@ -61,19 +68,19 @@ wildcard_constraints:
 
 def setup(part=None):
     """The settings that describe the whole track, one block of it, or the snapshot."""
-    shared = {key: SETTINGS[key] for key in ("telescope", "field", "band", "observation")}
+    shared = {key: config[key] for key in ("telescope", "field", "band", "observation")}
     if part == "snapshot":
-        return shared | {"snapshot": SETTINGS["snapshot"]}
+        return shared | {"snapshot": config["snapshot"]}
     return shared | ({"channels": BLOCKS[part]} if part else {})
 
 
 def patch():
     """The settings that fix the inner sky's pixels and channels."""
-    return {key: SETTINGS[key] for key in ("telescope", "field", "band")}
+    return {key: config[key] for key in ("telescope", "field", "band")}
 
 
 def seed(*labels):
-    return child_seed(SETTINGS["seed"], *labels)
+    return child_seed(config["seed"], *labels)
 
 
 def visibilities(added, subtracted=(), parts=BLOCKS):
@@ -95,7 +102,7 @@ def recipe(name):
 
 
 def clean_settings(**changes):
-    return SETTINGS["imaging"]["clean"] | {"terms": None, "multiscale": False} | changes
+    return config["imaging"]["clean"] | {"terms": None, "multiscale": False} | changes
 
 
 def fit_file(dataset, model):
@@ -106,9 +113,23 @@ def decoder(components):
     return [f"{VAE}.npz"] if specification.uses_vae(components) else []
 
 
-def memory(job):
-    return 4000
+def fit_task(wildcards):
+    return {
+        "version": STAGE_VERSIONS["fit"],
+        "components": FITS[wildcards.model],
+        "cube": config["cube"],
+        "sampler": config["gpr"]["sampler"],
+        "seed": seed("fit", wildcards.dataset, wildcards.model),
+    }
 
 
-def minutes(job):
-    return 60
+def sky_input(setting):
+    """The download or the user's file that a setting names; nothing for a stand-in."""
+    if setting in ("counts", "uniform"):
+        return []
+    return DOWNLOADS.get(setting) or os.path.expanduser(setting)
+
+
+def component_ms():
+    folder = directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms")
+    return folder if config["jobs"]["keep_visibilities"] else temp(folder)

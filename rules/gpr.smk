@@ -1,31 +1,51 @@
 """Gaussian-process fits, and what follows from them."""
 
 
-rule fit:
-    """The evidence and posterior of one model, or no-21 twin, on one data set."""
-    input:
-        cube=f"{RUN}/cubes/{{dataset}}.h5",
-        decoder=lambda w: decoder(FITS[w.model]),
-    output:
-        record=f"{RUN}/gpr/fits/{{dataset}}/{{model}}/fit.json",
-        chain=multiext(f"{RUN}/gpr/fits/{{dataset}}/{{model}}/chain", ".txt", ".paramnames"),
-    log:
-        f"{RUN}/logs/fit/{{dataset}}/{{model}}.log",
-    benchmark:
-        f"{RUN}/benchmarks/fit/{{dataset}}/{{model}}.tsv"
-    conda:
-        "../envs/analysis.yaml"
-    resources:
-        mem_mb=memory("fit"),
-        runtime=minutes("fit"),
-    params:
-        version=STAGE_VERSIONS["fit"],
-        components=lambda w: FITS[w.model],
-        cube=SETTINGS["cube"],
-        sampler=SETTINGS["gpr"]["sampler"],
-        seed=lambda w: seed("fit", w.dataset, w.model),
-    script:
-        "../scripts/fit.py"
+if config["gpr"]["sampler"]["engine"] == "polychord":
+
+    rule fit:
+        """As below, by PolyChord over MPI, in the user's own environment."""
+        input:
+            cube=f"{RUN}/cubes/{{dataset}}.h5",
+            decoder=lambda w: decoder(FITS[w.model]),
+        output:
+            record=fit_file("{dataset}", "{model}"),
+            chain=multiext(f"{RUN}/gpr/fits/{{dataset}}/{{model}}/chain", ".txt", ".paramnames"),
+        log:
+            f"{RUN}/logs/fit/{{dataset}}/{{model}}.log",
+        benchmark:
+            f"{RUN}/benchmarks/fit/{{dataset}}/{{model}}.tsv"
+        conda:
+            "../envs/analysis.yaml"
+        resources:
+            **resources("fit", ranks=config["programs"]["polychord"]["ranks"]),
+        params:
+            task=lambda w: json.dumps(fit_task(w)),
+        shell:
+            "{POLYCHORD_RANKS:q} {params.task:q} {output.record:q} {input:q} > {log:q} 2>&1"
+
+else:
+
+    rule fit:
+        """The evidence and posterior of one model, or no-21 twin, on one data set."""
+        input:
+            cube=f"{RUN}/cubes/{{dataset}}.h5",
+            decoder=lambda w: decoder(FITS[w.model]),
+        output:
+            record=fit_file("{dataset}", "{model}"),
+            chain=multiext(f"{RUN}/gpr/fits/{{dataset}}/{{model}}/chain", ".txt", ".paramnames"),
+        log:
+            f"{RUN}/logs/fit/{{dataset}}/{{model}}.log",
+        benchmark:
+            f"{RUN}/benchmarks/fit/{{dataset}}/{{model}}.tsv"
+        conda:
+            "../envs/analysis.yaml"
+        resources:
+            **resources("fit"),
+        params:
+            task=fit_task,
+        script:
+            "../scripts/fit.py"
 
 
 rule recover:
@@ -43,13 +63,12 @@ rule recover:
     conda:
         "../envs/analysis.yaml"
     resources:
-        mem_mb=memory("recover"),
-        runtime=minutes("recover"),
+        **resources("recover"),
     params:
         version=STAGE_VERSIONS["comparison"],
         components=lambda w: FITS[w.model],
-        cube=SETTINGS["cube"],
-        spectrum=SETTINGS["spectrum"],
+        cube=config["cube"],
+        spectrum=config["spectrum"],
         seed=lambda w: seed("recover", w.model),
     script:
         "../scripts/recover.py"
@@ -74,12 +93,11 @@ rule compare:
     conda:
         "../envs/analysis.yaml"
     resources:
-        mem_mb=memory("compare"),
-        runtime=minutes("compare"),
+        **resources("compare"),
     params:
         version=STAGE_VERSIONS["comparison"],
         models=list(MODELS),
-        run={"name": SETTINGS["name"], "seed": SETTINGS["seed"], "stand_ins": stand_ins(SETTINGS)},
+        run={"name": config["name"], "seed": config["seed"], "stand_ins": stand_ins(config)},
     script:
         "../scripts/compare.py"
 
@@ -98,14 +116,13 @@ rule fit_true_shape:
     conda:
         "../envs/analysis.yaml"
     resources:
-        mem_mb=memory("fit_true_shape"),
-        runtime=minutes("fit_true_shape"),
+        **resources("fit_true_shape"),
     params:
         version=STAGE_VERSIONS["fit"],
-        components=SETTINGS["gpr"]["models"]["wedge"],
-        cube=SETTINGS["cube"],
-        sampler=SETTINGS["gpr"]["sampler"],
-        spectrum=SETTINGS["spectrum"],
+        components=config["gpr"]["models"]["wedge"],
+        cube=config["cube"],
+        sampler=config["gpr"]["sampler"] | {"engine": "importance"},
+        spectrum=config["spectrum"],
         seed=seed("true shape"),
     script:
         "../scripts/fit_true_shape.py"

@@ -13,14 +13,15 @@ rule image:
         f"{RUN}/benchmarks/image/{{cube}}/{{block}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("imaging")
     resources:
-        mem_mb=memory("image"),
-        runtime=minutes("image"),
+        **resources("image"),
     wildcard_constraints:
         cube="psf|observed|data|null|signal|noise",
     params:
         version=STAGE_VERSIONS["imaging"],
-        image=SETTINGS["imaging"]["natural"],
+        engine=config["engines"]["imaging"],
+        image=config["imaging"]["natural"],
     script:
         "../scripts/image.py"
 
@@ -37,12 +38,13 @@ rule deconvolve:
         f"{RUN}/benchmarks/deconvolve/{{component}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("imaging")
     resources:
-        mem_mb=memory("deconvolve"),
-        runtime=minutes("deconvolve"),
+        **resources("deconvolve"),
     params:
         version=STAGE_VERSIONS["imaging"],
-        image=SETTINGS["imaging"]["natural"],
+        engine=config["engines"]["imaging"],
+        image=config["imaging"]["natural"],
         clean=clean_settings(subbands=1, multiscale=True),
         channels=1,
     script:

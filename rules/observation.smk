@@ -6,20 +6,21 @@ rule observe:
     input:
         sky=lambda w: f"{RUN}/sky/{SKY_FILES[w.component]}",
     output:
-        directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms"),
+        component_ms(),
     log:
         f"{RUN}/logs/observe/{{component}}/{{part}}.log",
     benchmark:
         f"{RUN}/benchmarks/observe/{{component}}/{{part}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("visibilities")
     resources:
-        mem_mb=memory("observe"),
-        runtime=minutes("observe"),
+        **resources("observe", gpu=OSKAR_GPU),
     wildcard_constraints:
         component="|".join(SKY_FILES),
     params:
         version=STAGE_VERSIONS["observation"],
+        engine=config["engines"]["visibilities"],
         setup=lambda w: setup(w.part),
         beam=True,
         terms=None,
@@ -30,20 +31,21 @@ rule observe:
 rule thermal_noise:
     """Noise, which is independent between channels, parts and data sets."""
     output:
-        directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms"),
+        component_ms(),
     log:
         f"{RUN}/logs/thermal_noise/{{component}}/{{part}}.log",
     benchmark:
         f"{RUN}/benchmarks/thermal_noise/{{component}}/{{part}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("visibilities")
     resources:
-        mem_mb=memory("thermal_noise"),
-        runtime=minutes("thermal_noise"),
+        **resources("thermal_noise", gpu=OSKAR_GPU),
     wildcard_constraints:
         component="noise|null_noise",
     params:
         version=STAGE_VERSIONS["observation"],
+        engine=config["engines"]["visibilities"],
         setup=lambda w: setup(w.part),
         seed=lambda w: seed(w.component, w.part == "snapshot"),
     script:

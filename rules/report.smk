@@ -16,8 +16,7 @@ rule report:
     conda:
         "../envs/analysis.yaml"
     resources:
-        mem_mb=memory("report"),
-        runtime=minutes("report"),
+        **resources("report"),
     params:
         version=STAGE_VERSIONS["comparison"],
     script:

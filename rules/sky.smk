@@ -12,13 +12,12 @@ rule lightcone:
     conda:
         "../envs/cosmology.yaml"
     resources:
-        mem_mb=memory("lightcone"),
-        runtime=minutes("lightcone"),
+        **resources("lightcone"),
     params:
         version=STAGE_VERSIONS["signal"],
         patch=patch(),
-        pixel_arcsec=SETTINGS["sky"]["pixel_arcsec"],
-        lightcone=SETTINGS["lightcone"],
+        pixel_arcsec=config["sky"]["pixel_arcsec"],
+        lightcone=config["lightcone"],
         seed=seed("lightcone"),
     script:
         "../scripts/lightcone.py"
@@ -26,6 +25,8 @@ rule lightcone:
 
 rule point_sources:
     """The inner sky's sources, and the attenuated outer ones."""
+    input:
+        sky_input(config["sky"]["sources"]["catalogue"]),
     output:
         f"{RUN}/sky/sources.catalogue.fits",
     log:
@@ -35,12 +36,11 @@ rule point_sources:
     conda:
         "../envs/radio.yaml"
     resources:
-        mem_mb=memory("point_sources"),
-        runtime=minutes("point_sources"),
+        **resources("point_sources"),
     params:
         version=STAGE_VERSIONS["foregrounds"],
         setup=setup(),
-        sources=SETTINGS["sky"]["sources"],
+        sources=config["sky"]["sources"],
         seed=seed("sources"),
     script:
         "../scripts/point_sources.py"
@@ -48,6 +48,8 @@ rule point_sources:
 
 rule diffuse_sky:
     """Galactic emission over the inner sky."""
+    input:
+        sky_input(config["sky"]["diffuse"]["map"]),
     output:
         f"{RUN}/sky/diffuse.fits",
     log:
@@ -57,12 +59,11 @@ rule diffuse_sky:
     conda:
         "../envs/radio.yaml"
     resources:
-        mem_mb=memory("diffuse_sky"),
-        runtime=minutes("diffuse_sky"),
+        **resources("diffuse_sky"),
     params:
         version=STAGE_VERSIONS["foregrounds"],
         patch=patch(),
-        pixel_arcsec=SETTINGS["sky"]["pixel_arcsec"],
+        pixel_arcsec=config["sky"]["pixel_arcsec"],
         seed=seed("diffuse"),
     script:
         "../scripts/diffuse_sky.py"

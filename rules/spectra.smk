@@ -11,14 +11,15 @@ rule primary_beam:
         f"{RUN}/benchmarks/primary_beam.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("visibilities")
     resources:
-        mem_mb=memory("primary_beam"),
-        runtime=minutes("primary_beam"),
+        **resources("primary_beam", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["cube"],
+        engine=config["engines"]["visibilities"],
         setup=setup(),
-        image=SETTINGS["imaging"]["natural"],
-        field_deg=SETTINGS["cube"]["field_deg"],
+        image=config["imaging"]["natural"],
+        field_deg=config["cube"]["field_deg"],
     script:
         "../scripts/primary_beam.py"
 
@@ -38,13 +39,12 @@ rule cube:
     conda:
         "../envs/radio.yaml"
     resources:
-        mem_mb=memory("cube"),
-        runtime=minutes("cube"),
+        **resources("cube"),
     params:
         version=STAGE_VERSIONS["cube"],
         setup=setup(),
-        image=SETTINGS["imaging"]["natural"],
-        cube={key: value for key, value in SETTINGS["cube"].items() if key != "bin_width"},
+        image=config["imaging"]["natural"],
+        cube={key: value for key, value in config["cube"].items() if key != "bin_width"},
     script:
         "../scripts/cube.py"
 
@@ -62,11 +62,10 @@ rule power_spectra:
     conda:
         "../envs/analysis.yaml"
     resources:
-        mem_mb=memory("power_spectra"),
-        runtime=minutes("power_spectra"),
+        **resources("power_spectra"),
     params:
         version=STAGE_VERSIONS["cube"],
-        cube=SETTINGS["cube"],
-        spectrum=SETTINGS["spectrum"],
+        cube=config["cube"],
+        spectrum=config["spectrum"],
     script:
         "../scripts/power_spectra.py"

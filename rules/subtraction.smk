@@ -14,13 +14,14 @@ rule image_snapshot:
         f"{RUN}/benchmarks/image_snapshot/{{dataset}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("imaging")
     resources:
-        mem_mb=memory("image_snapshot"),
-        runtime=minutes("image_snapshot"),
+        **resources("image_snapshot"),
     params:
         version=STAGE_VERSIONS["subtraction"],
-        image=SETTINGS["imaging"]["uniform"] | {"weighting": "uniform"},
-        clean=clean_settings(subbands=SETTINGS["snapshot"]["subbands"]),
+        engine=config["engines"]["imaging"],
+        image=config["imaging"]["uniform"] | {"weighting": "uniform"},
+        clean=clean_settings(subbands=config["snapshot"]["subbands"]),
         channels=None,
     script:
         "../scripts/deconvolve.py"
@@ -38,13 +39,14 @@ rule find_sources:
         f"{RUN}/benchmarks/find_sources/{{dataset}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("visibilities")
     resources:
-        mem_mb=memory("find_sources"),
-        runtime=minutes("find_sources"),
+        **resources("find_sources", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["subtraction"],
+        engine=config["engines"]["visibilities"],
         setup=setup("snapshot"),
-        points=SETTINGS["subtraction"]["points"],
+        points=config["subtraction"]["points"],
     script:
         "../scripts/find_sources.py"
 
@@ -61,11 +63,12 @@ rule predict_points:
         f"{RUN}/benchmarks/predict_points/{{dataset}}/{{block}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("visibilities")
     resources:
-        mem_mb=memory("predict_points"),
-        runtime=minutes("predict_points"),
+        **resources("predict_points", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["observation"],
+        engine=config["engines"]["visibilities"],
         setup=lambda w: setup(w.block),
         beam=True,
         terms=None,
@@ -78,7 +81,7 @@ rule clean_extended:
     input:
         unpack(lambda w: visibilities(DATASETS[w.dataset], [f"{w.dataset}_points"])),
     output:
-        model=f"{RUN}/subtraction/{{dataset}}/extended.fits",
+        model=f"{RUN}/subtraction/{{dataset}}/{EXTENDED}",
         restored=f"{RUN}/subtraction/{{dataset}}/natural.fits",
         psf=f"{RUN}/subtraction/{{dataset}}/natural-psf.fits",
     log:
@@ -87,13 +90,14 @@ rule clean_extended:
         f"{RUN}/benchmarks/clean_extended/{{dataset}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("imaging")
     resources:
-        mem_mb=memory("clean_extended"),
-        runtime=minutes("clean_extended"),
+        **resources("clean_extended"),
     params:
         version=STAGE_VERSIONS["subtraction"],
-        image=SETTINGS["imaging"]["natural"],
-        clean=clean_settings(**SETTINGS["subtraction"]["extended"], multiscale=True),
+        engine=config["engines"]["imaging"],
+        image=config["imaging"]["natural"],
+        clean=clean_settings(**config["subtraction"]["extended"], multiscale=True),
         channels=None,
     script:
         "../scripts/deconvolve.py"
@@ -102,7 +106,7 @@ rule clean_extended:
 rule predict_extended:
     """The CLEAN model. Its flux is apparent, so the beam is off."""
     input:
-        sky=f"{RUN}/subtraction/{{dataset}}/extended.fits",
+        sky=f"{RUN}/subtraction/{{dataset}}/{EXTENDED}",
     output:
         temp(directory(f"{RUN}/visibilities/{{dataset}}_extended/{{block}}.ms")),
     log:
@@ -111,13 +115,14 @@ rule predict_extended:
         f"{RUN}/benchmarks/predict_extended/{{dataset}}/{{block}}.tsv"
     conda:
         "../envs/radio.yaml"
+    threads: threads_for("visibilities")
     resources:
-        mem_mb=memory("predict_extended"),
-        runtime=minutes("predict_extended"),
+        **resources("predict_extended", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["observation"],
+        engine=config["engines"]["visibilities"],
         setup=lambda w: setup(w.block),
         beam=False,
-        terms=SETTINGS["subtraction"]["extended"]["terms"],
+        terms=config["subtraction"]["extended"]["terms"],
     script:
         "../scripts/observe.py"

@@ -12,8 +12,7 @@ rule vae_grid:
     conda:
         "../envs/cosmology.yaml"
     resources:
-        mem_mb=memory("vae_grid"),
-        runtime=minutes("vae_grid"),
+        **resources("vae_grid"),
     params:
         grid=VAE_GRID,
         jobs=VAE_JOBS,
@@ -33,12 +32,11 @@ rule train_vae:
     benchmark:
         f"{VAE}.tsv"
     conda:
-        "../envs/torch.yaml"
+        TORCH_ENV
     resources:
-        mem_mb=memory("train_vae"),
-        runtime=minutes("train_vae"),
+        **resources("train_vae", gpu=config["cluster"]["train_on_gpu"]),
     params:
-        training=SETTINGS["vae"]["training"],
-        seed=SETTINGS["vae"]["seed"],
+        training=config["vae"]["training"],
+        seed=config["vae"]["seed"],
     script:
         "../scripts/train_vae.py"

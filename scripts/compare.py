@@ -10,7 +10,9 @@ def pair(dataset: str, number: int) -> Pair:
     return Pair(*(read_json(path, "fit") for path in paths))
 
 
-truth, before, after = (read_arrays(job.input[key], "spectra") for key in ("truth", "before", "after"))
+truth, before, after = (
+    read_arrays(job.input[key], "spectra") for key in ("truth", "before", "after")
+)
 models = {
     name: score_model(
         pair("data", number),

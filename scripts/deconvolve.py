@@ -1,9 +1,10 @@
-from _job import dataset, job
+from _engines import dataset, imager
+from _job import job
 
-from dawnsift.formats.fits_image import write_image
-from dawnsift.imaging.clean import clean
+from dawnsift.formats.sky import write_sky
 from dawnsift.imaging.imager import ImageSettings
 
-made = clean(dataset(), ImageSettings(**job.params.image), job.params.clean, job.params.channels)
+settings = ImageSettings(**job.params.image)
+made = imager().clean(dataset(), settings, job.params.clean, job.params.channels)
 for name, path in job.output.items():
-    write_image(path, getattr(made, name))
+    write_sky(path, getattr(made, name))

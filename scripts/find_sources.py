@@ -1,13 +1,13 @@
+from _engines import simulator
 from _job import job
 
 from dawnsift.formats.fits_catalogue import write_catalogue
 from dawnsift.formats.fits_image import read_image
 from dawnsift.imaging.source_finder import correct_for_beam, filter_by_index, find_sources
-from dawnsift.telescope.beam import beam_image
 from dawnsift.telescope.observation import Observation
 
 image, settings = read_image(job.input.image), job.params.points
-beam = beam_image(Observation.snapshot(job.params.setup), image.grid)
+beam = simulator().beam_image(Observation.snapshot(job.params.setup), image.grid)
 found = find_sources(correct_for_beam(image, beam, settings), settings)
 kept = filter_by_index(found, *settings["index_range"])
 print(f"{len(found)} sources found, {len(kept)} kept")

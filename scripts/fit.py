@@ -1,8 +1,5 @@
-from _job import job, model
+from _job import job
 
-from dawnsift.formats.chains import write_fit
-from dawnsift.gpr.fit import fit
+from dawnsift.gpr.fit import fit_files
 
-bound = model(job.params.components)
-result, counts = fit(bound, job.params.sampler, job.params.seed)
-write_fit(job.output.record, result, bound.names, components=job.params.components, **counts)
+fit_files(job.params.task, job.output.record, list(job.input))

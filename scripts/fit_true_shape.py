@@ -1,15 +1,16 @@
-from _job import job, model
+from _job import job
 
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import read_arrays, write_json
-from dawnsift.gpr.fit import fit
+from dawnsift.gpr.fit import fit, load_model
 from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.seeds import stream
 
 truth, components = read_arrays(job.input.truth, "spectra"), job.params.components
 shape = {"kernel": "table", "k_h_mpc": truth["k_h_mpc"], "delta2": truth["delta2_mk2"]}
-bound = model(components | {SIGNAL: shape | {"variance": components[SIGNAL]["variance"]}})
+components[SIGNAL] = shape | {"variance": components[SIGNAL]["variance"]}
+bound = load_model(components, job.params.cube, job.input.cube)
 fitted, _ = fit(bound, job.params.sampler, job.params.seed)
 cube, rng = read_cube(job.input.cube), stream(job.params.seed)
 spectrum = recover_spectrum(bound, fitted, cube, job.params.spectrum, rng)

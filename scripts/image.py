@@ -1,7 +1,8 @@
-from _job import dataset, job
+from _engines import dataset, imager
+from _job import job
 
 from dawnsift.formats.fits_image import write_image
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import ImageSettings
 
-imager = Imager(dataset(), ImageSettings(**job.params.image))
-write_image(job.output[0], imager.psf() if job.wildcards.cube == "psf" else imager.dirty())
+settings = ImageSettings(**job.params.image)
+write_image(job.output[0], imager().image(dataset(), settings, psf=job.wildcards.cube == "psf"))

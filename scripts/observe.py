@@ -1,9 +1,9 @@
+from _engines import simulator
 from _job import job
 
 from dawnsift.formats.sky import read_sky
 from dawnsift.telescope.observation import Observation
-from dawnsift.telescope.simulate import simulate_sky
 
 observation = Observation.part(job.params.setup)
 sky = read_sky(job.input.sky, observation.freq_hz, job.params.terms)
-simulate_sky(job.output[0], observation, sky, job.params.beam)
+simulator().simulate_sky(job.output[0], observation, sky, job.params.beam)

@@ -1,13 +1,15 @@
+from _engines import simulator
 from _job import job
 
 from dawnsift.formats.fits_image import write_image
 from dawnsift.image import Grid, ImageCube
 from dawnsift.spectra.gridding import field_grid
-from dawnsift.telescope.beam import beam_image
 from dawnsift.telescope.observation import Observation
 from dawnsift.units import ARCSEC
 
 middle, image = Observation.track(job.params.setup).at_band_centre(), job.params.image
 whole = Grid(image["size"], image["pixel_arcsec"] * ARCSEC, middle.centre)
 grid = field_grid(whole, job.params.field_deg)
-write_image(job.output[0], ImageCube(beam_image(middle, grid), middle.freq_hz, grid, ""))
+write_image(
+    job.output[0], ImageCube(simulator().beam_image(middle, grid), middle.freq_hz, grid, "")
+)

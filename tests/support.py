@@ -1,14 +1,16 @@
 """Small inputs that many tests share."""
 
 import os
+import shutil
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
-import yaml
 
 from dawnsift.catalogue import Catalogue
+from dawnsift.config.load import overlaid, read_config
 from dawnsift.coordinates import to_radec
 from dawnsift.cube import VisibilityCube
 from dawnsift.gpr.vae import Decoder
@@ -22,15 +24,17 @@ DATA = Path(os.environ.get("DAWNSIFT_DATA", ROOT.parent / "shared" / "data"))
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="DAWNSIFT_DATA holds no real data")
 
 
-def merged(base, changes):
-    if not (isinstance(base, dict) and isinstance(changes, dict)):
-        return changes
-    return base | {key: merged(base.get(key), value) for key, value in changes.items()}
+def needs_program(name):
+    return pytest.mark.skipif(not shutil.which(name), reason=f"{name} is not on PATH")
+
+
+def rms(dataset):
+    return np.sqrt(np.mean([np.mean(np.abs(chunk.vis) ** 2) for chunk in dataset.chunks()]))
 
 
 def config(**changes):
     """The demo's settings, overlaid."""
-    return merged(yaml.safe_load((ROOT / "config" / "config.yaml").read_text()), changes)
+    return overlaid(read_config(ROOT / "config" / "config.yaml"), changes)
 
 
 def observation(channels=4, every=3, **changes):
@@ -68,8 +72,5 @@ def gaussian_cube(rng, covariance, freq_hz, noise_variance):
 
 def random_decoder(rng):
     widths = [2, 20, 20, 20, 12]
-    layers = [
-        (rng.normal(0, a**-0.5, (a, b)), rng.normal(0, 0.1, b))
-        for a, b in zip(widths, widths[1:], strict=False)
-    ]
+    layers = [(rng.normal(0, a**-0.5, (a, b)), rng.normal(0, 0.1, b)) for a, b in pairwise(widths)]
     return Decoder(np.geomspace(0.04, 0.7, 12), layers)

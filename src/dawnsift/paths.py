@@ -1,5 +1,6 @@
-"""Where the workflow's own files are."""
+"""Where the workflow's own files are: inside the package in a wheel, and above it in a checkout."""
 
 from pathlib import Path
 
-WORKFLOW = Path(__file__).resolve().parents[2]
+PACKAGE = Path(__file__).resolve().parent
+WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]

@@ -1,10 +1,10 @@
 import pytest
-from support import config
 
 from dawnsift.config.checks import validate
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError
 from dawnsift.gpr.specification import twin_name
+from support import config
 
 
 def mixing(**changes):
@@ -44,7 +44,9 @@ def test_bad_setting_is_named(changes, message):
 
 
 def test_numbers_that_yaml_reads_as_text_are_numbers():
-    typed = validate(config(imaging={"clean": {"iterations": "1e6"}, "natural": {"accuracy": "1e-5"}}))
+    typed = validate(
+        config(imaging={"clean": {"iterations": "1e6"}, "natural": {"accuracy": "1e-5"}})
+    )
     assert typed == validate(config())
 
 

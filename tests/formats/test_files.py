@@ -2,11 +2,11 @@ import json
 
 import numpy as np
 import pytest
-from support import observation
 
 from dawnsift.errors import InputError
 from dawnsift.formats.measurement_set import write_ms
 from dawnsift.formats.records import read_json, write_json
+from support import observation
 
 
 def test_failure_midway_leaves_nothing(tmp_path):

@@ -5,12 +5,12 @@ import pytest
 from scipy.integrate import quad
 from scipy.linalg import null_space
 from scipy.stats import multivariate_normal
-from support import config, gaussian_cube, random_decoder
 
 from dawnsift.gpr.data import BinnedData
 from dawnsift.gpr.kernels import tabulated
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
+from support import config, gaussian_cube, random_decoder
 
 MODELS = config()["gpr"]["models"]
 

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import config, gaussian_cube
 
 from dawnsift.gpr.comparison import Pair, null_test, z_scores
 from dawnsift.gpr.data import BinnedData
@@ -11,12 +10,17 @@ from dawnsift.gpr.model import Model
 from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.gpr.specification import twin
 from dawnsift.spectra.power import cube_spectra
+from support import config, gaussian_cube
 
 FREQ = 122e6 + 3e5 * np.arange(32)
 LAG = np.abs(np.subtract.outer(FREQ, FREQ)) / 1e6
 EDGES = np.array([50, 100, 150.0])
 MODEL = {
-    "smooth": {"kernel": "rbf", "variance": ["log10_uniform", -1, 1], "length_mhz": ["uniform", 1, 9]},
+    "smooth": {
+        "kernel": "rbf",
+        "variance": ["log10_uniform", -1, 1],
+        "length_mhz": ["uniform", 1, 9],
+    },
     "signal": config()["gpr"]["models"]["analytic"]["signal"],
 }
 SAMPLER = config()["gpr"]["sampler"] | {"live_points": 200}
@@ -35,8 +39,12 @@ def test_bands_of_a_correct_model_hold_the_truth():
     for seed in range(6):
         cube, signal = cubes(seed, 1e-3)
         model = Model(MODEL, BinnedData.of(cube, EDGES))
-        ours = recover_spectrum(model, fit(model, SAMPLER, seed)[0], cube, SPECTRUM, np.random.default_rng(0))
-        truth = cube_spectra(signal, EDGES, np.array(SPECTRUM["k_edges_h_mpc"]), "hann")["delta2_mk2"]
+        ours = recover_spectrum(
+            model, fit(model, SAMPLER, seed)[0], cube, SPECTRUM, np.random.default_rng(0)
+        )
+        truth = cube_spectra(signal, EDGES, np.array(SPECTRUM["k_edges_h_mpc"]), "hann")[
+            "delta2_mk2"
+        ]
         scores += list(z_scores(ours["delta2_mk2"], ours["lower_68"], ours["upper_68"], truth))
         assert np.mean(ours["upper_68_paper"] / ours["upper_68"]) > 1
         assert np.all(ours["upper_limit_95"] > ours["upper_68_paper"])

@@ -1,9 +1,9 @@
 import numpy as np
-from support import config
 
 from dawnsift.gpr.vae import Decoder, to_shape
 from dawnsift.gpr.vae_grid import grid_models
 from dawnsift.gpr.vae_training import train_vae
+from support import config
 
 
 def test_stored_decoder_spans_a_two_parameter_family(tmp_path):

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from astropy.io import fits
 from astropy.wcs import WCS
-from support import observation, observed, sources_at
 
 from dawnsift.formats.fits_catalogue import write_catalogue
 from dawnsift.formats.fits_image import write_image
@@ -13,6 +12,7 @@ from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.telescope.simulate import simulate_sky
 from dawnsift.units import ARCSEC
+from support import observation, observed, sources_at
 
 SETTINGS = ImageSettings(128, 240)
 PIXEL = 240 * ARCSEC

@@ -2,17 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import config, observation, observed, sources_at
 
 from dawnsift.formats.fits_catalogue import read_catalogue, write_catalogue
-from dawnsift.imaging.clean import clean
 from dawnsift.imaging.dataset import Dataset
+from dawnsift.imaging.embedded import clean
 from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.source_finder import correct_for_beam, filter_by_index, find_sources
-from dawnsift.telescope.beam import beam_image
 from dawnsift.telescope.observation import Observation
-from dawnsift.telescope.simulate import simulate_noise, simulate_sky
+from dawnsift.telescope.simulate import beam_image, simulate_noise, simulate_sky
 from dawnsift.units import ARCSEC
+from support import config, observation, observed, rms, sources_at
 
 CLEAN = config()["imaging"]["clean"] | {"subbands": 4, "terms": None, "multiscale": False}
 POINTS = config()["subtraction"]["points"] | {"radius_deg": 5}
@@ -27,12 +26,10 @@ def snapshot():
 
 
 def found_in(files, snapshot):
-    image = clean(Dataset([[file] for file in files]), UNIFORM, CLEAN | {"major_cycles": 6}).restored
+    image = clean(
+        Dataset([[file] for file in files]), UNIFORM, CLEAN | {"major_cycles": 6}
+    ).restored
     return find_sources(correct_for_beam(image, beam_image(snapshot, image.grid), POINTS), POINTS)
-
-
-def rms(dataset):
-    return np.sqrt(np.mean([np.mean(np.abs(chunk.vis) ** 2) for chunk in dataset.chunks()]))
 
 
 def test_elongated_gaussian_far_off_centre_is_subtracted_to_one_percent(tmp_path, snapshot):
@@ -69,6 +66,8 @@ def test_multiscale_model_predicts_extended_emission_with_its_spectrum(tmp_path)
     shape = np.array([[0.006, 0.004, 1.0], [0.0, 0.0, 0.0]])
     sky = sources_at(track.centre, [0.01, -0.02], [-0.015, 0.005], [20, 1], -2.5, shape)
     true = observed(tmp_path / "sky.ms", track, sky, beam=True)
-    made = clean(true, ImageSettings(128, 240), CLEAN | {"terms": 3, "multiscale": True, "major_cycles": 5})
+    made = clean(
+        true, ImageSettings(128, 240), CLEAN | {"terms": 3, "multiscale": True, "major_cycles": 5}
+    )
     simulate_sky(tmp_path / "model.ms", track, made.model.as_fluxes(track.freq_hz, 3), beam=False)
     assert rms(Dataset([[tmp_path / "sky.ms"]], [[tmp_path / "model.ms"]])) < 0.05 * rms(true)

@@ -5,7 +5,6 @@ import tarfile
 
 import numpy as np
 import pytest
-from support import REFERENCE
 
 from dawnsift.catalogue import Catalogue
 from dawnsift.coordinates import complete_lmn
@@ -16,6 +15,7 @@ from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.telescope.simulate import simulate_sky
 from dawnsift.units import ARCSEC
+from support import REFERENCE
 
 FOLDER = REFERENCE / "oskar"
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from astropy.cosmology import Planck15
 from scipy.special import j1
-from support import REFERENCE
 
 from dawnsift.cosmology import Geometry
 from dawnsift.cube import VisibilityCube
@@ -17,6 +16,7 @@ from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.spectra.power import DelayTransform, spherical_bins
 from dawnsift.units import LIGHT_SPEED
+from support import REFERENCE
 
 FOLDER = REFERENCE / "ps_eor"
 CASES = json.loads((FOLDER / "gp_case.json").read_text())["cases"]
@@ -81,7 +81,9 @@ def test_spherical_spectrum(weighting):
         Planck15.comoving_transverse_distance(z).value * Planck15.h,
         LIGHT_SPEED / 1e3 * (1 + z) ** 2 / (Planck15.H(z).value * 1.4204057e9) * Planck15.h,
     )
-    cube = VisibilityCube(values[:, kept], None, freq, u[kept], v[kept], size * pixel, np.mean(beam**2))
+    cube = VisibilityCube(
+        values[:, kept], None, freq, u[kept], v[kept], size * pixel, np.mean(beam**2)
+    )
     transform = DelayTransform(cube, theirs["taper"], geometry, span=len(freq) - 1)
     weight = weight[kept] if weighting == "weighted" else np.ones(kept.sum())
     shells = spherical_bins(transform, np.array(theirs["kbins"]), weight)

@@ -26,7 +26,12 @@ def two_modes(unit):
 def like_null_data(unit):
     """Two tight parameters, one against its edge, and one that matters only where that is large."""
     cliff = unit[:, 2] * (5 + 50 * unit[:, 3])
-    return norm(0.5, 0.003).logpdf(unit[:, :2]).sum(axis=1) - cliff + np.log(5 + 50 * unit[:, 3]) - np.log1p(-np.exp(-5 - 50 * unit[:, 3]))
+    return (
+        norm(0.5, 0.003).logpdf(unit[:, :2]).sum(axis=1)
+        - cliff
+        + np.log(5 + 50 * unit[:, 3])
+        - np.log1p(-np.exp(-5 - 50 * unit[:, 3]))
+    )
 
 
 def half_rejected(unit):

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from support import config, gaussian_cube, observation, observed
 
 from dawnsift import cosmology
 from dawnsift.image import Grid
@@ -13,6 +12,7 @@ from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_b
 from dawnsift.telescope.noise import noise_rms_jy
 from dawnsift.telescope.simulate import simulate_noise
 from dawnsift.units import ARCSEC
+from support import config, gaussian_cube, observation, observed
 
 FREQ = 122e6 + 2.5e5 * np.arange(24)
 BOX, CELLS = 700.0, 64
@@ -46,7 +46,9 @@ def test_sinusoid_lands_at_its_wavenumber_with_its_variance(tmp_path):
     cells = np.broadcast_to(5 * np.cos(across * x + along * r), (CELLS, CELLS, len(r)))
     transform, power = through_the_chain(tmp_path / "a.ms", cells, r, 120)
     peak = power > 0.05 * power.max()
-    k_par = np.average(np.broadcast_to(transform.k_par[:, None], power.shape)[peak], None, power[peak])
+    k_par = np.average(
+        np.broadcast_to(transform.k_par[:, None], power.shape)[peak], None, power[peak]
+    )
     k_perp = np.average(np.broadcast_to(transform.k_perp, power.shape)[peak], None, power[peak])
     assert (k_perp, k_par) == pytest.approx(np.array([across, along]) / 0.6766, rel=0.03)
     # Parseval: each entry stands for four modes, of two signs in uv and two in delay.

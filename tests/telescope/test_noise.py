@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from support import config, observation
 
 from dawnsift.config.checks import SENSITIVITY_MHZ
 from dawnsift.errors import InputError
@@ -8,6 +7,7 @@ from dawnsift.seeds import child_seed
 from dawnsift.telescope.array import tools21cm_table
 from dawnsift.telescope.noise import Noise, noise_rms_jy, sefd_jy
 from dawnsift.telescope.observation import Observation
+from support import config, observation
 
 
 def block_of(start, stop):

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import config, observation, sources_at
 
 from dawnsift.coordinates import complete_lmn, to_lmn
 from dawnsift.image import Grid, ImageCube
@@ -11,6 +10,7 @@ from dawnsift.telescope.beam import beam_power
 from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.telescope.predict_pixels import PixelPredictor
+from support import config, observation, sources_at
 
 
 def test_demo_array_and_transit():
@@ -37,7 +37,9 @@ def test_many_channels_match_the_measurement_equation():
     track, rng = observation(channels=121, every=12), np.random.default_rng(2)
     shape = np.zeros((600, 3))
     shape[::2, :2] = 1e-9  # too small to matter, but takes the path for Gaussians
-    sky = sources_at(track.centre, *rng.uniform(-0.5, 0.5, (2, 600)), rng.normal(size=600), -0.8, shape)
+    sky = sources_at(
+        track.centre, *rng.uniform(-0.5, 0.5, (2, 600)), rng.normal(size=600), -0.8, shape
+    )
     mjd = track.times_mjd[0]
     path = track.uvw(mjd) @ (to_lmn(sky.ra, sky.dec, track.centre) - [0, 0, 1]).T
     fringe = np.exp(2j * np.pi * path * track.freq_hz[:, None, None] / 299792458)

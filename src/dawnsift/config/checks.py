@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -69,6 +70,15 @@ def _image_faults(config: Settings) -> Iterator[str]:
         yield "observation.max_baseline_m does not reach cube.max_baseline in every channel."
 
 
+def _file_faults(config: Settings) -> Iterator[str]:
+    for name, value, words in [
+        ("sky.sources.catalogue", config["sky"]["sources"]["catalogue"], ("counts", "gleam")),
+        ("sky.diffuse.map", config["sky"]["diffuse"]["map"], ("uniform", "gsm2016")),
+    ]:
+        if value not in words and not Path(value).expanduser().is_file():
+            yield f"{name}: {value!r} is not {words[0]}, {words[1]} or a file that exists."
+
+
 def _order_faults(config: Settings) -> Iterator[str]:
     for name, values in {
         "cube.min_baseline and cube.max_baseline": [
@@ -97,7 +107,7 @@ def validate(config: Settings) -> Settings:
     """The settings as jobs get them, or an `InputError` that names each one at fault."""
     config = conform(config)
     config["gpr"]["models"] = _checked_models(config["gpr"])
-    checks = (_observation_faults, _box_faults, _image_faults, _order_faults)
+    checks = (_observation_faults, _box_faults, _image_faults, _file_faults, _order_faults)
     if faults := [fault for check in checks for fault in check(config)]:
         raise InputError("\n".join(faults))
     return config

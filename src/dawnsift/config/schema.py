@@ -43,6 +43,6 @@ def conform(config: Settings) -> Settings:
     if error is None:
         return typed
     where = ".".join(str(part) for part in error.absolute_path)
-    if error.validator == "pattern":
+    if error.validator == "pattern" and not where.startswith("downloads"):
         raise InputError(f"{where}: {error.instance!r} may hold only letters, digits and _ . -")
     raise InputError(f"{where}: {error.message}.")

@@ -1,6 +1,7 @@
 """Where a run is smaller than the first paper's, or has something synthetic in place of data."""
 
 import math
+from pathlib import Path
 
 from dawnsift.cosmology import LITTLE_H
 from dawnsift.gpr.specification import uses_vae
@@ -17,6 +18,12 @@ def stand_ins(config: Settings) -> list[str]:
     sentences = {
         "Point sources are drawn from published counts, not taken from GLEAM.": (
             sky["sources"]["catalogue"] == "counts"
+        ),
+        f"Point sources come from {Path(sky['sources']['catalogue']).name}, in place of GLEAM.": (
+            sky["sources"]["catalogue"] not in ("counts", "gleam")
+        ),
+        f"The diffuse sky comes from {Path(sky['diffuse']['map']).name}, in place of GSM2016.": (
+            sky["diffuse"]["map"] not in ("uniform", "gsm2016")
         ),
         f"Only the {sky['sources']['outer_count']} brightest outer sources are simulated.": (
             sky["sources"]["outer_count"] is not None

@@ -101,7 +101,7 @@ def _create(path: Path, channels: int) -> Any:
 
 
 def write_ms(path: str | Path, observation: Observation, samples: Iterable[Array]) -> None:
-    """Write one array [channel, baseline] for each of the observation's times, with unit weights."""
+    """Write one array [channel, baseline] for each time sample, with unit weights."""
     first, second = observation.baselines
     rows, channels = len(first), len(observation.freq_hz)
     constant = {
@@ -124,6 +124,12 @@ def write_ms(path: str | Path, observation: Observation, samples: Iterable[Array
                 for name, values in {**constant, **varying, "DATA": data}.items():
                     table.putcol(name, values, start, rows)
         _describe(partial, observation)
+
+
+def replace_data(path: Path, start: int, vis: Array) -> None:
+    """Overwrite rows of a Measurement Set of our own with [channel, row]."""
+    with tables.table(str(path), readonly=False, ack=False) as table:
+        table.putcol("DATA", np.ascontiguousarray(vis.T)[..., None], start, vis.shape[1])
 
 
 def read_axes(path: str | Path) -> tuple[Array, Direction, int]:

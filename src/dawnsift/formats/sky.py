@@ -1,10 +1,10 @@
-"""One reader for every file that describes a sky."""
+"""One reader and one writer for a sky, be it a catalogue or pixels."""
 
 from pathlib import Path
 
 from dawnsift.catalogue import Catalogue
-from dawnsift.formats.fits_catalogue import read_catalogue
-from dawnsift.formats.fits_image import read_image
+from dawnsift.formats.fits_catalogue import read_catalogue, write_catalogue
+from dawnsift.formats.fits_image import read_image, write_image
 from dawnsift.image import ImageCube
 from dawnsift.units import Array
 
@@ -14,3 +14,10 @@ def read_sky(path: str | Path, freq_hz: Array, terms: int | None = None) -> Cata
     if str(path).endswith(".catalogue.fits"):
         return read_catalogue(path)
     return read_image(path).as_fluxes(freq_hz, terms)
+
+
+def write_sky(path: str | Path, sky: Catalogue | ImageCube) -> None:
+    if isinstance(sky, Catalogue):
+        write_catalogue(path, sky)
+    else:
+        write_image(path, sky)

@@ -1,4 +1,4 @@
-"""The Gaussian log-likelihood of a scatter matrix R R^T, for several bins at once, one a vector lane.
+"""The Gaussian log-likelihood of a scatter matrix R R^T, for a bin in each vector lane.
 
 With K = L L^T, both L and X = L^-1 R come from one recurrence: a row of L, or a column of X, is
 its right-hand side less its products with the earlier rows of L. Rows are stored in panels of four,

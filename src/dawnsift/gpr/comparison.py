@@ -41,7 +41,9 @@ def null_test(pair: Pair) -> Record:
 
 def z_scores(median: Array, lower: Array, upper: Array, truth: Array) -> Array:
     """Distances from the truth, in units of the 68% interval on the truth's side."""
-    return np.asarray(np.abs(median - truth) / np.where(median >= truth, median - lower, upper - median))
+    return np.asarray(
+        np.abs(median - truth) / np.where(median >= truth, median - lower, upper - median)
+    )
 
 
 def _rms(values: Array) -> float:
@@ -71,12 +73,13 @@ def score_model(data: Pair, null: Pair, spectrum: dict[str, Array], truth: Array
 
 
 def rank(models: dict[str, Record]) -> Record:
-    """The models from the highest evidence down, each with its log Bayes factor against the best."""
+    """The models from the highest evidence down, with log Bayes factors against the best."""
     order = sorted(models, key=lambda name: -models[name]["log_z"])
     best = models[order[0]]["log_z"]
     return {
         "best_model": order[0],
         "models": {
-            name: {**models[name], "log_bayes_factor": models[name]["log_z"] - best} for name in order
+            name: {**models[name], "log_bayes_factor": models[name]["log_z"] - best}
+            for name in order
         },
     }

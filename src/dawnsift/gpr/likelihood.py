@@ -25,7 +25,7 @@ def _in_lanes(by_bin: Array) -> Array:
 
 
 class Likelihood:
-    """ln p(data | point) for points [point, parameter], or -inf for a covariance that is not positive.
+    """ln p(data | point) for points [point, parameter], or -inf if a covariance is not positive.
 
     If `centred`, the mean over frequency is projected out of both the data and the covariance.
     Differences from the last channel span that space, and have a Jacobian of sqrt(channels).
@@ -54,7 +54,9 @@ class Likelihood:
         for start in range(0, len(points), POINTS_PER_BATCH):
             batch = slice(start, start + POINTS_PER_BATCH)
             covariance, noise_scale = self._model.covariance(points[batch])
-            values[batch] = cholesky.log_likelihoods(covariance, noise_scale, self._data, self._work)
+            values[batch] = cholesky.log_likelihoods(
+                covariance, noise_scale, self._data, self._work
+            )
         failed = ~np.isfinite(values)
         values[failed] = -np.inf
         self.calls += len(points)

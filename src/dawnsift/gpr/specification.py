@@ -68,7 +68,9 @@ def suggestion(word: object, known: set[str] | list[str]) -> str:
 def _check_component(component: Settings, where: str) -> None:
     kernel = component.get("kernel")
     if not isinstance(kernel, str) or kernel not in KERNELS:
-        raise InputError(f"{where}.kernel: {kernel!r} is unknown. {suggestion(kernel, set(KERNELS))}")
+        raise InputError(
+            f"{where}.kernel: {kernel!r} is unknown. {suggestion(kernel, set(KERNELS))}"
+        )
     forms, optional = KERNELS[kernel]
     given, known = set(component) - {"kernel"}, optional.union(*forms)
     for key in sorted(given - known):

@@ -42,4 +42,6 @@ class Decoder:
     def read(cls, path: str | Path) -> Self:
         arrays = records.read_arrays(path, "vae")
         count = int(arrays["layers"])
-        return cls(arrays["k_mpc"], [(arrays[f"weights_{n}"], arrays[f"bias_{n}"]) for n in range(count)])
+        return cls(
+            arrays["k_mpc"], [(arrays[f"weights_{n}"], arrays[f"bias_{n}"]) for n in range(count)]
+        )

@@ -30,13 +30,14 @@ def train_vae(
     if usable.sum() < 2:
         raise InputError("vae.grid: fewer than two models have any 21-cm power in this band.")
     torch.manual_seed(seed)
-    shapes = torch.tensor(to_shape(k_mpc, delta2[usable]), dtype=torch.float32)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    shapes = torch.tensor(to_shape(k_mpc, delta2[usable]), dtype=torch.float32, device=device)
     typical = shapes.mean(0)
     shapes -= typical
-    encoder = _network([len(k_mpc), *settings["hidden"], 2 * LATENTS])
-    decoder = _network([LATENTS, *settings["hidden"], len(k_mpc)])
+    encoder = _network([len(k_mpc), *settings["hidden"], 2 * LATENTS]).to(device)
+    decoder = _network([LATENTS, *settings["hidden"], len(k_mpc)]).to(device)
     weights = [*encoder.parameters(), *decoder.parameters()]
-    optimiser = torch.optim.Adagrad(weights, lr=settings["learning_rate"], fused=True)
+    optimiser = torch.optim.Adagrad(weights, lr=settings["learning_rate"], fused=device == "cpu")
     for _ in track(range(settings["epochs"]), "VAE epochs"):
         for batch in shapes[torch.randperm(len(shapes))].split(settings["batch_size"]):
             mean, log_variance = encoder(batch).chunk(2, dim=1)
@@ -50,6 +51,7 @@ def train_vae(
         linear = [layer for layer in decoder if isinstance(layer, nn.Linear)]
         error = (decoder(encoder(shapes)[:, :LATENTS]) - shapes).square().mean().sqrt()
         linear[-1].bias += typical
+        decoder.cpu()
         layers = [(each.weight.T.double().numpy(), each.bias.double().numpy()) for each in linear]
     notes = {"models": len(delta2), "ionised": int((~usable).sum()), "rms_error": float(error)}
     return Decoder(k_mpc, layers), notes

@@ -1,5 +1,6 @@
 """A data set as a sum of Measurement Sets, so that no sum or difference is ever stored."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,10 @@ import numpy as np
 
 from dawnsift.coordinates import Direction
 from dawnsift.formats import measurement_set
+from dawnsift.imaging import CHUNK_VALUES
 from dawnsift.progress import track
 from dawnsift.units import Array
 
-CHUNK_VALUES = 2**23
 CHUNK_ROWS = 2**21
 
 type Block = Sequence[str | Path]
@@ -41,20 +42,34 @@ class Dataset:
         self.centre: Direction = axes[0][1]
         self._blocks = [(len(freq), rows) for freq, _, rows in axes]
 
-    def read(self, block: int, start: int, rows: int) -> Chunk:
+    def _read(self, block: int, start: int, rows: int) -> Chunk:
         """Some rows of one block."""
         uvw = measurement_set.read_rows(self._terms[0][1][block], "UVW", start, rows)
         total = np.zeros((len(uvw), self._blocks[block][0]), np.complex64)
         for combine, files in self._terms:
-            combine(total, measurement_set.read_rows(files[block], "DATA", start, rows)[..., 0], total)
+            combine(
+                total, measurement_set.read_rows(files[block], "DATA", start, rows)[..., 0], total
+            )
         first = sum(channels for channels, _ in self._blocks[:block])
         return Chunk(uvw, np.ascontiguousarray(total.T), first)
 
-    def chunks(self) -> Iterator[Chunk]:
-        """All of the data, in pieces whose size does not grow with the length of the track."""
+    def _pieces(self) -> list[tuple[int, int, int]]:
+        """Each piece's block, first row and rows. Its size does not grow with the track."""
         pieces = []
         for block, (channels, rows) in enumerate(self._blocks):
             step = min(CHUNK_ROWS, CHUNK_VALUES // channels)
             pieces += [(block, row, min(step, rows - row)) for row in range(0, rows, step)]
-        for piece in track(pieces, "chunks of visibilities"):
-            yield self.read(*piece)
+        return pieces
+
+    def chunks(self) -> Iterator[Chunk]:
+        for piece in track(self._pieces(), "chunks of visibilities"):
+            yield self._read(*piece)
+
+    def write(self, folder: Path) -> list[Path]:
+        """The sum as Measurement Sets, one a block, for a program that cannot add them itself."""
+        paths = [folder / f"{block}.ms" for block in range(len(self._blocks))]
+        for source, path in zip(self._terms[0][1], paths, strict=True):
+            shutil.copytree(source, path)
+        for block, start, rows in self._pieces() if len(self._terms) > 1 else []:
+            measurement_set.replace_data(paths[block], start, self._read(block, start, rows).vis)
+        return paths

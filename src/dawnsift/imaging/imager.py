@@ -19,8 +19,10 @@ class ImageSettings:
     pixel_arcsec: float
     weighting: str = "natural"
     taper_arcsec: float = 0.0  # FWHM of the Gaussian that the weights are tapered to
-    taper_edge: float = 0.0  # width in wavelengths of the linear fall to the uv grid's edge
+    taper_edge: float = 0.0  # width in wavelengths of the uv grid's border, which is cut off
+    padding: int = 1  # the weights are on the uv grid of an image this many times as wide
     accuracy: float = 1e-5
+    w_layers: int | None = None  # makes WSClean use w-stacking in place of its w-gridder
 
     def taper(self, u: Array, v: Array) -> Array:
         """The factor on the weight of a visibility at u and v, in wavelengths."""
@@ -28,7 +30,7 @@ class ImageSettings:
         factor: Array = np.exp(-2 * (np.pi * sigma) ** 2 * (u**2 + v**2))
         if self.taper_edge:
             to_edge = 0.5 / (self.pixel_arcsec * ARCSEC) - np.maximum(np.abs(u), np.abs(v))
-            factor *= np.clip(to_edge / self.taper_edge, 0, 1)
+            factor *= to_edge >= self.taper_edge
         return factor
 
 
@@ -47,7 +49,7 @@ class Imager:
         self._groups = groups or split_evenly(len(dataset.freq_hz), len(dataset.freq_hz))
         self.grid = Grid(settings.size, settings.pixel_arcsec * ARCSEC, dataset.centre)
         self.freq_hz = np.array([dataset.freq_hz[group].mean() for group in self._groups])
-        self._density = self._count_cells() if settings.weighting == "uniform" else None
+        self._by_cell = self._cell_weights()
 
     def _parts(self, chunk: Chunk) -> list[tuple[int, Array, slice]]:
         """Each group that a chunk overlaps: its number, and the shared frequencies and channels."""
@@ -59,32 +61,34 @@ class Imager:
             if low < high
         ]
 
-    def _uv(self, uvw: Array, freq_hz: Array) -> tuple[Array, Array]:
-        return uvw[:, :1] * (freq_hz / LIGHT_SPEED), uvw[:, 1:2] * (freq_hz / LIGHT_SPEED)
-
     def _cells(self, uvw: Array, freq_hz: Array) -> Array:
         """The cell of the half uv plane that each visibility [row, channel] falls in."""
-        (u, v), size = self._uv(uvw, freq_hz), self.grid.size
-        scale = np.where(v < 0, -1, 1) * size * self.grid.pixel
-        x = np.clip(np.floor(u * scale).astype(int) + size // 2, 0, size - 1)
-        return np.asarray(np.minimum((v * scale).astype(int), size // 2 - 1) * size + x)
+        size = self.grid.size * self._settings.padding
+        scale = np.where(uvw[:, 1:2] < 0, -1, 1) * freq_hz * (size * self.grid.pixel / LIGHT_SPEED)
+        x = np.clip(np.floor(uvw[:, :1] * scale).astype(int) + size // 2, 0, size - 1)
+        return np.minimum((uvw[:, 1:2] * scale).astype(int), size // 2 - 1) * size + x
 
-    def _count_cells(self) -> Array:
-        """Visibilities in each uv cell, over all channels, so that they share their weights."""
-        counts = np.zeros(self.grid.size**2 // 2)
-        for chunk in self._dataset.chunks():
-            for _, freq, _ in self._parts(chunk):
-                cells = self._cells(chunk.uvw, freq)[gridder.in_reach(chunk.uvw, freq, self.grid)]
-                counts += np.bincount(cells, minlength=len(counts))
-        return np.maximum(counts, 1)
+    def _cell_weights(self) -> Array | None:
+        """The weight of a visibility in each uv cell, for all channels; None if it is one."""
+        settings, size = self._settings, self.grid.size * self._settings.padding
+        if settings.weighting == "natural" and not (settings.taper_arcsec or settings.taper_edge):
+            return None
+        steps = np.arange(size) / (size * self.grid.pixel)
+        weights = settings.taper(*np.meshgrid(steps - steps[size // 2], steps[: size // 2])).ravel()
+        if settings.weighting == "uniform":
+            counts = np.zeros(len(weights))
+            for chunk in self._dataset.chunks():
+                for _, freq, _ in self._parts(chunk):
+                    held = gridder.in_reach(chunk.uvw, freq, self.grid)
+                    counts += np.bincount(self._cells(chunk.uvw, freq)[held], minlength=len(counts))
+            weights /= np.maximum(counts, 1)
+        return weights
 
     def _weights(self, uvw: Array, freq_hz: Array) -> Array:
         weights = gridder.in_reach(uvw, freq_hz, self.grid).astype(float)
-        if self._settings.taper_arcsec or self._settings.taper_edge:
-            weights *= self._settings.taper(*self._uv(uvw, freq_hz))
-        if self._density is not None:
-            weights /= self._density[self._cells(uvw, freq_hz)]
-        return weights
+        return (
+            weights if self._by_cell is None else weights * self._by_cell[self._cells(uvw, freq_hz)]
+        )
 
     def _grid(self, values: Callable[[Array, Array, Array], Array | float]) -> ImageCube:
         """Image `values(uvw, freq_hz, vis)`, where visibilities are [row, channel]."""

@@ -1,15 +1,23 @@
 """The Gaussian restoring beam, and the restored image."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage, signal
 
 from dawnsift import ellipse
+from dawnsift.catalogue import Catalogue
 from dawnsift.image import ImageCube
 from dawnsift.units import Array
 
 MAIN_LOBE = 0.3  # of the peak
+
+
+@dataclass(frozen=True)
+class Deconvolution:
+    model: ImageCube | Catalogue  # of apparent flux
+    restored: ImageCube
+    psf: ImageCube
 
 
 def fit_beam(psf: ImageCube) -> Array:

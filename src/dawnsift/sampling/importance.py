@@ -85,7 +85,9 @@ def _anneal(target: _Target, size: int, count: int, rng: np.random.Generator) ->
                 tried = proposal.draw(count, rng)
                 gain = proposal.log_density(points) - proposal.log_density(tried)
             tried_like = target.log_like(tried)
-            gain += heat * (tried_like - log_like) + target.log_prior(tried) - target.log_prior(points)
+            gain += (
+                heat * (tried_like - log_like) + target.log_prior(tried) - target.log_prior(points)
+            )
             taken = gain > -rng.exponential(size=count)
             points[taken], log_like[taken] = tried[taken], tried_like[taken]
         if last:
@@ -125,7 +127,7 @@ def importance_sample(
     population: int = 400,
     effective_samples: int = 1000,
 ) -> Result:
-    """Sample the unit cube of `size` dimensions. Raises `NotConverged` if the weights are uneven."""
+    """Sample the unit cube of `size` dimensions. Uneven weights raise `NotConverged`."""
     target = _Target(log_likelihood)
     proposal = _adapt(target, _anneal(target, size, population, rng), rng)
     rounds = []
@@ -138,7 +140,9 @@ def importance_sample(
             log_z = float(logsumexp(log_weights) - np.log(len(points)))
             error = float(np.sqrt(max(0.0, 1 / effective - 1 / len(points))))
             kept = weights > 1e-6 * weights.max()
-            return Result(log_z, error, ndtr(points[kept]), weights[kept], log_like[kept], "importance")
+            return Result(
+                log_z, error, ndtr(points[kept]), weights[kept], log_like[kept], "importance"
+            )
     raise NotConverged(
         f"{len(points)} draws gave {effective:.0f} effective samples, "
         f"the heaviest with {weights.max():.1%} of the weight"

@@ -37,7 +37,9 @@ class Mixture:
         component = rng.choice(len(self.shares), count, p=self.shares)
         normal = rng.standard_normal((count, self.means.shape[1], 1))
         stretch = np.sqrt(DEGREES / rng.chisquare(DEGREES, (count, 1)))
-        return np.asarray(self.means[component] + (self.roots[component] @ normal)[..., 0] * stretch)
+        return np.asarray(
+            self.means[component] + (self.roots[component] @ normal)[..., 0] * stretch
+        )
 
     @classmethod
     def fit(cls, points: Array, weights: Array, most: int, rng: np.random.Generator) -> Self:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from nautilus import Sampler
 
+from dawnsift.formats.atomic import atomic
 from dawnsift.progress import Progress
 from dawnsift.sampling.result import LogLikelihood, Result
 from dawnsift.units import Array
@@ -35,12 +36,20 @@ def nested_sample(
         seed=seed,
         filepath=checkpoint,
     )
+    sampler.filepath = None  # nautilus updates the file in place, where a kill could tear it
     progress = Progress()
     # The exploration's points shaped the bounds that weigh them, so they would bias the evidence.
-    while not sampler.run(n_eff=effective_samples, discard_exploration=True, timeout=REPORT_SECONDS):
+    while not sampler.run(
+        n_eff=effective_samples, discard_exploration=True, timeout=REPORT_SECONDS
+    ):
         progress.say(f"nested sampling: {sampler.n_like} calls")
+        if checkpoint:
+            with atomic(checkpoint) as partial:
+                sampler.write(partial)
     points, log_weights, log_like = sampler.posterior()
     weights = np.exp(log_weights)
     kept = weights > 1e-6 * weights.max()
     error = float(sampler.n_eff) ** -0.5
-    return Result(sampler.log_z, error, points[kept, :size], weights[kept], log_like[kept], "nautilus")
+    return Result(
+        sampler.log_z, error, points[kept, :size], weights[kept], log_like[kept], "nautilus"
+    )

@@ -33,4 +33,6 @@ class Result:
 
     def draw(self, count: int, rng: np.random.Generator) -> Array:
         """Equally weighted samples."""
-        return self.samples[rng.choice(len(self.weights), count, p=self.weights / self.weights.sum())]
+        return self.samples[
+            rng.choice(len(self.weights), count, p=self.weights / self.weights.sum())
+        ]

@@ -1,5 +1,7 @@
 """Diffuse Galactic emission: a large-scale sky, plus the small scales of Santos et al. 2005."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from dawnsift.image import Grid, ImageCube
@@ -27,7 +29,11 @@ def uniform_sky(freq_hz: Array) -> Array:
 
 
 def diffuse_sky(
-    large_scales: Array, grid: Grid, freq_hz: Array, inner_radius: float, rng: np.random.Generator
+    large_scales: Iterable[Array],
+    grid: Grid,
+    freq_hz: Array,
+    inner_radius: float,
+    rng: np.random.Generator,
 ) -> ImageCube:
     """The inner sky in kelvin: `large_scales` [channel, y, x] plus a random field.
 

@@ -21,7 +21,9 @@ def _cumulative_counts(faintest_jy: float) -> tuple[Array, Array]:
     """Edges in log10 S, and the sources per steradian between the faintest and each edge."""
     edges = np.linspace(np.log10(faintest_jy), np.log10(BRIGHTEST_JY), 4001)
     middle = (edges[1:] + edges[:-1]) / 2
-    per_dex = np.log(10) * 10 ** (np.polynomial.polynomial.polyval(middle, COUNT_TERMS) - 1.5 * middle)
+    per_dex = np.log(10) * 10 ** (
+        np.polynomial.polynomial.polyval(middle, COUNT_TERMS) - 1.5 * middle
+    )
     return edges, np.r_[0, np.cumsum(per_dex * np.diff(edges))]
 
 

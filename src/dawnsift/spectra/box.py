@@ -8,7 +8,9 @@ from dawnsift.units import Array
 def spherical_spectrum(box: Array, box_mpc: float, edges: Array) -> tuple[Array, Array]:
     """The mean k and Delta^2 of each shell that holds any mode."""
     cells = len(box)
-    across, along = (2 * np.pi * f(cells, box_mpc / cells) for f in (np.fft.fftfreq, np.fft.rfftfreq))
+    across, along = (
+        2 * np.pi * f(cells, box_mpc / cells) for f in (np.fft.fftfreq, np.fft.rfftfreq)
+    )
     k = np.sqrt(across[:, None, None] ** 2 + across[:, None] ** 2 + along**2)
     power = np.abs(np.fft.rfftn(box.astype(float))) ** 2 * box_mpc**3 / cells**6
     # The half-space stands for both signs of the last wavenumber, but for its two real planes.

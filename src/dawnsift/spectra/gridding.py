@@ -34,7 +34,7 @@ def grid_visibilities(
     beam: Array | None = None,
     taper: Callable[[Array, Array], Array] | None = None,
 ) -> VisibilityCube:
-    """FFT(image) / FFT(PSF) over the central field, with no spatial taper, which would correlate cells.
+    """FFT(image) / FFT(PSF) over the central field. A spatial taper would correlate cells.
 
     The noise follows from the PSF, the number of visibilities and `noise_rms_jy`, that of one
     visibility in each channel. `beam` is the primary beam over the field, and `taper` the factor
@@ -60,7 +60,9 @@ def grid_visibilities(
     # times the number of pairs of pixels at each separation.
     lags = min(size, psf.grid.size // 2) - 1
     pairs = cells(psf.data, size - np.abs(np.arange(-lags, lags + 1))).real
-    jy_variance = pairs / 2 * (noise_rms_jy**2 / dirty.weight)[:, None] * (taper(u, v) if taper else 1)
+    jy_variance = (
+        pairs / 2 * (noise_rms_jy**2 / dirty.weight)[:, None] * (taper(u, v) if taper else 1)
+    )
     # A cell that few visibilities fall in is mostly the sidelobes of its neighbours.
     kept = np.all((pairs > 0) & (sampling > settings["min_sampling"] * pairs / size**2), axis=0)
     kept &= np.all(sampling * dirty.weight[:, None] > size**2, axis=0)

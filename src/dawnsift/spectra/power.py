@@ -105,7 +105,9 @@ def baseline_edges(settings: dict[str, float]) -> Array:
     return np.asarray(low + width * np.arange(np.ceil((high - low) / width - 1e-9) + 1))
 
 
-def cube_spectra(cube: VisibilityCube, edges: Array, k_edges: Array, taper: str) -> dict[str, Array]:
+def cube_spectra(
+    cube: VisibilityCube, edges: Array, k_edges: Array, taper: str
+) -> dict[str, Array]:
     """Both spectra of a cube, and its expected noise. `edges` bin the baselines."""
     transform, weight = DelayTransform(cube, taper), inverse_variance(cube)
     power, shells = transform.power(cube.data), spherical_bins(transform, k_edges, weight)

@@ -40,7 +40,7 @@ def first_null(freq_hz: float, diameter_m: float) -> float:
 
 @dataclass(frozen=True)
 class Telescope:
-    """Identical, flat stations, at east, north and up offsets from a site on the WGS84 ellipsoid."""
+    """Identical, flat stations, east, north and up from a site on the WGS84 ellipsoid."""
 
     longitude: float
     latitude: float

@@ -1,18 +1,18 @@
 """The station beam: an element pattern times the array factor, normalised at the phase centre."""
 
 import math
+from dataclasses import replace
 
 import finufft
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from dawnsift.coordinates import complete_lmn
-from dawnsift.image import Grid
 from dawnsift.telescope.observation import Observation
 from dawnsift.units import LIGHT_SPEED, Array
 
 ACCURACY = 1e-9
 POINTS_PER_TRANSFORM = 2**20
+MOST_TIMES = 16  # that a mean beam is taken over
 
 
 def _element_power(element: str, horizon: Array) -> Array:
@@ -68,14 +68,8 @@ def beam_power(observation: Observation, mjd: float, lmn: Array) -> Array:
     return spread @ (at_nodes * (element[1:] / element[0]))
 
 
-def mean_beam(observation: Observation, lmn: Array, most_times: int = 16) -> Array:
+def mean_beam(observation: Observation, lmn: Array) -> Array:
     """The beam [channel, direction], averaged over samples spread evenly along the track."""
-    count = min(most_times, observation.samples)
-    times = observation.times_mjd[(2 * np.arange(count) + 1) * observation.samples // (2 * count)]
+    count = min(MOST_TIMES, observation.samples)
+    times = replace(observation, samples=count).times_mjd
     return np.asarray(sum(beam_power(observation, mjd, lmn) for mjd in times)) / count
-
-
-def beam_image(observation: Observation, grid: Grid) -> Array:
-    """The time-averaged beam as [channel, y, x]."""
-    lmn = complete_lmn(*grid.lm).reshape(-1, 3)
-    return mean_beam(observation, lmn).reshape(-1, grid.size, grid.size)

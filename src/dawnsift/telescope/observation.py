@@ -100,7 +100,7 @@ class Observation:
 
     @classmethod
     def part(cls, setup: Settings) -> Self:
-        """The snapshot if `setup` has its settings, and else the track's `channels`: [start, stop)."""
+        """The snapshot if `setup` has its settings, or the track's `channels`: [start, stop)."""
         if "snapshot" in setup:
             return cls.snapshot(setup)
         track = cls.track(setup)

@@ -1,15 +1,16 @@
-"""The embedded engine: a sky, or noise, as a Measurement Set."""
+"""The embedded simulator. `telescope.oskar.Oskar` has the same three functions."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from dawnsift.catalogue import Catalogue
+from dawnsift.coordinates import complete_lmn
 from dawnsift.formats.measurement_set import write_ms
-from dawnsift.image import ImageCube
+from dawnsift.image import Grid, ImageCube
 from dawnsift.progress import track
+from dawnsift.telescope.beam import mean_beam
 from dawnsift.telescope.noise import Noise
 from dawnsift.telescope.observation import Observation
-from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.telescope.predict_pixels import PixelPredictor
 from dawnsift.units import Array
 
@@ -25,6 +26,8 @@ def simulate_sky(
 ) -> None:
     """Pixels must be in Jy/pixel, on the observation's channels. No beam suits apparent flux."""
     if isinstance(sky, Catalogue):
+        from dawnsift.telescope.predict_catalogue import CataloguePredictor  # loads numba
+
         _write(path, observation, CataloguePredictor(observation, sky, beam))
     else:
         _write(path, observation, PixelPredictor(observation, sky, ACCURACY, beam))
@@ -32,3 +35,9 @@ def simulate_sky(
 
 def simulate_noise(path: str | Path, observation: Observation, seed: int) -> None:
     _write(path, observation, Noise(observation, seed))
+
+
+def beam_image(observation: Observation, grid: Grid) -> Array:
+    """The time-averaged beam as [channel, y, x]."""
+    lmn = complete_lmn(*grid.lm).reshape(-1, 3)
+    return mean_beam(observation, lmn).reshape(-1, grid.size, grid.size)

@@ -1,6 +1,6 @@
-"""Joined-channel CLEAN: radler's minor cycles, between major cycles through the visibilities."""
+"""The embedded imager. `imaging.wsclean.WSClean` has the same two functions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import radler
@@ -8,18 +8,17 @@ import radler
 from dawnsift.image import ImageCube
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import Imager, ImageSettings, split_evenly
-from dawnsift.imaging.restore import fit_beam, restore
+from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
 from dawnsift.progress import logger
 from dawnsift.units import Settings
 
 MAJOR_CYCLE_ACCURACY = 1e-4
 
 
-@dataclass(frozen=True)
-class Deconvolution:
-    model: ImageCube  # apparent flux, in Jy/pixel
-    restored: ImageCube
-    psf: ImageCube
+def image(dataset: Dataset, image: ImageSettings, psf: bool = False) -> ImageCube:
+    """The dirty image, or the PSF, of each channel."""
+    imager = Imager(dataset, image)
+    return imager.psf() if psf else imager.dirty()
 
 
 def _radler_settings(image: ImageSettings, pixel: float, settings: Settings) -> radler.Settings:
@@ -44,7 +43,10 @@ def _radler_settings(image: ImageSettings, pixel: float, settings: Settings) -> 
 def clean(
     dataset: Dataset, image: ImageSettings, settings: Settings, channels: int | None = None
 ) -> Deconvolution:
-    """Deconvolve the first `channels` of a data set, or all, with the `clean` settings."""
+    """Deconvolve the first `channels` of a data set, or all, with the `clean` settings.
+
+    The minor cycles are radler's, and the major cycles go through the visibilities.
+    """
     groups = split_evenly(channels or len(dataset.freq_hz), settings["subbands"])
     imager = Imager(dataset, replace(image, accuracy=MAJOR_CYCLE_ACCURACY), groups)
     psf, residual = imager.psf(), imager.dirty()

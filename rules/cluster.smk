@@ -1,0 +1,49 @@
+"""What jobs ask of a scheduler, and the outside programs that they start."""
+
+import shlex
+
+from dawnsift.config.costs import estimate
+from dawnsift.errors import ProgramError
+from dawnsift.programs import Program, programs_in_use
+
+COSTS = estimate(config)
+OSKAR_GPU = config["engines"]["visibilities"] == "oskar" and config["programs"]["oskar"]["gpu"]
+TORCH_ENV = f"../envs/torch{'-cuda' if config['cluster']['train_on_gpu'] else ''}.yaml"
+
+POLYCHORD = Program("polychord", config["programs"]["polychord"])
+POLYCHORD_RANKS = POLYCHORD.command(
+    [
+        *(["srun"] if "SLURM_JOB_ID" in os.environ else shlex.split(POLYCHORD.settings["launcher"])),
+        *("-n", POLYCHORD.settings["ranks"], POLYCHORD.python),
+        *("-m", "mpi4py"),  # makes an error on any rank end them all
+        os.path.join(workflow.basedir, "scripts", "fit_polychord.py"),
+    ]
+)
+
+
+onstart:
+    for program in programs_in_use(config):
+        try:
+            program.version()
+        except ProgramError as error:
+            sys.exit(str(error))
+
+
+def threads_for(stage):
+    return 1 if config["engines"][stage] == "embedded" else config["jobs"]["threads"]
+
+
+def resources(rule, gpu=False, ranks=None):
+    """Memory and time from the config's sizes, raised on each retry, and where the job runs."""
+    cost, cluster = COSTS[rule], config["cluster"]
+    wanted = {
+        "runtime": lambda wildcards, attempt: cost.minutes(attempt),
+        # srun refuses a job that has both kinds of memory.
+        "mem_mb_per_cpu" if ranks else "mem_mb": lambda wildcards, attempt: cost.megabytes(attempt),
+        "slurm_account": cluster["account"],
+        "slurm_partition": (gpu and cluster["gpu_partition"]) or cluster["partition"],
+        "gpu": 1 if gpu else None,
+        "mpi": "srun" if ranks else None,
+        "tasks": ranks,
+    }
+    return {name: value for name, value in wanted.items() if value is not None}

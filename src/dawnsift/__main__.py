@@ -1,0 +1,3 @@
+from dawnsift.cli import main
+
+main()

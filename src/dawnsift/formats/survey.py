@@ -1,0 +1,95 @@
+"""A survey's catalogue of point sources: text, FITS, VOTable, or GLEAM's fixed-width file."""
+
+import logging
+import re
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+import numpy as np
+from astropy.table import Table
+
+from dawnsift.catalogue import Catalogue
+from dawnsift.errors import InputError
+from dawnsift.formats.fits_catalogue import read_catalogue
+from dawnsift.formats.gleam import read_gleam_columns
+from dawnsift.formats.text_table import normalised, read_table
+from dawnsift.units import Array
+
+logger = logging.getLogger(__name__)
+
+# Patterns for each column's normalised name, the preferred first. A flux's holds its MHz.
+PATTERNS = {
+    "ra": [r"(gleam_)?(ra_deg|raj2000|ra)"],
+    "dec": [r"(gleam_)?(dec_deg|dej2000|decj2000|dec)"],
+    "flux": [
+        r"flux_([\d.]+)_?mhz_jy",
+        r"(?:fintfit|int_flux_fit_)(\d+)",
+        r"(?:fint|int_flux_)(\d+)",
+    ],
+    "index": [r"(gleam_)?(spectral_index|alpha)"],
+}
+WANTED = "the columns ra_deg, dec_deg, flux_<frequency>mhz_jy and spectral_index, or GLEAM's"
+TABLE_FORMATS = {".fits": "fits", ".fit": "fits", ".vot": "votable", ".xml": "votable"}
+
+
+def _find(role: str, names: Collection[str]) -> re.Match[str] | None:
+    matches = (re.fullmatch(pattern, name) for pattern in PATTERNS[role] for name in names)
+    return next(filter(None, matches), None)
+
+
+def _complete(names: Collection[str]) -> bool:
+    return all(_find(role, names) for role in PATTERNS)
+
+
+def _binary_columns(path: str | Path, kind: str) -> tuple[Collection[str], Callable[[str], Array]]:
+    try:
+        table = Table.read(path, format=kind)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"{path} cannot be read as a {kind} table: {error}") from None
+    columns = {normalised(name): table[name] for name in table.colnames}
+
+    def numbers(name: str) -> Array:
+        column, factor = columns[name], 1.0
+        for unit in ("deg", "Jy"):
+            if column.unit is not None and column.unit.is_equivalent(unit):
+                factor = column.unit.to(unit)
+        if column.dtype.kind not in "fiu":
+            raise InputError(f"{path}: the column {name} holds text, not numbers.")
+        return np.ma.filled(np.ma.asarray(column.data, dtype=float), np.nan) * factor
+
+    return columns, numbers
+
+
+def to_catalogue(
+    names: Collection[str], numbers: Callable[[str], Array], path: str | Path
+) -> Catalogue:
+    """Power laws from named columns. As in the paper, a source with no spectrum is left out."""
+    found = {role: match for role in PATTERNS if (match := _find(role, names))}
+    if len(found) < len(PATTERNS):
+        raise InputError(
+            f"{path} lacks a column for {min(set(PATTERNS) - set(found))}. It needs {WANTED}."
+        )
+    ra, dec, flux, index = (numbers(match[0]) for match in found.values())
+    if not (np.all(np.abs(ra) <= 360) and np.all(np.abs(dec) <= 90)):
+        raise InputError(f"{path}: a position is blank or out of range. Positions are in degrees.")
+    known = np.isfinite(flux + index)
+    if not known.any():
+        raise InputError(f"{path} has no source with both a flux and a spectral index.")
+    logger.info(
+        f"{path}: {known.sum()} sources, and {(~known).sum()} left out for lack of a spectrum"
+    )
+    reference_hz = 1e6 * float(found["flux"][1])
+    return Catalogue.power_laws(np.radians(ra), np.radians(dec), flux, reference_hz, index)[known]
+
+
+def read_survey(path: str | Path) -> Catalogue:
+    name = Path(path).name.lower().removesuffix(".gz")
+    if name.endswith(".catalogue.fits"):
+        return read_catalogue(path)
+    if kind := TABLE_FORMATS.get(Path(name).suffix):
+        return to_catalogue(*_binary_columns(path, kind), path)
+    if name.startswith("gleamegc") and name.endswith(".dat"):
+        columns = read_gleam_columns(path)
+        return to_catalogue(columns, columns.__getitem__, path)
+    table = read_table(path, _complete, WANTED)
+    return to_catalogue(table.names, table.numbers, path)

@@ -1,0 +1,84 @@
+"""Tables of numbers, as spreadsheets and editors save them."""
+
+import csv
+import gzip
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dawnsift.errors import InputError
+from dawnsift.units import Array
+
+HEADER_WITHIN = 200  # lines
+BLANKS = {"", "-", "--", "---", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+def normalised(name: str) -> str:
+    """A column's name in lower case, with `_` for each run of other characters."""
+    return re.sub(r"[^a-z0-9.]+", "_", name.lower()).strip("_")
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterable[list[str]]:
+    spaced = (line.strip() if separator == " " else line for line in lines)
+    return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
+
+
+@dataclass(frozen=True)
+class TextTable:
+    path: str | Path
+    names: list[str]  # normalised
+    rows: list[tuple[int, list[str]]]  # each with its line number
+    decimal_comma: bool
+
+    def numbers(self, name: str) -> Array:
+        """A column, with NaN for its blanks."""
+        if self.names.count(name) > 1:
+            raise InputError(f"{self.path} has more than one column named {name}.")
+        column, values = self.names.index(name), np.full(len(self.rows), np.nan)
+        for index, (line, cells) in enumerate(self.rows):
+            text = (
+                cells[column].strip().replace("\N{MINUS SIGN}", "-") if column < len(cells) else ""
+            )
+            if text.lower() not in BLANKS:
+                try:
+                    values[index] = float(text.replace(",", ".") if self.decimal_comma else text)
+                except ValueError:
+                    message = f"{self.path}, line {line}: {text!r} in {name} is not a number."
+                    raise InputError(message) from None
+        return values
+
+
+def read_table(path: str | Path, is_header: Callable[[list[str]], bool], wanted: str) -> TextTable:
+    """Read from the first line whose normalised names pass `is_header`, as `wanted` describes.
+
+    The separator is whichever of comma, semicolon, tab, bar and space gives that line.
+    """
+    opener = gzip.open if str(path).lower().endswith(".gz") else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            lines = file.read().splitlines()
+    except (OSError, EOFError) as error:
+        raise InputError(f"{path} cannot be read: {error}.") from None
+    for start, header in enumerate(lines[:HEADER_WITHIN], 1):
+        for separator in ",;\t| ":
+            cells = next(iter(_rows([header.lstrip("# ")], separator)), [])
+            names = [normalised(cell) for cell in cells]
+            if not is_header(names):
+                continue
+            rows = [
+                (line, cells)
+                for line, cells in enumerate(_rows(lines[start:], separator), start + 1)
+                if "".join(cells).strip() and not cells[0].startswith("#")
+            ]
+            for line, cells in rows:
+                if "".join(cells[len(names) :]).strip() or (
+                    separator == " " and len(cells) < len(names)
+                ):
+                    raise InputError(
+                        f"{path}, line {line} has {len(cells)} fields, not {len(names)}."
+                    )
+            return TextTable(path, names, rows, decimal_comma=separator != ",")
+    raise InputError(f"{path} has no header with {wanted}. If it does, save it as UTF-8 text.")

@@ -1,0 +1,104 @@
+"""WSClean as the imager. It gives the same images as `imaging.imager` and `imaging.clean`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dawnsift.formats.atomic import scratch_beside
+from dawnsift.formats.fits_image import read_images
+from dawnsift.formats.wsclean_list import read_source_list
+from dawnsift.image import ImageCube
+from dawnsift.imaging.dataset import Dataset
+from dawnsift.imaging.imager import ImageSettings
+from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
+from dawnsift.programs import Program
+from dawnsift.units import Settings
+
+# The w-stacking settings of Liu et al.'s Table 2.
+W_STACKING = {"oversampling": 4095, "grid-mode": "kb", "kernel-size": 15}
+
+
+def gridder_flags(image: ImageSettings, usage: str) -> list[object]:
+    """The flags that choose the gridder, in the spelling of the WSClean that printed `usage`."""
+    named = "\n-gridder " in usage
+    # By default WSClean grids coarsely and then interpolates, which errs by 1% of the peak.
+    exact = (
+        "-no-min-grid-resolution" if "-no-min-grid-resolution" in usage else "-no-small-inversion"
+    )
+    if image.w_layers is None:
+        choice = ["-gridder", "wgridder"] if named else ["-use-wgridder"]
+        return [exact, *choice, "-wgridder-accuracy", image.accuracy]
+    prefix = "-wstack-" if "-wstack-nwlayers" in usage else "-"
+    flags: list[object] = [exact, "-gridder", "wstacking"] if named else [exact]
+    for name, value in {"nwlayers": image.w_layers, **W_STACKING}.items():
+        flags += [prefix + name, value]
+    return flags
+
+
+def _image_flags(image: ImageSettings) -> list[object]:
+    flags = ["-size", image.size, image.size, "-scale", f"{image.pixel_arcsec}asec", "-pol", "I"]
+    flags += ["-weight", image.weighting, "-mf-weighting", "-padding", image.padding]
+    flags += ["-taper-gaussian", image.taper_arcsec] if image.taper_arcsec else []
+    return flags + (["-taper-edge", image.taper_edge] if image.taper_edge else [])
+
+
+def _clean_flags(settings: Settings) -> list[object]:
+    flags = ["-niter", settings["iterations"], "-nmiter", settings["major_cycles"]]
+    flags += ["-mgain", settings["major_gain"], "-auto-mask", settings["auto_mask"]]
+    flags += ["-auto-threshold", settings["auto_threshold"]]
+    flags += ["-join-channels"] if settings["subbands"] > 1 else []
+    flags += ["-multiscale", "-multiscale-shape", "gaussian"] if settings["multiscale"] else []
+    return flags + (
+        ["-fit-spectral-pol", settings["terms"], "-save-source-list"] if settings["terms"] else []
+    )
+
+
+def _read(folder: Path, kind: str) -> ImageCube:
+    numbered = sorted(folder.glob(f"out-[0-9][0-9][0-9][0-9]-{kind}.fits"))
+    image = read_images(numbered or [folder / f"out-{kind}.fits"])
+    return replace(image, data=np.asarray(image.data, float), beam=None)
+
+
+class WSClean:
+    """`near` is any path on the file system that has room for a copy of the visibilities."""
+
+    def __init__(self, program: Program, near: str | Path, threads: int = 1, memory_mb: int = 4000):
+        self._program, self._near = program, near
+        self._limits = ["-j", threads, "-abs-mem", f"{memory_mb / 2000:g}"]
+
+    @contextmanager
+    def _run(self, dataset: Dataset, image: ImageSettings, flags: list[object]) -> Iterator[Path]:
+        usage = self._program.run(["wsclean", "--help"], echo=False)
+        with scratch_beside(self._near) as folder:
+            files = [path.name for path in dataset.write(folder)]
+            shared = [*self._limits, *_image_flags(image), *gridder_flags(image, usage)]
+            shared += ["-name", "out", "-temp-dir", ".", "-no-update-model-required"]
+            self._program.run(["wsclean", *shared, *flags, *files], folder)
+            yield folder
+
+    def image(self, dataset: Dataset, image: ImageSettings, psf: bool = False) -> ImageCube:
+        flags = ["-channels-out", len(dataset.freq_hz), "-no-fit-beam"]
+        with self._run(dataset, image, flags + (["-make-psf-only"] if psf else [])) as folder:
+            return _read(folder, "psf" if psf else "dirty")
+
+    def clean(
+        self,
+        dataset: Dataset,
+        image: ImageSettings,
+        settings: Settings,
+        channels: int | None = None,
+    ) -> Deconvolution:
+        """With a spectral fit, the model is WSClean's source list."""
+        flags = ["-channels-out", settings["subbands"], *_clean_flags(settings)]
+        flags += ["-channel-range", 0, channels] if channels else []
+        with self._run(dataset, image, flags) as folder:
+            psf, model, residual = (_read(folder, kind) for kind in ("psf", "model", "residual"))
+            # One restoring beam for all channels, which spectral indices need.
+            restored = restore(model, residual, fit_beam(psf))
+            listed = read_source_list(folder / "out-sources.txt") if settings["terms"] else None
+        return Deconvolution(
+            replace(model, unit="Jy/pixel") if listed is None else listed, restored, psf
+        )

@@ -1,0 +1,138 @@
+"""Outside programs: found on PATH, in an environment module, or in an Apptainer container."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dawnsift.errors import ProgramError
+from dawnsift.units import Settings
+
+TAIL_LINES = 20
+# The module's name and the command are arguments of this script, so they are never parsed as code.
+WITH_MODULE = ["bash", "-lc", 'module load "$0" && exec "$@"']
+POLYCHORD_PROBE = (
+    "import sys; assert sys.version_info >= (3, 12), 'Python 3.12 or later is needed';"
+    "import h5py, mpi4py, numba, scipy, pypolychord; print(pypolychord.__version__)"
+)
+
+
+@dataclass(frozen=True)
+class Needs:
+    title: str
+    oldest: tuple[int, ...]
+    how_to_get: str
+
+
+NEEDS = {
+    "oskar": Needs(
+        "OSKAR",
+        (2, 12),
+        "Download its makers' container, or build it, from https://github.com/OxfordSKA/OSKAR "
+        "(the `oskar` on PyPI is unrelated). Then put it on PATH, or set programs.oskar.container "
+        "or programs.oskar.module. `engines: {visibilities: embedded}` needs no OSKAR.",
+    ),
+    "wsclean": Needs(
+        "WSClean",
+        (3, 0),
+        "Debian's package is `wsclean` (the one on PyPI is unrelated). Put it on PATH, or set "
+        "programs.wsclean.container or programs.wsclean.module. `engines: {imaging: embedded}` "
+        "needs no WSClean.",
+    ),
+    "polychord": Needs(
+        "PolyChord",
+        (1, 22),
+        "Build it with MPI from https://github.com/PolyChord/PolyChordLite, in a Python 3.12 "
+        "environment that also has mpi4py, numba, scipy and h5py, and set "
+        "programs.polychord.python to that interpreter. The default sampler needs no PolyChord.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    """`name` is a key of the `programs` settings, and `settings` its value."""
+
+    name: str
+    settings: Settings
+
+    def command(self, arguments: Sequence[object], folder: Path | None = None) -> list[str]:
+        """The whole command line. A container sees `folder`, where the job keeps its files."""
+        line = [str(argument) for argument in arguments]
+        if container := self.settings.get("container"):
+            options = ["--nv"] if self.settings.get("gpu") else []
+            if folder:
+                options += ["--bind", f"{folder.resolve()}:/job", "--pwd", "/job"]
+            line = [
+                "apptainer",
+                "exec",
+                *options,
+                str(Path(container).expanduser().resolve()),
+                *line,
+            ]
+        return [*WITH_MODULE, module, *line] if (module := self.settings.get("module")) else line
+
+    def _missing(self, what: str) -> ProgramError:
+        needs = NEEDS[self.name]
+        return ProgramError(f"{needs.title} cannot be used: {what}\n{needs.how_to_get}")
+
+    def run(
+        self, arguments: Sequence[object], folder: Path | None = None, echo: bool = True
+    ) -> str:
+        """Run in a folder and give the output. A failure shows the end of it."""
+        line, container = self.command(arguments, folder), self.settings.get("container")
+        if container and not Path(container).expanduser().exists():
+            raise self._missing(f"programs.{self.name}.container, {container}, does not exist.")
+        if not shutil.which(line[0]):
+            raise self._missing(f"{line[0]} was not found.")
+        output: deque[str] = deque(maxlen=5000)
+        with subprocess.Popen(
+            line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+        ) as process:
+            for text in process.stdout or ():
+                output.append(text)
+                if echo:
+                    sys.stdout.write(text)
+        if process.returncode:
+            raise ProgramError(
+                f"`{shlex.join(line)}` ended with status {process.returncode}. Its last words:\n"
+                + "".join(list(output)[-TAIL_LINES:])
+            )
+        return "".join(output)
+
+    @property
+    def python(self) -> str:
+        """The interpreter of the user's PolyChord environment."""
+        return str(Path(self.settings["python"]).expanduser())
+
+    def version(self) -> str:
+        """The version, or an error that says how to get one that works."""
+        probe = {
+            "oskar": lambda: ["oskar_sim_interferometer", "--version"],
+            "wsclean": lambda: ["wsclean", "--version"],
+            "polychord": lambda: [self.python, "-c", POLYCHORD_PROBE],
+        }[self.name]()
+        try:
+            output = self.run(probe, echo=False)
+        except ProgramError as error:
+            raise (
+                error if NEEDS[self.name].how_to_get in str(error) else self._missing(str(error))
+            ) from None
+        found = re.search(r"^(?:WSClean version )?((\d+)\.(\d+)[\w.-]*)", output, re.MULTILINE)
+        oldest = NEEDS[self.name].oldest
+        if not found or (int(found[2]), int(found[3])) < oldest:
+            number = found[1] if found else "unknown"
+            raise self._missing(
+                f"its version is {number}, and {oldest[0]}.{oldest[1]} is the oldest that works."
+            )
+        return found[1]
+
+
+def programs_in_use(config: Settings) -> list[Program]:
+    chosen = {*config["engines"].values(), config["gpr"]["sampler"]["engine"]}
+    return [Program(name, config["programs"][name]) for name in NEEDS if name in chosen]
