@@ -1,4 +1,4 @@
-"""dawnsift: from an SKA-Low observation to a 21-cm power spectrum."""
+# dawnsift: from an SKA-Low observation to a 21-cm power spectrum.
 
 
 configfile: f"{workflow.basedir}/config/config.yaml"
@@ -14,15 +14,28 @@ include: "rules/imaging.smk"
 include: "rules/spectra.smk"
 include: "rules/vae.smk"
 include: "rules/gpr.smk"
+include: "rules/denoiser.smk"
 include: "rules/report.smk"
 
 
 rule gpr:
     """Rank the foreground models, null-test them, and recover the 21-cm spectrum."""
-    default_target: True
     input:
         f"{RUN}/summary.json",
         f"{RUN}/report.html",
+
+
+rule denoiser:
+    """Simulate ensembles, train the denoisers on them, and test them."""
+    input:
+        rules.denoiser_figures.output,
+
+
+rule all:
+    default_target: True
+    input:
+        rules.gpr.input,
+        rules.denoiser.input,
 
 
 rule chain_check:

@@ -19,6 +19,7 @@ $defs:
   logarithms: &logarithms {type: array, items: *logarithm, minItems: 1, uniqueItems: true}
   positives: &positives {type: array, items: *positive, minItems: 2}
   cells: &cells {type: integer, minimum: 8, maximum: 2048, multipleOf: 2}
+  range: &range {type: array, items: *number, minItems: 2, maxItems: 2}
   image: &image
     type: object
     properties:
@@ -130,7 +131,7 @@ properties:
           radius_deg: *positive
           min_beam: *fraction
           resolved_above: {type: number, minimum: 1}
-          index_range: {type: array, items: *number, minItems: 2, maxItems: 2}
+          index_range: *range
       extended:
         type: object
         properties:
@@ -201,6 +202,62 @@ properties:
               k_h_mpc: *positives
               delta2: *positives
             additionalProperties: true
+  denoiser:
+    type: object
+    properties:
+      seed: *seed
+      priors:
+        type: object
+        properties:
+          log_f_star: {<<: *range, items: *logarithm}
+          log_f_esc: {<<: *range, items: *logarithm}
+          log_m_turn: *range
+          log_l_x: *range
+          e0_ev: {<<: *range, items: *positive}
+      posterior: *optional_text
+      ensembles:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: [object, "null"]
+          required:
+            [use, physics, box_mpc, cells, refinement, redshifts, sets, realisations, chunks, pairs,
+             bins, jobs]
+          properties:
+            use: {enum: [train, test]}
+            physics: {enum: [lightcone, coeval, real_space, toy]}
+            box_mpc: *positive
+            cells: {<<: *cells, minimum: 16}
+            refinement: *count
+            redshifts: {<<: *numbers, items: {type: number, minimum: 5, maximum: 34}}
+            sets: *count
+            realisations: *count
+            chunks: *count
+            pairs: {type: integer, minimum: 0}
+            bins: {enum: [box, paper]}
+            jobs: *count
+      spectra: *optional_text
+      held_out: *count
+      spline:
+        type: object
+        properties:
+          width: *count
+          rounds: *count
+          steps: *count
+          batch_size: *count
+          learning_rate: *positive
+      score:
+        type: [object, "null"]
+        properties:
+          channels: {type: integer, minimum: 4, multipleOf: 4}
+          levels: {type: integer, minimum: 1, maximum: 4}
+          steps: *count
+          batch_size: *count
+          learning_rate: *positive
+          draws: {type: integer, minimum: 2}
+          solver_steps: *count
+      compare: {type: array, items: *text, uniqueItems: true}
+      test_rows: *count
   jobs:
     type: object
     properties:

@@ -219,6 +219,76 @@ gpr:
         x1: [uniform, -6, 6]
         x2: [uniform, -6, 6]
 
+denoiser: # see docs/denoiser.md
+  seed: 1 # of the ensembles, which are kept in the cache, and of the training
+  priors: # uniform ranges that the ensembles' parameters are drawn from
+    log_f_star: [-1.5, -1.1]
+    log_f_esc: [-1.7, -0.7]
+    log_m_turn: [8.0, 9.2]
+    log_l_x: [38, 42] # this and the next matter only to `physics: lightcone`
+    e0_ev: [200, 1500]
+  posterior: null # a table of samples, which replace the priors of the parameters that it has
+  ensembles: # set one to null to drop it
+    training:
+      use: train # or test
+      # lightcone: spin temperature, recombinations and redshift-space distortions. STAND-INS:
+      # coeval (saturated, with the distortions), real_space (without), toy (not 21cmFAST)
+      physics: coeval
+      box_mpc: 128 # STAND-IN for 300
+      cells: 32 # STAND-IN for 200
+      refinement: 2 # cells of the initial conditions along one cell
+      redshifts: [6.5, 7.5, 9, 11]
+      sets: 24 # of parameters; STAND-IN for 900
+      realisations: 2 # initial conditions for each set; STAND-IN for 100
+      chunks: 8 # cubes cut from each coeval box, which is made this many times as deep
+      pairs: 0 # fixed-and-paired couples for each set
+      bins: box # 32 by 16, from the box's longest wave to its Nyquist limit; or paper
+      jobs: 4
+    unseen:
+      use: test
+      physics: coeval
+      box_mpc: 128
+      cells: 32
+      refinement: 2
+      redshifts: [7.5, 9, 11]
+      sets: 3
+      realisations: 24
+      chunks: 1
+      pairs: 3
+      bins: box
+      jobs: 4
+    toy:
+      use: test
+      physics: toy
+      box_mpc: 128
+      cells: 32
+      refinement: 1
+      redshifts: [7, 8, 10]
+      sets: 4
+      realisations: 60
+      chunks: 1
+      pairs: 5
+      bins: box
+      jobs: 1
+  spectra: null # a file of the paper's spectra, to train and test on as well
+  held_out: 8 # of its parameter sets, the paper's mock first, are kept for the test
+  spline: # the fast network, which is the kind that dawnsift ships
+    width: 256
+    rounds: 2
+    steps: 3000
+    batch_size: 128
+    learning_rate: 0.002
+  score: # the paper's diffusion model; null for none
+    channels: 16 # STAND-IN for 32
+    levels: 2 # STAND-IN for 4
+    steps: 1200
+    batch_size: 32
+    learning_rate: 0.002
+    draws: 8 # STAND-IN for 200
+    solver_steps: 10
+  compare: [shipped] # models to test beside those trained here: shipped, published, or files
+  test_rows: 100 # at most so many spectra of each test set go through a diffusion model
+
 jobs:
   channels: 121 # in each Measurement Set, and so in each job that simulates or images
   threads: 1 # for each job of OSKAR or WSClean; the embedded engines use one

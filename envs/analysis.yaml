@@ -14,3 +14,4 @@ dependencies:
       - nautilus-sampler==1.0.6
       - anesthetic==2.16.0
       - jinja2==3.1.6
+      - safetensors==0.8.0

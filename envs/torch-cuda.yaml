@@ -7,3 +7,4 @@ dependencies:
   - scipy=1.18.1
   - pip:
       - torch==2.13.0
+      - safetensors==0.8.0

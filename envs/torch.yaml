@@ -8,3 +8,5 @@ dependencies:
   - astropy-base=8.0.1
   - h5py=3.16.0
   - pytorch-cpu=2.13.0
+  - pip:
+      - safetensors==0.8.0

@@ -1,4 +1,4 @@
-"""What jobs ask of a scheduler, and the outside programs that they start."""
+# What jobs ask of a scheduler, and the outside programs that they start.
 
 import shlex
 
@@ -13,7 +13,11 @@ TORCH_ENV = f"../envs/torch{'-cuda' if config['cluster']['train_on_gpu'] else ''
 POLYCHORD = Program("polychord", config["programs"]["polychord"])
 POLYCHORD_RANKS = POLYCHORD.command(
     [
-        *(["srun"] if "SLURM_JOB_ID" in os.environ else shlex.split(POLYCHORD.settings["launcher"])),
+        *(
+            ["srun"]
+            if "SLURM_JOB_ID" in os.environ
+            else shlex.split(POLYCHORD.settings["launcher"])
+        ),
         *("-n", POLYCHORD.settings["ranks"], POLYCHORD.python),
         *("-m", "mpi4py"),  # makes an error on any rank end them all
         os.path.join(workflow.basedir, "scripts", "fit_polychord.py"),

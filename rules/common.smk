@@ -1,4 +1,4 @@
-"""The checked config, and the helpers that the rules share."""
+# The checked config, and the helpers that the rules share.
 
 import json
 import os
@@ -14,7 +14,7 @@ from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError
 from dawnsift.gpr import specification
 from dawnsift.gpr.vae_grid import grid_models
-from dawnsift.seeds import child_seed, digest
+from dawnsift.seeds import child_seed, digest, file_digest
 from dawnsift.telescope.observation import channels
 
 try:
@@ -31,7 +31,9 @@ DOWNLOADS = {
     "gsm2016": f"{CACHE}/downloads/gsm2016_components.h5",
 }
 # The model of the extended emission: WSClean's is a source list, and radler's an image.
-EXTENDED = "extended.catalogue.fits" if config["engines"]["imaging"] == "wsclean" else "extended.fits"
+EXTENDED = (
+    "extended.catalogue.fits" if config["engines"]["imaging"] == "wsclean" else "extended.fits"
+)
 
 # The track is split into blocks of channels, each a Measurement Set and a job.
 PER_JOB, CHANNELS = config["jobs"]["channels"], config["band"]["channels"]
@@ -41,7 +43,11 @@ BLOCKS = {
 }
 
 # Visibilities are linear in the sky, so each component is simulated once, and data sets are sums.
-SKY_FILES = {"sources": "sources.catalogue.fits", "diffuse": "diffuse.fits", "signal": "signal.fits"}
+SKY_FILES = {
+    "sources": "sources.catalogue.fits",
+    "diffuse": "diffuse.fits",
+    "signal": "signal.fits",
+}
 DATASETS = {
     "data": ["sources", "diffuse", "signal", "noise"],
     "null": ["sources", "diffuse", "null_noise"],

@@ -1,4 +1,4 @@
-"""Published data, fetched once on the login node: compute nodes seldom have a network."""
+# Published data, fetched once on the login node: compute nodes seldom have a network.
 
 
 rule download_gleam:

@@ -1,4 +1,4 @@
-"""Gaussian-process fits, and what follows from them."""
+# Gaussian-process fits, and what follows from them.
 
 
 if config["gpr"]["sampler"]["engine"] == "polychord":
@@ -78,7 +78,10 @@ rule compare:
     """Bayes factors, null verdicts and errors of all the models."""
     input:
         **{dataset: [fit_file(dataset, name) for name in MODELS] for dataset in DATASETS},
-        **{f"{dataset}_twins": [fit_file(dataset, TWINS[name]) for name in MODELS] for dataset in DATASETS},
+        **{
+            f"{dataset}_twins": [fit_file(dataset, TWINS[name]) for name in MODELS]
+            for dataset in DATASETS
+        },
         recovered=expand(f"{RUN}/gpr/spectra/{{model}}.npz", model=MODELS),
         truth=f"{RUN}/spectra/signal.npz",
         before=f"{RUN}/spectra/observed.npz",

@@ -1,4 +1,4 @@
-"""Naturally weighted images."""
+# Naturally weighted images.
 
 
 rule image:
@@ -11,13 +11,13 @@ rule image:
         f"{RUN}/logs/image/{{cube}}/{{block}}.log",
     benchmark:
         f"{RUN}/benchmarks/image/{{cube}}/{{block}}.tsv"
+    wildcard_constraints:
+        cube="psf|observed|data|null|signal|noise",
     conda:
         "../envs/radio.yaml"
     threads: threads_for("imaging")
     resources:
         **resources("image"),
-    wildcard_constraints:
-        cube="psf|observed|data|null|signal|noise",
     params:
         version=STAGE_VERSIONS["imaging"],
         engine=config["engines"]["imaging"],

@@ -1,4 +1,4 @@
-"""Visibilities of each component, for each block of the track and for the snapshot."""
+# Visibilities of each component, for each block of the track and for the snapshot.
 
 
 rule observe:
@@ -11,13 +11,13 @@ rule observe:
         f"{RUN}/logs/observe/{{component}}/{{part}}.log",
     benchmark:
         f"{RUN}/benchmarks/observe/{{component}}/{{part}}.tsv"
+    wildcard_constraints:
+        component="|".join(SKY_FILES),
     conda:
         "../envs/radio.yaml"
     threads: threads_for("visibilities")
     resources:
         **resources("observe", gpu=OSKAR_GPU),
-    wildcard_constraints:
-        component="|".join(SKY_FILES),
     params:
         version=STAGE_VERSIONS["observation"],
         engine=config["engines"]["visibilities"],
@@ -36,13 +36,13 @@ rule thermal_noise:
         f"{RUN}/logs/thermal_noise/{{component}}/{{part}}.log",
     benchmark:
         f"{RUN}/benchmarks/thermal_noise/{{component}}/{{part}}.tsv"
+    wildcard_constraints:
+        component="noise|null_noise",
     conda:
         "../envs/radio.yaml"
     threads: threads_for("visibilities")
     resources:
         **resources("thermal_noise", gpu=OSKAR_GPU),
-    wildcard_constraints:
-        component="noise|null_noise",
     params:
         version=STAGE_VERSIONS["observation"],
         engine=config["engines"]["visibilities"],

@@ -1,4 +1,4 @@
-"""The report."""
+# The report.
 
 
 rule report:
@@ -6,7 +6,9 @@ rule report:
     input:
         summary=f"{RUN}/summary.json",
         spectra=expand(f"{RUN}/spectra/{{cube}}.npz", cube=["signal", "observed", "data"]),
-        images=expand(f"{RUN}/images/deconvolved/{{component}}.fits", component=[*DATASETS["data"], "data"]),
+        images=expand(
+            f"{RUN}/images/deconvolved/{{component}}.fits", component=[*DATASETS["data"], "data"]
+        ),
     output:
         f"{RUN}/report.html",
     log:

@@ -1,4 +1,4 @@
-"""The sky: the 21-cm signal and its foregrounds."""
+# The sky: the 21-cm signal and its foregrounds.
 
 
 rule lightcone:

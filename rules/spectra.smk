@@ -1,4 +1,4 @@
-"""Gridded visibilities, and their power spectra."""
+# Gridded visibilities, and their power spectra.
 
 
 rule primary_beam:

@@ -1,4 +1,4 @@
-"""Finding and subtracting foregrounds. These rules see visibilities and the beam, never the sky."""
+# Finding and subtracting foregrounds. These rules see visibilities and the beam, never the sky.
 
 
 rule image_snapshot:

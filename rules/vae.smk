@@ -1,4 +1,4 @@
-"""The learned 21-cm kernel. It is kept in the cache, under a digest of its settings."""
+# The learned 21-cm kernel. It is kept in the cache, under a digest of its settings.
 
 
 rule vae_grid:

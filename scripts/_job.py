@@ -6,6 +6,8 @@ script's globals.
 
 import logging
 import os
+import sys
+from pathlib import Path
 from typing import Any
 
 import _library  # noqa: F401
@@ -13,6 +15,13 @@ import _library  # noqa: F401
 import __main__
 
 job: Any = __main__.snakemake
+
+
+def _forget_the_host() -> None:
+    """Snakemake adds its own packages to a job's path, where they mask gaps or fail to load."""
+    host = Path(sys.modules["snakemake"].__path__[0]).parent
+    if Path(sys.prefix).with_suffix(".yaml").exists():  # it keeps that beside a rule's environment
+        sys.path[:] = [entry for entry in sys.path if not Path(entry).is_relative_to(host)]
 
 
 def _start_log() -> None:
@@ -30,4 +39,5 @@ def _start_log() -> None:
     logging.getLogger("dawnsift.progress").addHandler(terminal)
 
 
+_forget_the_host()
 _start_log()

@@ -1,13 +1,17 @@
 """Small inputs that many tests share."""
 
 import os
+import re
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 from dawnsift.catalogue import Catalogue
 from dawnsift.config.load import overlaid, read_config
@@ -21,11 +25,34 @@ from dawnsift.telescope.simulate import simulate_sky
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = Path(os.environ.get("DAWNSIFT_REFERENCE", ROOT / "tests" / "reference" / "data"))
 DATA = Path(os.environ.get("DAWNSIFT_DATA", ROOT.parent / "shared" / "data"))
+POLYCHORD = os.environ.get("DAWNSIFT_POLYCHORD_PYTHON")
+needs_polychord = pytest.mark.skipif(not POLYCHORD, reason="DAWNSIFT_POLYCHORD_PYTHON is not set")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="DAWNSIFT_DATA holds no real data")
 
 
 def needs_program(name):
     return pytest.mark.skipif(not shutil.which(name), reason=f"{name} is not on PATH")
+
+
+def workflow(folder, *arguments, overlay=None, fails=False, tiny=True):
+    """Run the workflow on the tiny config, as a user would, and give what it printed."""
+    folder.mkdir(exist_ok=True)
+    (folder / "overlay.yaml").write_text(yaml.safe_dump({"seed": 1} | (overlay or {})))
+    configs = ["--configfile", *[ROOT / "tests/workflow/tiny.yaml"] * tiny, "overlay.yaml"]
+    done = subprocess.run(
+        [sys.executable, "-m", "dawnsift", "run", *arguments, *configs],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert bool(done.returncode) == fails, done.stdout[-6000:]
+    return done.stdout
+
+
+def planned(dry_run):
+    """The number of jobs of each rule in a dry run's output."""
+    return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", dry_run, re.M)}
 
 
 def rms(dataset):

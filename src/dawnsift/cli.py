@@ -28,6 +28,12 @@ def _check(options: argparse.Namespace) -> None:
         print(line, flush=True)
 
 
+def _denoise(options: argparse.Namespace) -> None:
+    from dawnsift.denoise.files import denoise_file
+
+    denoise_file(options.source, options.target, options.model, options.box_mpc)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "dawnsift", description="From an SKA-Low observation to a 21-cm power spectrum."
@@ -42,6 +48,26 @@ def _parser() -> argparse.ArgumentParser:
         "--configfile", nargs="+", default=[], metavar="FILE", help="overlays on the defaults"
     )
     check.set_defaults(action=_check)
+    denoise = commands.add_parser("denoise", help="the mean power spectrum from one simulation")
+    denoise.add_argument(
+        "source",
+        type=Path,
+        metavar="IN",
+        help="an .npz of delta2[..., k_perp, k_par] in mK^2, kperp_edges and kpar_edges in 1/Mpc, "
+        "box_mpc and cells; a cube in mK as .npy; or a 21cmFAST lightcone or coeval file",
+    )
+    denoise.add_argument(
+        "target", type=Path, metavar="OUT", help="an .npz to hold delta2 and sigma"
+    )
+    denoise.add_argument(
+        "--model",
+        default="shipped",
+        help="shipped (the default), published, or your own .safetensors",
+    )
+    denoise.add_argument(
+        "--box-mpc", type=float, help="the box's side, if the file does not give it"
+    )
+    denoise.set_defaults(action=_denoise)
     return parser
 
 
@@ -51,5 +77,5 @@ def main() -> None:
     options = _parser().parse_args()
     try:
         options.action(options)
-    except (InputError, ProgramError) as error:
+    except (InputError, ProgramError, OSError) as error:
         sys.exit(f"dawnsift: {error}")

@@ -34,6 +34,12 @@ def comoving_distance(z: Array | float) -> Array:
     return HUBBLE_DISTANCE_MPC * np.sum(half * weights * stretch / expansion_rate(stretch - 1), -1)
 
 
+def redshift_at(distance_mpc: Array) -> Array:
+    """The inverse of `comoving_distance`, up to a redshift of 100."""
+    z = np.expm1(np.linspace(0, np.log(101), 4096))
+    return np.interp(distance_mpc, comoving_distance(z), z)
+
+
 @dataclass(frozen=True)
 class Geometry:
     """Comoving lengths, in Mpc/h, of one radian across the sky and one hertz along it."""

@@ -26,6 +26,7 @@ POLYCHORD_PROBE = (
 class Needs:
     title: str
     oldest: tuple[int, ...]
+    probe: tuple[str, ...]  # prints the version; an empty first word stands for `python`
     how_to_get: str
 
 
@@ -33,6 +34,7 @@ NEEDS = {
     "oskar": Needs(
         "OSKAR",
         (2, 12),
+        ("oskar_sim_interferometer", "--version"),
         "Download its makers' container, or build it, from https://github.com/OxfordSKA/OSKAR "
         "(the `oskar` on PyPI is unrelated). Then put it on PATH, or set programs.oskar.container "
         "or programs.oskar.module. `engines: {visibilities: embedded}` needs no OSKAR.",
@@ -40,6 +42,7 @@ NEEDS = {
     "wsclean": Needs(
         "WSClean",
         (3, 0),
+        ("wsclean", "--version"),
         "Debian's package is `wsclean` (the one on PyPI is unrelated). Put it on PATH, or set "
         "programs.wsclean.container or programs.wsclean.module. `engines: {imaging: embedded}` "
         "needs no WSClean.",
@@ -47,6 +50,7 @@ NEEDS = {
     "polychord": Needs(
         "PolyChord",
         (1, 22),
+        ("", "-c", POLYCHORD_PROBE),
         "Build it with MPI from https://github.com/PolyChord/PolyChordLite, in a Python 3.12 "
         "environment that also has mpi4py, numba, scipy and h5py, and set "
         "programs.polychord.python to that interpreter. The default sampler needs no PolyChord.",
@@ -81,29 +85,39 @@ class Program:
         needs = NEEDS[self.name]
         return ProgramError(f"{needs.title} cannot be used: {what}\n{needs.how_to_get}")
 
-    def run(
-        self, arguments: Sequence[object], folder: Path | None = None, echo: bool = True
-    ) -> str:
-        """Run in a folder and give the output. A failure shows the end of it."""
+    def _start(
+        self, arguments: Sequence[object], folder: Path | None = None
+    ) -> subprocess.Popen[str]:
         line, container = self.command(arguments, folder), self.settings.get("container")
         if container and not Path(container).expanduser().exists():
             raise self._missing(f"programs.{self.name}.container, {container}, does not exist.")
         if not shutil.which(line[0]):
             raise self._missing(f"{line[0]} was not found.")
-        output: deque[str] = deque(maxlen=5000)
-        with subprocess.Popen(
-            line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
-        ) as process:
+        return subprocess.Popen(
+            line,
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+
+    def ask(self, *arguments: str) -> str:
+        """The answer to --help or --version, whatever the status: OSKAR ends them with 1."""
+        return self._start(arguments).communicate()[0]
+
+    def run(self, arguments: Sequence[object], folder: Path | None = None) -> None:
+        """Run in a folder, passing the output on. A failure shows the end of it."""
+        tail: deque[str] = deque(maxlen=TAIL_LINES)
+        with self._start(arguments, folder) as process:
             for text in process.stdout or ():
-                output.append(text)
-                if echo:
-                    sys.stdout.write(text)
+                tail.append(text)
+                sys.stdout.write(text)
         if process.returncode:
+            line = shlex.join(self.command(arguments, folder))
             raise ProgramError(
-                f"`{shlex.join(line)}` ended with status {process.returncode}. Its last words:\n"
-                + "".join(list(output)[-TAIL_LINES:])
+                f"`{line}` ended with status {process.returncode}. Its last words:\n{''.join(tail)}"
             )
-        return "".join(output)
 
     @property
     def python(self) -> str:
@@ -112,23 +126,16 @@ class Program:
 
     def version(self) -> str:
         """The version, or an error that says how to get one that works."""
-        probe = {
-            "oskar": lambda: ["oskar_sim_interferometer", "--version"],
-            "wsclean": lambda: ["wsclean", "--version"],
-            "polychord": lambda: [self.python, "-c", POLYCHORD_PROBE],
-        }[self.name]()
-        try:
-            output = self.run(probe, echo=False)
-        except ProgramError as error:
-            raise (
-                error if NEEDS[self.name].how_to_get in str(error) else self._missing(str(error))
-            ) from None
-        found = re.search(r"^(?:WSClean version )?((\d+)\.(\d+)[\w.-]*)", output, re.MULTILINE)
-        oldest = NEEDS[self.name].oldest
-        if not found or (int(found[2]), int(found[3])) < oldest:
-            number = found[1] if found else "unknown"
+        needs = NEEDS[self.name]
+        answer = self.ask(needs.probe[0] or self.python, *needs.probe[1:])
+        found = re.search(r"^(?:WSClean version )?((\d+)\.(\d+)[\w.-]*)", answer, re.MULTILINE)
+        if not found:
+            tail = "\n".join(answer.splitlines()[-TAIL_LINES:])
+            raise self._missing(f"asked for its version, it said:\n{tail}")
+        if (int(found[2]), int(found[3])) < needs.oldest:
+            oldest = ".".join(map(str, needs.oldest))
             raise self._missing(
-                f"its version is {number}, and {oldest[0]}.{oldest[1]} is the oldest that works."
+                f"its version is {found[1]}, and {oldest} is the oldest that works."
             )
         return found[1]
 

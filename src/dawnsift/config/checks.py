@@ -8,6 +8,7 @@ import numpy as np
 
 from dawnsift import cosmology
 from dawnsift.config.schema import conform
+from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.errors import InputError
 from dawnsift.gpr import specification
 from dawnsift.sky.patch import inner_radius
@@ -79,6 +80,35 @@ def _file_faults(config: Settings) -> Iterator[str]:
             yield f"{name}: {value!r} is not {words[0]}, {words[1]} or a file that exists."
 
 
+def _denoiser_faults(config: Settings) -> Iterator[str]:
+    denoiser = config["denoiser"]
+    files = [
+        (f"denoiser.{key}", denoiser[key]) for key in ("posterior", "spectra") if denoiser[key]
+    ]
+    files += [
+        ("denoiser.compare", each) for each in denoiser["compare"] if each not in NAMED_MODELS
+    ]
+    for name, path in files:
+        if not Path(path).expanduser().is_file():
+            yield f"{name}: the file {path} does not exist."
+    for name, (low, high) in denoiser["priors"].items():
+        if low > high:
+            yield f"denoiser.priors.{name} is empty: its bounds must ascend."
+    for name, ensemble in denoiser["ensembles"].items():
+        where = f"denoiser.ensembles.{name}"
+        if name == "paper":
+            yield f"{where}: that name is kept for denoiser.spectra."
+        if ensemble["realisations"] * ensemble["chunks"] < 2:
+            yield f"{where} needs two or more realisations or chunks, to have a mean."
+        if ensemble["chunks"] > 1 and (ensemble["pairs"] or ensemble["physics"] == "lightcone"):
+            yield f"{where}.chunks must be 1 for lightcones, and wherever there are pairs."
+        if ensemble["jobs"] > ensemble["sets"] * (ensemble["realisations"] + 2 * ensemble["pairs"]):
+            yield f"{where}.jobs is more than its number of simulations."
+    for use in {"train", "test"} - {each["use"] for each in denoiser["ensembles"].values()}:
+        if not denoiser["spectra"]:
+            yield f"denoiser.ensembles has none with `use: {use}`."
+
+
 def _order_faults(config: Settings) -> Iterator[str]:
     for name, values in {
         "cube.min_baseline and cube.max_baseline": [
@@ -107,7 +137,16 @@ def validate(config: Settings) -> Settings:
     """The settings as jobs get them, or an `InputError` that names each one at fault."""
     config = conform(config)
     config["gpr"]["models"] = _checked_models(config["gpr"])
-    checks = (_observation_faults, _box_faults, _image_faults, _file_faults, _order_faults)
+    ensembles = config["denoiser"]["ensembles"]
+    config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
+    checks = (
+        _denoiser_faults,
+        _observation_faults,
+        _box_faults,
+        _image_faults,
+        _file_faults,
+        _order_faults,
+    )
     if faults := [fault for check in checks for fault in check(config)]:
         raise InputError("\n".join(faults))
     return config

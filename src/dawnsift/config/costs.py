@@ -218,6 +218,47 @@ def _analysis_costs(config: Settings) -> dict[str, Cost]:
     }
 
 
+def _ensemble_cost(ensemble: Settings) -> Cost:
+    runs = ensemble["sets"] * (ensemble["realisations"] + 2 * ensemble["pairs"])
+    cells, count = ensemble["cells"] ** 3 * ensemble["chunks"], len(ensemble["redshifts"])
+    fine = cells * ensemble["refinement"] ** 3
+    each = {"toy": 3e-7 * cells * count, "lightcone": 35 + 4e-4 * cells + 3e-6 * fine}.get(
+        ensemble["physics"], 0.5 + 3e-7 * fine + count * (0.16 + 1e-6 * cells)
+    )
+    per_cell = 1500e-6 if ensemble["physics"] == "lightcone" else 100e-6
+    rows = runs * count * ensemble["chunks"] / ensemble["jobs"]
+    memory = 750 + 30e-6 * fine + per_cell * cells + 4e-3 * rows
+    return Cost(ensemble["jobs"], 4 + each * runs / ensemble["jobs"], memory, 2.1e-3 * rows)
+
+
+def _denoiser_costs(config: Settings) -> dict[str, Cost]:
+    denoiser = config["denoiser"]
+    spline, score = denoiser["spline"], denoiser["score"]
+    ensembles = [_ensemble_cost(each) for each in denoiser["ensembles"].values()]
+    memory = 700 + 3 * sum(cost.jobs * cost.disk_mb for cost in ensembles)
+    weights = spline["rounds"] * spline["width"] * (900 + 2 * spline["width"])
+    spline_s = spline["steps"] * (0.006 + spline["batch_size"] * (4e-5 + 1e-10 * weights))
+    score_s = 2e-6 * score["channels"] ** 2 * score["levels"] if score else 0.0  # a spectrum's pass
+    passes = 3 * score["steps"] * score["batch_size"] if score else 0
+    draws = denoiser["test_rows"] * score["draws"] * score["solver_steps"] if score else 0
+    training = [(1, Cost(1, 5 + spline_s, memory, 4e-6 * weights))]
+    training += [(1, Cost(1, 5 + passes * score_s, memory + 500, 5))] if score else []
+    tests = sum(each["use"] == "test" for each in denoiser["ensembles"].values())
+    return {
+        "ensemble": _together([(cost.jobs, cost) for cost in ensembles] or [(1, Cost(0, 0))]),
+        "train_denoiser": _together(training),
+        "test_denoiser": Cost(
+            tests + bool(denoiser["spectra"]), 15 + draws * score_s, memory + 500
+        ),
+        "denoiser_figures": Cost(1, 10, memory, 2),
+    }
+
+
 def estimate(config: Settings) -> dict[str, Cost]:
     """Each rule's cost in a run from nothing. Temporary visibilities count towards the disk."""
-    return _sky_costs(config) | _visibility_costs(config) | _analysis_costs(config)
+    return (
+        _sky_costs(config)
+        | _visibility_costs(config)
+        | _analysis_costs(config)
+        | _denoiser_costs(config)
+    )

@@ -15,4 +15,6 @@ STAGE_VERSIONS = {
     "vae": 1,
     "fit": 1,
     "comparison": 1,
+    "ensemble": 1,
+    "denoiser": 1,
 }

@@ -1,4 +1,4 @@
-"""Where a run is smaller than the first paper's, or has something synthetic in place of data."""
+"""Where a run is smaller than the papers', or has something synthetic in place of data."""
 
 import math
 from pathlib import Path
@@ -55,3 +55,16 @@ def stand_ins(config: Settings) -> list[str]:
         ),
     }
     return [sentence for sentence, applies in sentences.items() if applies]
+
+
+def describe_ensemble(ensemble: Settings) -> str:
+    """What an ensemble is, and whether it stands in for the second paper's."""
+    physics = {
+        "lightcone": "21cmFAST lightcones",
+        "coeval": "21cmFAST coeval boxes with saturated spin temperature",
+        "real_space": "21cmFAST coeval boxes with saturated spin temperature, in real space",
+        "toy": "a toy bubble model, not 21cmFAST",
+    }[ensemble["physics"]]
+    full = ensemble["physics"] == "lightcone" and ensemble["cells"] >= 200
+    size = f"{ensemble['cells']} cells across {ensemble['box_mpc']} Mpc"
+    return f"{physics}, {size}" + ("" if full else " (a stand-in for the paper's)")

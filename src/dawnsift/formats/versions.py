@@ -7,6 +7,7 @@ from dawnsift.errors import InputError
 VERSIONS = {
     "catalogue": 1,
     "cube": 1,
+    "denoiser": 1,
     "fit": 1,
     "image": 1,
     "spectra": 1,

@@ -19,6 +19,8 @@ from dawnsift.units import Settings
 
 # The w-stacking settings of Liu et al.'s Table 2.
 W_STACKING = {"oversampling": 4095, "grid-mode": "kb", "kernel-size": 15}
+# A scale is a Gaussian 0.44 times as wide, and OSKAR cannot predict one wider than a degree.
+WIDEST_SCALE_ARCSEC, NARROWEST_SCALE_PIXELS = 7200, 6
 
 
 def gridder_flags(image: ImageSettings, usage: str) -> list[object]:
@@ -40,17 +42,31 @@ def gridder_flags(image: ImageSettings, usage: str) -> list[object]:
 
 def _image_flags(image: ImageSettings) -> list[object]:
     flags = ["-size", image.size, image.size, "-scale", f"{image.pixel_arcsec}asec", "-pol", "I"]
-    flags += ["-weight", image.weighting, "-mf-weighting", "-padding", image.padding]
+    flags += ["-weight", image.weighting, "-padding", image.padding]
+    flags += ["-mf-weighting", "-weighting-rank-filter", 0]
     flags += ["-taper-gaussian", image.taper_arcsec] if image.taper_arcsec else []
     return flags + (["-taper-edge", image.taper_edge] if image.taper_edge else [])
 
 
-def _clean_flags(settings: Settings) -> list[object]:
+def _scales(image: ImageSettings) -> str:
+    """Multiscale's sizes in pixels: a point, and halvings of the widest."""
+    sizes = WIDEST_SCALE_ARCSEC / image.pixel_arcsec / 2.0 ** np.arange(12)[::-1]
+    return ",".join(f"{size:.0f}" for size in [0, *sizes[sizes >= NARROWEST_SCALE_PIXELS]])
+
+
+def _clean_flags(image: ImageSettings, settings: Settings) -> list[object]:
     flags = ["-niter", settings["iterations"], "-nmiter", settings["major_cycles"]]
     flags += ["-mgain", settings["major_gain"], "-auto-mask", settings["auto_mask"]]
     flags += ["-auto-threshold", settings["auto_threshold"]]
     flags += ["-join-channels"] if settings["subbands"] > 1 else []
-    flags += ["-multiscale", "-multiscale-shape", "gaussian"] if settings["multiscale"] else []
+    if settings["multiscale"]:  # Gaussians, since those are what the source list holds
+        flags += [
+            "-multiscale",
+            "-multiscale-shape",
+            "gaussian",
+            "-multiscale-scales",
+            _scales(image),
+        ]
     return flags + (
         ["-fit-spectral-pol", settings["terms"], "-save-source-list"] if settings["terms"] else []
     )
@@ -71,7 +87,7 @@ class WSClean:
 
     @contextmanager
     def _run(self, dataset: Dataset, image: ImageSettings, flags: list[object]) -> Iterator[Path]:
-        usage = self._program.run(["wsclean", "--help"], echo=False)
+        usage = self._program.ask("wsclean", "--help")
         with scratch_beside(self._near) as folder:
             files = [path.name for path in dataset.write(folder)]
             shared = [*self._limits, *_image_flags(image), *gridder_flags(image, usage)]
@@ -92,7 +108,7 @@ class WSClean:
         channels: int | None = None,
     ) -> Deconvolution:
         """With a spectral fit, the model is WSClean's source list."""
-        flags = ["-channels-out", settings["subbands"], *_clean_flags(settings)]
+        flags = ["-channels-out", settings["subbands"], *_clean_flags(image, settings)]
         flags += ["-channel-range", 0, channels] if channels else []
         with self._run(dataset, image, flags) as folder:
             psf, model, residual = (_read(folder, kind) for kind in ("psf", "model", "residual"))

@@ -2,8 +2,11 @@
 
 import base64
 import io
+from pathlib import Path
 
 from matplotlib.figure import Figure
+
+from dawnsift.formats.atomic import atomic
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 MODEL_COLOURS = {
@@ -22,11 +25,18 @@ def colour(model: str) -> str:
     return MODEL_COLOURS.get(model, OTHER_COLOUR)
 
 
-def png(figure: Figure) -> bytes:
+def _render(figure: Figure, kind: str) -> bytes:
+    """With no date in it, so that the same figure is the same bytes."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=110, metadata={"Software": None})
+    metadata = {"CreationDate": None} if kind == "pdf" else {"Software": None}
+    figure.savefig(buffer, format=kind, dpi=110, metadata=metadata)
     return buffer.getvalue()
 
 
+def save(figure: Figure, path: Path) -> None:
+    with atomic(path) as partial:
+        partial.write_bytes(_render(figure, path.suffix[1:]))
+
+
 def data_url(figure: Figure) -> str:
-    return "data:image/png;base64," + base64.b64encode(png(figure)).decode()
+    return "data:image/png;base64," + base64.b64encode(_render(figure, "png")).decode()

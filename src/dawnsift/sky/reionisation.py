@@ -1,11 +1,13 @@
 """21cmFAST, with the model of Park et al. 2019, this project's cosmology, and no disk cache."""
 
-from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import py21cmfast as p21
 from astropy import units
+from py21cmfast import rsds
+from py21cmfast.wrapper.cfuncs import get_matter_power_values
 
 from dawnsift import cosmology
 from dawnsift.units import Array, Settings
@@ -17,65 +19,122 @@ PARAMETERS = {
     "alpha_esc": "ALPHA_ESC",
     "log_m_turn": "M_TURN_STELLAR_FEEDBACK",
     "t_star": "t_STAR",
+    "log_l_x": "LX_OVER_SFR_ACG",
+    "e0_ev": "NU_X_THRESH",
 }
 LARGEST_BUBBLE_MPC = 50.0
 NODE_STEP = 1.02  # in 1 + z, between the coeval boxes that a lightcone is interpolated from
+FIRST_HEATING_Z = 35.0
+SIMPLE_PHYSICS = {"USE_TS_FLUCT": False, "RECOMB_MODEL": "none"}
 
 
-def _renamed(astrophysics: Settings) -> dict[str, float]:
-    return {PARAMETERS[name]: value for name, value in astrophysics.items()}
+def _fixed_amplitudes(density: Array, inputs: p21.InputParameters) -> Array:
+    """The same phases, with each mode's amplitude set to the root of the linear power."""
+    cell = inputs.simulation_options.BOX_LEN / len(density)
+    x, y, z = (2 * np.pi * np.fft.fftfreq(size, cell) for size in density.shape)
+    k = np.sqrt(x[:, None, None] ** 2 + y[:, None] ** 2 + z[: len(z) // 2 + 1] ** 2)
+    nodes = np.geomspace(k[k > 0].min(), k.max(), 500)
+    power = np.interp(k, nodes, get_matter_power_values(inputs=inputs, k_values=nodes), left=0)
+    phases = np.exp(1j * np.angle(np.fft.rfftn(density)))
+    return np.fft.irfftn(phases * np.sqrt(power * density.size / cell**3)).astype(np.float32)
 
 
-def _inputs(box: Settings, seed: int, **changes: Any) -> p21.InputParameters:
-    """Saturated spin temperature and no recombinations, in a box of the given settings."""
-    depth = box.get("depth_cells") or box["cells"]
-    return p21.InputParameters.from_template(
-        "Park19",
-        random_seed=seed,
-        hlittle=cosmology.LITTLE_H,
-        OMm=cosmology.OMEGA_MATTER,
-        OMb=cosmology.OMEGA_BARYON,
-        BOX_LEN=box["box_mpc"],
-        HII_DIM=box["cells"],
-        DIM=box["cells"] * box["refinement"],
-        NON_CUBIC_FACTOR=depth / box["cells"],
-        R_BUBBLE_MAX=min(LARGEST_BUBBLE_MPC, 0.999 * box["box_mpc"] * depth / box["cells"] / 3),
-        USE_TS_FLUCT=False,
-        RECOMB_MODEL="none",
-        N_THREADS=1,  # the realisation depends on the number of threads
-        **changes,
-    )
+class Universe:
+    """One set of initial conditions, in a box of the given settings.
 
+    `twin` is +1 for the same phases with fixed amplitudes, and -1 for that field's negative. The
+    spin temperature is saturated, with no recombinations, unless `full_physics` is set.
+    """
 
-def lightcone(
-    box: Settings, astrophysics: Settings, low_z: float, high_z: float, seed: int
-) -> tuple[Array, Array]:
-    """Brightness temperature [y, x, slice] in mK, and each slice's distance in Mpc."""
-    cell = box["box_mpc"] / box["cells"]
-    margin = 0.05 + cell / 50  # a few cells in redshift, for the interpolation onto channels
-    low, high = low_z - margin, high_z + margin
-    nodes = p21.get_logspaced_redshifts(low - 0.01, NODE_STEP, high + margin)
-    inputs = _inputs(box, seed, node_redshifts=nodes, **_renamed(astrophysics))
-    slices = p21.RectilinearLightconer.between_redshifts(
-        low, high, cell * units.Mpc, cosmo=inputs.cosmo_params.cosmo
-    )
-    made = p21.run_lightcone(
-        lightconer=slices, inputs=inputs, write=p21.CacheConfig.off(), cache=None
-    )
-    # 21cmFAST's distances include radiation, so go to ours by way of the redshifts.
-    return made.lightcones["brightness_temp"], cosmology.comoving_distance(slices.lc_redshifts)
+    def __init__(self, box: Settings, seed: int, twin: int = 0, full_physics: bool = False) -> None:
+        self._twin, self._full_physics = twin, full_physics
+        self._cell = box["box_mpc"] / box["cells"]
+        depth = (box.get("depth_cells") or box["cells"]) / box["cells"]
+        self._densities: dict[float, Any] = {}
+        self._settings = {
+            "random_seed": seed,
+            "hlittle": cosmology.LITTLE_H,
+            "OMm": cosmology.OMEGA_MATTER,
+            "OMb": cosmology.OMEGA_BARYON,
+            "BOX_LEN": box["box_mpc"],
+            "HII_DIM": box["cells"],
+            "DIM": box["cells"] * box["refinement"],
+            "NON_CUBIC_FACTOR": depth,
+            "R_BUBBLE_MAX": min(LARGEST_BUBBLE_MPC, 0.999 * box["box_mpc"] * min(depth, 1) / 3),
+            "N_THREADS": 1,  # the realisation depends on the number of threads
+            **({} if full_physics else SIMPLE_PHYSICS),
+        }
 
+    def _inputs(self, astrophysics: Settings, nodes: Any = ()) -> p21.InputParameters:
+        renamed = {PARAMETERS[name]: value for name, value in astrophysics.items()}
+        return p21.InputParameters.from_template(
+            "Park19", node_redshifts=nodes, **self._settings, **renamed
+        )
 
-def coeval_boxes(box: Settings, z: float, models: Iterable[Settings], seed: int) -> Iterator[Array]:
-    """Brightness temperature in mK for each set of astrophysics, on one density field."""
-    inputs = _inputs(box, seed, node_redshifts=[])
-    initial = p21.compute_initial_conditions(inputs=inputs)
-    density = p21.perturb_field(redshift=z, initial_conditions=initial)
-    for astrophysics in models:
+    @cached_property
+    def initial(self) -> Any:
+        # With spin temperature, 21cmFAST wants the redshifts that it evolves over even here.
+        inputs = self._inputs({}, [FIRST_HEATING_Z + 1, 5] if self._full_physics else ())
+        made = p21.compute_initial_conditions(inputs=inputs)
+        if not self._twin:
+            return made
+        fixed = self._twin * _fixed_amplitudes(made.get("hires_density"), inputs)
+        return p21.compute_initial_conditions(inputs=inputs, initial_density=fixed)
+
+    def coeval(
+        self, z: float, astrophysics: Settings, distorted: bool = False
+    ) -> tuple[Array, Array]:
+        """Brightness temperature in mK, in redshift space if `distorted`, and the neutral fraction."""
+        if z not in self._densities:
+            self._densities[z] = p21.perturb_field(redshift=z, initial_conditions=self.initial)
+        density, inputs = self._densities[z], self._inputs(astrophysics)
         ionised = p21.compute_ionization_field(
-            perturbed_field=density,
-            initial_conditions=initial,
-            inputs=inputs.evolve_input_structs(**_renamed(astrophysics)),
+            perturbed_field=density, initial_conditions=self.initial, inputs=inputs
         )
         bright = p21.brightness_temperature(ionized_box=ionised, perturbed_field=density)
-        yield np.asarray(bright.get("brightness_temp"))
+        cells = np.asarray(bright.get("brightness_temp"))
+        if distorted:
+            motion = {"los_velocity": density.get("velocity_z"), "redshifts": z, "inputs": inputs}
+            cubic = len(set(cells.shape)) == 1  # 21cmFAST's periodic gradient needs a cube
+            cells = rsds.include_dvdr_in_tau21(cells, periodic=cubic, **motion)
+            cells = rsds.apply_rsds(cells, periodic=True, **motion)
+        return cells, np.asarray(ionised.get("neutral_fraction"))
+
+    def lightcone(
+        self, low_z: float, high_z: float, astrophysics: Settings, distorted: bool = False
+    ) -> tuple[Array, Array, Array]:
+        """Brightness temperature [y, x, slice] in mK, the neutral fraction, and each slice's redshift.
+
+        The velocity gradient always enters the optical depth. If `distorted`, cells also move.
+        """
+        margin = (
+            0.05 + self._cell / 50
+        )  # a few cells in redshift, for the interpolation onto channels
+        low, high = low_z - margin, high_z + margin
+        room = 0.03 * distorted  # in 1 + z: the moving cells come from beyond the ends
+        top = max((1 + high + margin) * (1 + room) - 1, FIRST_HEATING_Z * self._full_physics)
+        nodes = p21.get_logspaced_redshifts((1 + low - 0.01) * (1 - room) - 1, NODE_STEP, top)
+        inputs, quantities = (
+            self._inputs(astrophysics, nodes),
+            ("brightness_temp", "neutral_fraction"),
+        )
+        slices = p21.RectilinearLightconer.between_redshifts(
+            low,
+            high,
+            self._cell * units.Mpc,
+            cosmo=inputs.cosmo_params.cosmo,
+            quantities=quantities,
+        )
+        made = p21.run_lightcone(
+            lightconer=slices,
+            inputs=inputs,
+            initial_conditions=self.initial if self._twin else None,
+            apply_rsds=distorted,
+            write=p21.CacheConfig.off(),
+            cache=None,
+        )
+        return (
+            made.lightcones[quantities[0]],
+            made.lightcones[quantities[1]],
+            np.asarray(made.lightcone_redshifts),
+        )

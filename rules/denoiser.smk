@@ -1,0 +1,144 @@
+# Ensembles of simulations, the networks that learn from them, and their tests.
+
+from dawnsift.config.stand_ins import describe_ensemble
+from dawnsift.denoise.models import NAMED_MODELS
+from dawnsift.plots import DENOISER_FIGURES
+
+DENOISER = config["denoiser"]
+POSTERIOR = [os.path.expanduser(DENOISER["posterior"])] if DENOISER["posterior"] else []
+PAPER_SPECTRA = [os.path.expanduser(DENOISER["spectra"])] if DENOISER["spectra"] else []
+# An ensemble's digest names its folder in the cache, and seeds it, so no two share parameters.
+ENSEMBLE_KEYS = {
+    name: digest(
+        ensemble,
+        name,
+        DENOISER["seed"],
+        DENOISER["priors"],
+        [file_digest(path) for path in POSTERIOR],
+        STAGE_VERSIONS["ensemble"],
+    )
+    for name, ensemble in DENOISER["ensembles"].items()
+}
+ENSEMBLES = {ENSEMBLE_KEYS[name]: each for name, each in DENOISER["ensembles"].items()}
+
+
+def ensemble_files(name):
+    jobs = range(DENOISER["ensembles"][name]["jobs"])
+    return expand(f"{CACHE}/ensembles/{ENSEMBLE_KEYS[name]}/{{job}}.npz", job=jobs)
+
+
+def ensembles_for(use):
+    return [name for name, ensemble in DENOISER["ensembles"].items() if ensemble["use"] == use]
+
+
+DENOISERS = {
+    **{
+        kind: f"{RUN}/denoiser/{kind}.safetensors" for kind in ("spline", "score") if DENOISER[kind]
+    },
+    **{model: os.path.expanduser(model) for model in DENOISER["compare"]},
+}
+# Each test set's name and caption. Other simulators come last, for the figures that show one.
+TESTS = {"paper": "Spectra published by Breitman et al."} if PAPER_SPECTRA else {}
+for name in sorted(
+    ensembles_for("test"), key=lambda n: DENOISER["ensembles"][n]["physics"] == "toy"
+):
+    TESTS[name] = f"{name}: {describe_ensemble(DENOISER['ensembles'][name])}"
+
+
+rule ensemble:
+    """The spectra of one batch of an ensemble's simulations."""
+    input:
+        ancient(POSTERIOR),
+    output:
+        f"{CACHE}/ensembles/{{key}}/{{job}}.npz",
+    log:
+        f"{CACHE}/ensembles/{{key}}/logs/{{job}}.log",
+    benchmark:
+        f"{CACHE}/ensembles/{{key}}/logs/{{job}}.tsv"
+    conda:
+        "../envs/cosmology.yaml"
+    resources:
+        **resources("ensemble"),
+    params:
+        ensemble=lambda w: ENSEMBLES[w.key],
+        priors=DENOISER["priors"],
+        seed=lambda w: child_seed(DENOISER["seed"], w.key),
+    script:
+        "../scripts/ensemble.py"
+
+
+rule train_denoiser:
+    """The fast spline network, or the paper's score model."""
+    input:
+        **{f"ensemble_{n}": ensemble_files(name) for n, name in enumerate(ensembles_for("train"))},
+        paper=PAPER_SPECTRA,
+    output:
+        f"{RUN}/denoiser/{{kind}}.safetensors",
+    log:
+        f"{RUN}/logs/train_denoiser/{{kind}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/train_denoiser/{{kind}}.tsv"
+    wildcard_constraints:
+        kind="spline|score",
+    conda:
+        TORCH_ENV
+    resources:
+        **resources("train_denoiser", gpu=config["cluster"]["train_on_gpu"]),
+    params:
+        recipe=lambda w: {
+            "version": STAGE_VERSIONS["denoiser"],
+            "settings": DENOISER[w.kind],
+            "ensembles": {name: DENOISER["ensembles"][name] for name in ensembles_for("train")},
+            **{key: DENOISER[key] for key in ("seed", "priors", "held_out")},
+        },
+    script:
+        "../scripts/train_denoiser.py"
+
+
+rule test_denoiser:
+    """Every estimator's errors on one test set, whose parameters training never saw."""
+    input:
+        spectra=lambda w: PAPER_SPECTRA if w.test == "paper" else ensemble_files(w.test),
+        models=[model for model in DENOISERS.values() if model not in NAMED_MODELS],
+    output:
+        scores=f"{RUN}/denoiser/tests/{{test}}.json",
+        arrays=f"{RUN}/denoiser/tests/{{test}}.npz",
+    log:
+        f"{RUN}/logs/test_denoiser/{{test}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/test_denoiser/{{test}}.tsv"
+    conda:
+        TORCH_ENV
+    resources:
+        **resources("test_denoiser", gpu=config["cluster"]["train_on_gpu"]),
+    params:
+        version=STAGE_VERSIONS["denoiser"],
+        models=DENOISERS,
+        held_out=DENOISER["held_out"],
+        rows=DENOISER["test_rows"],
+    script:
+        "../scripts/test_denoiser.py"
+
+
+rule denoiser_figures:
+    """The second paper's Table 1 and Figures 2 to 8, from this run's tests."""
+    input:
+        scores=expand(f"{RUN}/denoiser/tests/{{test}}.json", test=TESTS),
+        arrays=expand(f"{RUN}/denoiser/tests/{{test}}.npz", test=TESTS),
+    output:
+        table=f"{RUN}/figures/denoiser-table-1-errors.md",
+        figures=expand(
+            f"{RUN}/figures/{{name}}.{{kind}}", name=DENOISER_FIGURES, kind=["pdf", "png"]
+        ),
+    log:
+        f"{RUN}/logs/denoiser_figures.log",
+    benchmark:
+        f"{RUN}/benchmarks/denoiser_figures.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("denoiser_figures"),
+    params:
+        tests=TESTS,
+    script:
+        "../scripts/denoiser_figures.py"

@@ -1,0 +1,22 @@
+from dataclasses import asdict
+
+from _job import job
+
+from dawnsift.denoise.evaluation import evaluate
+from dawnsift.denoise.models import load_denoiser, smoother
+from dawnsift.denoise.spectra import read_ensemble, read_paper_spectra
+from dawnsift.formats.records import write_arrays, write_json
+from dawnsift.spectra.cylindrical import CylindricalGrid
+
+if job.wildcards.test == "paper":
+    spectra = read_paper_spectra(job.input.spectra[0], job.params.held_out)[1]
+else:
+    spectra = read_ensemble(job.input.spectra)
+denoisers = {
+    name: load_denoiser(model)
+    for name, model in job.params.models.items()
+    if model != "published" or spectra.grid.matches(CylindricalGrid.of_paper())
+}
+scores, arrays = evaluate(spectra, {"smoother": smoother, **denoisers}, {"score": job.params.rows})
+write_json(job.output.scores, "summary", {"estimators": scores, "grid": asdict(spectra.grid)})
+write_arrays(job.output.arrays, "spectra", arrays | asdict(spectra.grid))

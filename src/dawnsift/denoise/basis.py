@@ -1,0 +1,94 @@
+"""Smooth spectra as splines of ln Delta^2, and the classical smoother that fits them.
+
+The coordinates are ln k, scaled to run from the box's longest wave to its shortest, and the angle
+to the line of sight. So one set of coefficients describes a spectrum on any box and binning.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from dawnsift.spectra.cylindrical import CylindricalGrid
+from dawnsift.units import Array
+
+NODES = (18, 10)  # along k, and along the angle
+SIZE = NODES[0] * NODES[1]
+ANGLE_SCALE = 2.5  # in ln(k_par / k_perp)
+LEAST_SCATTER = 0.02  # of a bin, however many modes it has, since they are not independent
+SMOOTH, FLEXIBLE = 25.0, 8.0  # penalties on the coefficients' second differences
+
+
+def _cubic_splines(position: Array, count: int) -> Array:
+    """Uniform B-splines [point, spline] on the interval from 0 to 1."""
+    distance = np.abs(np.clip(position, 0, 1)[:, None] * (count - 3) + 1 - np.arange(count))
+    return (np.maximum(2 - distance, 0) ** 3 - 4 * np.maximum(1 - distance, 0) ** 3) / 6
+
+
+def design(reach: Array, angle: Array) -> Array:
+    """The matrix [point, coefficient] that evaluates a spline at scaled coordinates."""
+    along, across = _cubic_splines(reach, NODES[0]), _cubic_splines(angle, NODES[1])
+    return (along[:, :, None] * across[:, None]).reshape(len(reach), SIZE)
+
+
+def _roughness() -> Array:
+    def penalty(order: int) -> Array:
+        along, across = (np.diff(np.eye(count), order, axis=0) for count in NODES)
+        both = np.r_[np.kron(along, np.eye(NODES[1])), np.kron(np.eye(NODES[0]), across)]
+        return both.T @ both
+
+    # The weak term on slopes keeps a spline level where no bin holds it.
+    return penalty(2) + 3e-3 * penalty(1)
+
+
+ROUGHNESS = _roughness()
+
+
+class Basis:
+    """The splines on those bins of a grid that are `measured`. Values are [spectrum, such bin].
+
+    `realisations` is the number that the spectra are means of.
+    """
+
+    def __init__(self, grid: CylindricalGrid, measured: Array, realisations: int = 1) -> None:
+        self.grid, self.measured = grid, measured & (grid.modes > 0)
+        perp, par = (
+            k[self.measured] for k in np.broadcast_arrays(grid.mean_k[0][:, None], grid.mean_k[1])
+        )
+        self.reach = np.log(np.hypot(perp, par) / grid.fundamental) / np.log(0.75**0.5 * grid.cells)
+        ratio = np.log(np.maximum(par, 1e-12) / np.maximum(perp, 1e-12))
+        self.angle = (1 + np.tanh(ratio / ANGLE_SCALE)) / 2
+        self.design = design(self.reach, self.angle)
+        # A bin of a Gaussian field is its mean times a Gamma variable of this shape, over the shape.
+        self.count = grid.modes[self.measured] * realisations / 2
+        self.weight = 1 / (1 / self.count + LEAST_SCATTER**2 / realisations)
+        self.log_bias = -1 / (2 * self.count) - 1 / (12 * self.count**2)
+
+    @cached_property
+    def _information(self) -> Array:
+        return self.design.T * self.weight @ self.design
+
+    def smoother(self, penalty: float) -> tuple[Array, Array]:
+        """The matrix [bin, coefficient] that fits values, and the coefficients' uncertainty."""
+        covariance = np.linalg.inv(self._information + penalty * ROUGHNESS)
+        return self.design * self.weight[:, None] @ covariance, np.sqrt(np.diag(covariance))
+
+    def fit(self, delta2: Array, penalty: float = SMOOTH) -> Array:
+        """Coefficients of the penalised Gamma regression, by two steps from a fit to the logarithm."""
+        gain, _ = self.smoother(penalty)
+        logarithm = np.log(delta2)
+        coefficients = (logarithm - self.log_bias) @ gain
+        for _ in range(2):
+            fitted = coefficients @ self.design.T
+            coefficients = (fitted + np.expm1(np.clip(logarithm - fitted, -5, 1.5))) @ gain
+        return coefficients
+
+    def smooth(self, delta2: Array) -> Array:
+        """The classical estimate: the spline, drawn towards each bin as far as its modes warrant."""
+        fitted = np.exp(self.fit(delta2) @ self.design.T)
+        return fitted + (delta2 - fitted) * self.count / (self.count + LEAST_SCATTER**-2)
+
+    def misfit(self, delta2: Array) -> Array:
+        """Each spectrum's mean squared residual from its spline, in units of the expected scatter."""
+        return np.mean(
+            (np.log(delta2) - self.fit(delta2) @ self.design.T) ** 2 * self.weight, axis=-1
+        )

@@ -1,0 +1,140 @@
+"""The mean power spectrum, and its error, from one simulation."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dawnsift.denoise.basis import Basis
+from dawnsift.denoise.filling import fill_between
+from dawnsift.denoise.models import Denoiser, load_denoiser
+from dawnsift.errors import InputError
+from dawnsift.spectra.cylindrical import CylindricalGrid
+from dawnsift.units import Array
+
+# About twice the span of the training, each way.
+LIMITS = {"cells": (12, 1280), "cell size, box_mpc / cells,": (0.2, 32), "box_mpc": (15, 5000)}
+FEWEST_BINS = 8
+IONISED_MK2 = 1e-12  # below this, power is a rounding error
+VALUES_AT_ONCE = 2**19
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The ensemble's mean Delta^2, and its 68% error, in mK^2 and in the shape of the input."""
+
+    delta2: Array
+    sigma: Array
+    grid: CylindricalGrid
+
+
+def _check(delta2: Array, grid: CylindricalGrid) -> None:
+    sizes = grid.cells, grid.box_mpc / grid.cells, grid.box_mpc
+    for (name, (low, high)), size in zip(LIMITS.items(), sizes, strict=True):
+        if not low <= size <= high:
+            raise InputError(
+                f"The box is far outside the training range: its {name} is {size:g}, not {low} to {high}."
+            )
+    if delta2.shape[-2:] != grid.shape:
+        swapped = delta2.shape[-2:] == grid.shape[::-1]
+        raise InputError(
+            f"delta2 has the shape {delta2.shape}, but kperp_edges and kpar_edges give {grid.shape} bins. "
+            + (
+                "Its axes are transposed: the order is [..., k_perp, k_par]."
+                if swapped
+                else "Each list of edges must be one longer than its axis."
+            )
+        )
+    if np.any(delta2 < 0) or np.any(np.isinf(delta2)):
+        raise InputError("delta2 holds negative or infinite power. Mark an empty bin with NaN.")
+    given = np.any(delta2.reshape(-1, *grid.shape) > 0, axis=0)
+    held = grid.modes > 0
+    between = [
+        np.maximum.accumulate(axis) & np.maximum.accumulate(axis[::-1])[::-1]
+        for axis in (held.any(1), held.any(0))
+    ]
+    outside = given & ~np.outer(*between)
+    if held.sum() < FEWEST_BINS or outside.sum() > 0.25 * given.sum():
+        raise InputError(
+            f"kperp_edges and kpar_edges do not fit the box, whose modes run from {grid.fundamental:.3g} "
+            f"to {grid.fundamental * grid.cells / 2:.3g} in 1/Mpc. Check them, box_mpc and cells."
+        )
+
+
+def _check_orientation(rows: Array, grid: CylindricalGrid) -> None:
+    """On a square grid, only the pattern of empty bins or of the scatter shows a transposition."""
+    empty, blank = grid.modes == 0, np.isnan(rows).all(axis=0)
+    swapped = np.any(empty != empty.T) and np.array_equal(blank, empty.T)
+    usable = np.all(rows[:32] > 0, axis=0) & ~empty
+    usable &= usable.T
+    if (
+        not swapped
+        and usable.sum() >= 8 * FEWEST_BINS
+        and not np.allclose(grid.modes, grid.modes.T)
+    ):
+        basis = Basis(grid, usable)
+        given, turned = (
+            np.median(basis.misfit(each[:, usable])) for each in (rows[:32], rows[:32].mT)
+        )
+        swapped = given > max(3, 3 * turned)
+    if swapped:
+        raise InputError("delta2's axes look transposed: the order is [..., k_perp, k_par].")
+
+
+def denoise_grid(delta2: Array, grid: CylindricalGrid, denoiser: Denoiser) -> Estimate:
+    """As `denoise`, with the grid and the model already made."""
+    _check(delta2, grid)
+    rows = delta2.reshape(-1, *grid.shape)
+    ionised = ~np.any(rows > IONISED_MK2, axis=(1, 2))
+    if grid.shape[0] == grid.shape[1] and not ionised.all():
+        _check_orientation(rows[~ionised], grid)
+    results, measured = np.zeros((2, *rows.shape)), (rows > 0) & (grid.modes > 0)
+    alike: dict[bytes, list[int]] = {}
+    for index in np.flatnonzero(~ionised):
+        alike.setdefault(measured[index].tobytes(), []).append(index)
+    for indices in alike.values():
+        mask = measured[indices[0]]
+        if mask.sum() < FEWEST_BINS:
+            raise InputError(
+                f"Spectrum {indices[0]} has power in only {mask.sum()} bins; {FEWEST_BINS} are needed."
+            )
+        basis, step = Basis(grid, mask), max(1, VALUES_AT_ONCE // mask.size)
+        for start in range(0, len(indices), step):
+            batch = indices[start : start + step]
+            estimates = denoiser(basis, rows[batch][:, mask].astype(float))
+            results[:, batch] = [fill_between(basis, each) for each in estimates]
+    results[:, np.isnan(rows)] = np.nan
+    return Estimate(results[0].reshape(delta2.shape), results[1].reshape(delta2.shape), grid)
+
+
+def _in_units(values: Any, unit: str) -> Array:
+    """Plain numbers are taken to be in the unit already; astropy's quantities are converted."""
+    return np.ma.filled(
+        np.asanyarray(values.to_value(unit) if hasattr(values, "unit") else values, float), np.nan
+    )
+
+
+def denoise(
+    delta2: Array,
+    kperp_edges: Array,
+    kpar_edges: Array,
+    box_mpc: float,
+    cells: int,
+    model: str | Path = "shipped",
+) -> Estimate:
+    """Estimate the ensemble's mean from spectra `delta2[..., k_perp, k_par]`, in mK^2.
+
+    Each is the mean of k^3 P / 2 pi^2 over a bin's modes, in a cube of `cells` cells across
+    `box_mpc`. Edges are in 1/Mpc. NaN marks an empty bin, and stays NaN. A fully ionised box gives
+    zeros. `model` is `shipped`, `published`, or a file that the workflow trained.
+    """
+    edges = (_in_units(each, "1/Mpc") for each in (kperp_edges, kpar_edges))
+    grid = CylindricalGrid.checked(_in_units(box_mpc, "Mpc"), cells, *edges)
+    return denoise_grid(_in_units(delta2, "mK2"), grid, load_denoiser(model))
+
+
+def denoise_cube(cube: Array, box_mpc: float, model: str | Path = "shipped") -> Estimate:
+    """From brightness temperature in mK, with the line of sight last, on 32 by 16 bins in log k."""
+    grid = CylindricalGrid.logarithmic(box_mpc, len(cube))
+    return denoise_grid(grid.spectrum(cube), grid, load_denoiser(model))

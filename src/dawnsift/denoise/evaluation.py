@@ -1,0 +1,99 @@
+"""How near each estimator comes to the ensemble's mean: the paper's Table 1, and more."""
+
+from typing import Any
+
+import numpy as np
+
+from dawnsift.denoise.estimate import denoise_grid
+from dawnsift.denoise.models import Denoiser
+from dawnsift.denoise.spectra import FLOOR_MK2, Spectra
+from dawnsift.units import Array
+
+MU_MIN = 0.97
+LATE_NEUTRAL = 0.05
+RAW, PAIRED = "realisation", "fixed_and_paired"
+
+
+def fractional_error(estimate: Array, truth: Array) -> Array:
+    """The paper's Eq. 7, in percent."""
+    return 100 * np.abs(estimate - truth) / np.maximum(truth, FLOOR_MK2)
+
+
+def _median(values: Array) -> float:
+    return float(np.median(values[np.isfinite(values)])) if np.isfinite(values).any() else np.nan
+
+
+def _errors(estimate: Array, truth: Array) -> dict[str, float]:
+    """Medians, and the 84th less the 16th percentile, of the fractional and absolute errors."""
+    scores = {}
+    for name, errors in {
+        "fe": fractional_error(estimate, truth),
+        "ae": np.abs(estimate - truth),
+    }.items():
+        low, scores[f"median_{name}"], high = (
+            np.nanpercentile(errors, [16, 50, 84]) if np.isfinite(errors).any() else [np.nan] * 3
+        )
+        scores[f"spread_{name}"] = high - low
+    return scores
+
+
+def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> dict[str, Any]:
+    """One estimator's figures, on the rows that it was given."""
+    truth, cut = spectra.truth, spectra.grid.above(MU_MIN)
+    errors, late = fractional_error(estimate, truth), spectra.neutral_fraction <= LATE_NEUTRAL
+    at = {f"{z:.1f}": spectra.redshift == z for z in np.unique(spectra.redshift)}
+    own, raw = (
+        np.nanmedian(each, axis=(1, 2))
+        for each in (errors, fractional_error(spectra.delta2, truth))
+    )
+    scores = {
+        "spectra": len(truth),
+        "all": _errors(estimate, truth),
+        "mu_cut": _errors(estimate[:, cut], truth[:, cut]),
+        "late_median_fe": _median(errors[late]),
+        "median_fe_by_redshift": {z: _median(errors[rows][:, cut]) for z, rows in at.items()},
+        "worse_than_raw": float(np.mean(own > raw)),
+    }
+    if sigma is None or np.isnan(sigma).all():
+        return scores
+    # A mean of few realisations has an error of its own, which the difference includes.
+    noise = np.zeros(truth.shape)
+    for group in np.unique(spectra.mean_index) if spectra.published is None else []:
+        rows = spectra.mean_index == group
+        noise[rows] = spectra.delta2[rows].var(axis=0) / (spectra.realisations - 1)
+    inside = np.where(np.isnan(errors), np.nan, (estimate - truth) ** 2 <= sigma**2 + noise)
+    return scores | {
+        "coverage": float(np.nanmean(inside)),
+        "late_coverage": float(np.nanmean(inside[late])) if late.any() else None,
+        "coverage_by_redshift": {z: float(np.nanmean(inside[rows])) for z, rows in at.items()},
+    }
+
+
+def evaluate(
+    spectra: Spectra, denoisers: dict[str, Denoiser], most_rows: dict[str, int]
+) -> tuple[dict[str, Any], dict[str, Array]]:
+    """Each estimator's figures, and the arrays to plot. `most_rows` limits the slow ones.
+
+    Groups whose mean is below the floor in most bins are left out: every estimator is right there.
+    """
+    lit = np.nanmedian(spectra.means, axis=(1, 2)) >= 0.999 * FLOOR_MK2
+    spectra = spectra[lit[spectra.mean_index]]
+    plain, first, second = (spectra[spectra.twin == twin] for twin in (0, 1, -1))
+    arrays = {"truth": plain.truth, RAW: plain.delta2, "redshift": plain.redshift}
+    scores = {RAW: score(plain, plain.delta2)}
+    if len(first.delta2):
+        paired = (first.delta2 + second.delta2) / 2
+        scores[PAIRED] = score(first, paired)
+        arrays |= {PAIRED: paired, "paired_truth": first.truth, "paired_redshift": first.redshift}
+    if plain.published is not None:
+        scores["published_as_shipped"] = score(plain, plain.published)
+    for name, denoiser in denoisers.items():
+        count = len(plain.delta2)
+        rows = np.unique(
+            np.linspace(0, count - 1, min(count, most_rows.get(name, count))).astype(int)
+        )
+        made = denoise_grid(plain.delta2[rows], plain.grid, denoiser)
+        scores[name] = score(plain[rows], made.delta2, made.sigma)
+        arrays[f"estimate_{name}"] = np.full(plain.delta2.shape, np.nan, np.float32)
+        arrays[f"estimate_{name}"][rows] = made.delta2
+    return scores, arrays

@@ -1,0 +1,47 @@
+"""Finding a denoiser by its name or file."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from dawnsift.denoise.basis import Basis
+from dawnsift.denoise.spline_network import SplineDenoiser
+from dawnsift.units import Array
+
+NAMED_MODELS = ("shipped", "published")
+SHIPPED = Path(__file__).with_name("shipped.safetensors")
+
+# From realisations [spectrum, measured bin] to their means and the errors of those.
+type Denoiser = Callable[[Basis, Array], tuple[Array, Array]]
+
+
+def smoother(basis: Basis, delta2: Array) -> tuple[Array, Array]:
+    """The classical estimate, for comparison. It has no error bar."""
+    return basis.smooth(delta2), np.full(delta2.shape, np.nan)
+
+
+def _from_file(path: Path) -> Denoiser:
+    from dawnsift.formats.weights import read_weights  # the simulations' environment lacks it
+
+    weights, description = read_weights(path)
+    if description["kind"] == "spline":
+        return SplineDenoiser(weights)
+    from dawnsift.denoise.score import ScoreDenoiser
+
+    return ScoreDenoiser(weights, description["settings"], description["shapes"])
+
+
+@cache
+def _named(name: str) -> Denoiser:
+    if name == "shipped":
+        return _from_file(SHIPPED)
+    from dawnsift.denoise.published import PublishedDenoiser
+
+    return PublishedDenoiser()
+
+
+def load_denoiser(model: str | Path) -> Denoiser:
+    """`shipped`, `published`, or a file that the workflow trained."""
+    return _named(str(model)) if model in NAMED_MODELS else _from_file(Path(model).expanduser())

@@ -1,0 +1,78 @@
+"""Spectra of single realisations, with the mean of the ensemble that each belongs to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from dawnsift.errors import InputError
+from dawnsift.formats.records import read_arrays
+from dawnsift.formats.spectrum_npz import grid_in, read_npz
+from dawnsift.seeds import stream
+from dawnsift.spectra.cylindrical import CylindricalGrid
+from dawnsift.units import Array
+
+PAPER_MOCK = (-1.23, -1.36, 8.26, 40.59, 1395)
+PAPER_REALISATIONS = 200
+FLOOR_MK2 = 0.01  # the paper's means are floored here, and so is the divisor of a fractional error
+ROW_KEYS = ("delta2", "mean_index", "redshift", "neutral_fraction", "params", "twin")
+
+
+@dataclass(frozen=True)
+class Spectra:
+    grid: CylindricalGrid
+    means: Array  # [group, k_perp, k_par], over the group's plain realisations
+    realisations: int  # behind each mean
+    delta2: Array  # [row, k_perp, k_par] in mK^2
+    mean_index: Array
+    redshift: Array
+    neutral_fraction: Array
+    params: Array
+    twin: Array  # 0, or +1 and -1 for the members of a fixed-and-paired couple
+    published: Array | None = None  # the published network's estimate, where it is known
+
+    def __getitem__(self, rows: Array) -> Self:
+        chosen = {field.name: getattr(self, field.name) for field in fields(self)[3:]}
+        return replace(
+            self, **{key: each[rows] for key, each in chosen.items() if each is not None}
+        )
+
+    @property
+    def truth(self) -> Array:
+        """The best estimate of each row's mean that does not use the row itself."""
+        means, count = self.means[self.mean_index], self.realisations
+        if self.published is not None:  # the file holds only the mean of all
+            return means
+        others = np.maximum(count * means - self.delta2, 0) / (count - 1)
+        return np.where((self.twin == 0)[:, None, None], others, means)
+
+
+def read_ensemble(paths: Sequence[str | Path]) -> Spectra:
+    """Join the batches of one ensemble."""
+    parts = [read_arrays(path, "spectra") for path in paths]
+    rows = {key: np.concatenate([part[key] for part in parts]) for key in ROW_KEYS}
+    plain, index = rows["twin"] == 0, rows["mean_index"]
+    means = [
+        rows["delta2"][plain & (index == group)].mean(0, dtype=float)
+        for group in range(index.max() + 1)
+    ]
+    return Spectra(
+        grid_in(parts[0], paths[0]), np.array(means), int(np.sum(plain & (index == 0))), **rows
+    )
+
+
+def read_paper_spectra(path: str | Path, held_out: int) -> tuple[Spectra, Spectra]:
+    """The training and the test rows, split by parameter set. The paper's mock is always tested."""
+    arrays = read_npz(path, ["means", "published", *ROW_KEYS[:-1]])
+    rows = {key: arrays[key] for key in (*ROW_KEYS[:-1], "published")}
+    twin = np.zeros(len(arrays["delta2"]), int)
+    spectra = Spectra(grid_in(arrays, path), arrays["means"], PAPER_REALISATIONS, twin=twin, **rows)
+    sets, which = np.unique(spectra.params, axis=0, return_inverse=True)
+    if held_out >= len(sets):
+        raise InputError(f"denoiser.held_out must be below {path}'s {len(sets)} parameter sets.")
+    order = stream(0, "split").permutation(len(sets))
+    is_mock = np.all(np.isclose(sets[order], PAPER_MOCK, rtol=0.01), axis=1)
+    tested = np.isin(which, order[np.argsort(~is_mock, kind="stable")][:held_out])
+    return spectra[~tested], spectra[tested]

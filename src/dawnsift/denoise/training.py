@@ -1,0 +1,72 @@
+"""The training loop that both kinds of denoiser share."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from dawnsift.formats.atomic import atomic
+from dawnsift.progress import Progress, logger
+from dawnsift.seeds import child_seed, stream
+from dawnsift.units import Array, Settings
+
+CHECKPOINT_SECONDS = 60.0
+WARM_UP_SHARE = 0.03
+WEIGHT_DECAY = 0.03
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def train(
+    network: torch.nn.Module,
+    loss_at: Callable[[np.random.Generator], torch.Tensor],
+    settings: Settings,
+    seed: int,
+    checkpoint: Path | None = None,
+    mixed_precision: bool = False,
+) -> dict[str, Array]:
+    """Adam with a cosine schedule. Gives the weights, and resumes from the checkpoint if it exists.
+
+    Each step's random numbers follow from its number, so a resumed run ends as a whole one does.
+    """
+    device, steps = next(network.parameters()).device, settings["steps"]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    start, recent, saved, progress = 0, [], time.monotonic(), Progress()
+    if checkpoint and checkpoint.exists():
+        state = torch.load(checkpoint, map_location=device, weights_only=True)
+        network.load_state_dict(state["network"])
+        optimiser.load_state_dict(state["optimiser"])
+        start = state["step"]
+        logger.info(f"resuming from step {start}")
+    for step in range(start, steps):
+        warmth = min(1.0, (step + 1) / (WARM_UP_SHARE * steps))
+        rate = settings["learning_rate"] * warmth * (1 + math.cos(math.pi * step / steps)) / 2
+        optimiser.param_groups[0]["lr"] = rate
+        torch.manual_seed(child_seed(seed, step))
+        with torch.autocast(
+            device.type, torch.bfloat16, enabled=mixed_precision and device.type == "cuda"
+        ):
+            loss = loss_at(stream(seed, step))
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(
+            network.parameters(), 1.0, error_if_nonfinite=True, foreach=True
+        )
+        optimiser.step()
+        recent = [*recent[-499:], loss.item()]
+        progress.say(f"step {step + 1} of {steps}: loss {np.mean(recent):.4f}")
+        if checkpoint and time.monotonic() - saved > CHECKPOINT_SECONDS:
+            state = {
+                "network": network.state_dict(),
+                "optimiser": optimiser.state_dict(),
+                "step": step + 1,
+            }
+            with atomic(checkpoint) as partial:
+                torch.save(state, partial)
+            saved = time.monotonic()
+    return {name: value.detach().cpu().numpy() for name, value in network.state_dict().items()}

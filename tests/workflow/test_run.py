@@ -1,0 +1,127 @@
+"""Whole runs on the tiny config, in a folder whose name has a space."""
+
+import json
+import os
+import shutil
+
+import numpy as np
+import pytest
+from anesthetic import read_chains
+
+from dawnsift.config.stages import STAGE_VERSIONS
+from dawnsift.formats.cube_hdf5 import read_cube
+from dawnsift.formats.fits_catalogue import read_catalogue
+from dawnsift.formats.fits_image import read_image
+from dawnsift.formats.measurement_set import read_rows
+from dawnsift.formats.records import read_arrays
+from support import ROOT, planned, workflow
+
+pytestmark = pytest.mark.xdist_group("run")
+PINS = ROOT / "tests" / "workflow" / "pins.json"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    made = tmp_path_factory.mktemp("run") / "my field"
+    workflow(made)
+    return made
+
+
+def summary(folder):
+    return json.loads((folder / "results" / "tiny" / "summary.json").read_text())
+
+
+def test_summary_and_report(folder):
+    made = summary(folder)
+    assert made["best_model"] == max(made["models"], key=lambda name: made["models"][name]["log_z"])
+    assert made["models"]["wedge"]["log_z_no21"] == made["models"]["analytic"]["log_z_no21"]
+    for model in made["models"].values():
+        assert model["log_z_err"] < 0.15
+        assert np.isfinite([model[key] for key in ("rmse_mk2", "rms_z", "rms_z_paper")]).all()
+        assert model["null"]["verdict"] in ("pass", "fail", "inconclusive")
+        keys = ("lower_68", "delta2_mk2", "upper_68", "upper_limit_95")
+        assert np.all(np.diff([model["spectrum"][key] for key in keys], axis=0) > 0)
+        assert len(model["spectrum"]["truth_mk2"]) == len(model["spectrum"]["k_h_mpc"])
+    assert made["subtraction"]["std_after_k"] < made["subtraction"]["std_before_k"] / 2
+    page = (folder / "results" / "tiny" / "report.html").read_text()
+    assert made["best_model"] in page and made["stand_ins"][0] in page
+    assert "signal.x1" in read_chains(str(folder / "results/tiny/gpr/fits/data/wedge/chain"))
+
+
+def test_second_run_does_nothing_even_if_a_script_was_touched(folder):
+    (ROOT / "scripts" / "fit.py").touch()
+    assert "Nothing to be done" in workflow(folder, overlay={"cluster": {"account": "other"}})
+
+
+def test_changing_one_prior_reruns_only_that_model(folder):
+    change = {"gpr": {"models": {"analytic": {"signal": {"length_mhz": ["uniform", 0.1, 1]}}}}}
+    after = {"recover": 1, "compare": 1, "report": 1, "gpr": 1}
+    assert planned(workflow(folder, "-n", overlay=change)) == {"fit": 2, **after, "total": 6}
+    change = {"gpr": {"models": {"wedge": {"mixing": {"wedge_angle_rad": ["uniform", 0, 1]}}}}}
+    assert planned(workflow(folder, "-n", overlay=change)) == {"fit": 4, **after, "total": 8}
+
+
+def test_rerunning_one_model_touches_nothing_upstream(folder):
+    fits = [f"results/tiny/gpr/fits/{dataset}/wedge/fit.json" for dataset in ("data", "null")]
+    jobs = planned(workflow(folder, "gpr", "-n", "--forcerun", *fits))
+    assert jobs == {"fit": 2, "recover": 1, "compare": 1, "report": 1, "gpr": 1, "total": 6}
+
+
+def test_subtraction_never_sees_the_input_sky(folder):
+    plan = workflow(folder, "-n", "--forceall").split("\n[")
+    rules = (
+        "image_snapshot",
+        "find_sources",
+        "predict_points",
+        "clean_extended",
+        "predict_extended",
+    )
+    jobs = [job for job in plan if any(f"rule {rule}:" in job for rule in rules)]
+    assert len(jobs) == 14
+    assert not any("/sky/" in job for job in jobs)
+    assert not any("signal" in job for job in plan if "rule fit:" in job or "rule recover:" in job)
+
+
+def test_same_seed_gives_the_same_numbers(folder, tmp_path):
+    shutil.copytree(folder / "cache" / "numba", tmp_path / "cache" / "numba")
+    workflow(tmp_path, "results/tiny/summary.json")
+    assert summary(tmp_path) == summary(folder)
+
+
+def fingerprints(folder):
+    """For each stage, a few numbers from its output, and how far another processor may move them."""
+    run, made = folder / "results" / "tiny", summary(folder)
+    (grid,) = folder.glob("cache/vae/*/spectra-0.npz")
+    wedge, cube = made["models"]["wedge"], read_cube(run / "cubes/signal.h5")
+
+    def spread(*paths):
+        return [read_image(run / path).data.std(dtype=float) for path in paths]
+
+    visibilities = [
+        np.abs(read_rows(run / f"visibilities/{name}/0000-0008.ms", "DATA", 0, 500)).mean()
+        for name in ("sources", "diffuse", "noise")
+    ]
+    flux = read_catalogue(run / "sky/sources.catalogue.fits").flux_jy.sum()
+    return {
+        "signal": (spread("sky/signal.fits"), 1e-3),
+        "foregrounds": ([flux, *spread("sky/diffuse.fits")], 1e-5),
+        "observation": (visibilities, 1e-4),
+        "imaging": (spread("images/observed/0000-0008.fits", "images/psf/0000-0008.fits"), 1e-4),
+        "subtraction": ([made["subtraction"][key] for key in ("sources", "std_after_k")], 0.2),
+        "cube": ([cube.data.real.std(), cube.noise_variance.mean(), cube.beam_mean_square], 1e-3),
+        "vae": ([np.median(read_arrays(grid, "spectra")["delta2_mk2"])], 1e-2),
+        "fit": ([wedge["log_z"]], 0.1),
+        "comparison": ([wedge["spectrum"]["truth_mk2"][-1], made["noise_mk2"][-1]], 1e-3),
+    }
+
+
+def test_a_stage_whose_output_changes_has_a_new_version(folder):
+    """On a failure, raise the stage's version, and rerun this with DAWNSIFT_REPIN=1."""
+    pins = json.loads(PINS.read_text())
+    for stage, (numbers, tolerance) in fingerprints(folder).items():
+        key = f"{stage}-{STAGE_VERSIONS[stage]}"
+        if os.environ.get("DAWNSIFT_REPIN") and key not in pins:
+            pins = {name: old for name, old in pins.items() if not name.startswith(f"{stage}-")}
+            pins[key] = [float(number) for number in numbers]
+            PINS.write_text(json.dumps(pins, indent=1, sort_keys=True) + "\n")
+        np.testing.assert_allclose(numbers, pins[key], rtol=tolerance, err_msg=stage)

@@ -1,0 +1,110 @@
+"""`--profile slurm` on a real one-node cluster, with each rule in its own conda environment.
+
+It uses OSKAR and PolyChord where they are installed, and the embedded engines in their place if not.
+"""
+
+import ast
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import POLYCHORD, ROOT, needs_polychord, needs_program, workflow
+
+pytestmark = [
+    pytest.mark.xdist_group("slurm"),
+    pytest.mark.skipif(os.geteuid() != 0, reason="starting SLURM needs root"),
+    needs_program("slurmctld"),
+    needs_program("wsclean"),
+]
+OSKAR = shutil.which("oskar_sim_interferometer")
+OVERLAY = {
+    "engines": {"visibilities": "oskar" if OSKAR else "embedded", "imaging": "wsclean"},
+    "programs": {"oskar": {"gpu": True}, "polychord": {"python": POLYCHORD or "python"}},
+    "cluster": {"partition": "main", "gpu_partition": "gpu"},
+    "gpr": {
+        "fit": ["wedge"],
+        "sampler": {"engine": "polychord" if POLYCHORD else "importance", "live_points": 50},
+    },
+    "jobs": {"channels": 16, "keep_visibilities": False},
+}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """The folder of a finished run, and the scheduler's record of each job by its rule."""
+    cluster, folder = tmp_path_factory.mktemp("slurm"), tmp_path_factory.mktemp("run")
+    script = ROOT / "tests" / "workflow" / "cluster.sh"
+    try:
+        subprocess.run([script, "start", cluster], check=True)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PATH", f"{cluster / 'bin'}:{os.environ['PATH']}")
+            quick = ["--seconds-between-status-checks", "1", "--retries", "0"]
+            workflow(folder, "--profile", "slurm", *quick, overlay=OVERLAY)
+            listed = subprocess.check_output(["scontrol", "-o", "show", "job"], text=True)
+    finally:
+        subprocess.run([script, "stop", cluster], check=True)
+    return folder, {re.search(r"slurm_logs/rule_(\w+)", job)[1]: job for job in listed.splitlines()}
+
+
+def test_run_finishes_with_each_job_on_the_scheduler(run):
+    folder, jobs = run
+    summary = json.loads((folder / "results" / "tiny" / "summary.json").read_text())
+    assert set(summary["models"]["wedge"]["samplers"].values()) <= {
+        OVERLAY["gpr"]["sampler"]["engine"],
+        "nautilus",
+    }
+    assert summary["subtraction"]["std_after_k"] < summary["subtraction"]["std_before_k"] / 2
+    assert all("JobState=COMPLETED" in job for job in jobs.values())
+    assert "Partition=main" in jobs["lightcone"] and "MinMemoryNode=" in jobs["lightcone"]
+    assert not list(folder.glob("results/tiny/visibilities/*/*.ms"))
+
+
+@needs_program("oskar_sim_interferometer")
+def test_scheduler_records_the_gpu_request(run):
+    assert "TresPerJob=gres:gpu:1" in run[1]["observe"] and "Partition=gpu" in run[1]["observe"]
+    assert "gres:gpu" not in run[1]["image"]
+
+
+@needs_polychord
+def test_scheduler_records_the_mpi_ranks(run):
+    assert "NumTasks=2" in run[1]["fit"]
+
+
+def imports_of(path, seen):
+    """Every module that a script can import, even inside functions, following our own."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        if isinstance(node, ast.ImportFrom):
+            names = [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        for name in names:
+            files = [ROOT / "src" / f"{name.replace('.', '/')}.py", ROOT / "scripts" / f"{name}.py"]
+            own = next((file for file in files if file.exists()), None)
+            if own and name not in seen and name != "dawnsift.sampling.polychord":
+                seen[name] = False
+                imports_of(own, seen)
+            elif not name.startswith(("dawnsift", "_")):
+                seen[getattr(node, "module", name)] = True
+    return seen
+
+
+def test_each_environment_imports_what_its_rules_use_outside_snakemake(run):
+    folder = Path(os.environ.get("SNAKEMAKE_CONDA_PREFIX", run[0] / ".snakemake" / "conda"))
+    prefixes = {file.read_text(): file.with_suffix("") for file in folder.glob("*.yaml")}
+    rules = "".join(file.read_text() for file in ROOT.glob("rules/*.smk"))
+    rules = rules.replace("    TORCH_ENV", '    "../envs/torch.yaml"')
+    wanted = {}
+    for env, script in re.findall(
+        r'"\.\./(envs/\w+\.yaml)"(?:(?!rule ).)*?"\.\./(scripts/\w+\.py)"', rules, re.S
+    ):
+        imports_of(ROOT / script, wanted.setdefault(env, {}))
+    assert len(wanted) >= 4
+    for env, modules in wanted.items():
+        python = prefixes[(ROOT / env).read_text()] / "bin" / "python"
+        outside = ", ".join(name for name, is_outside in modules.items() if is_outside)
+        subprocess.run([python, "-I", "-c", f"import {outside}"], check=True)
+        subprocess.run([python, "-I", "-m", "pip", "check"], check=True)
