@@ -15,6 +15,7 @@ include: "rules/spectra.smk"
 include: "rules/vae.smk"
 include: "rules/gpr.smk"
 include: "rules/denoiser.smk"
+include: "rules/inference.smk"
 include: "rules/report.smk"
 
 
@@ -31,14 +32,28 @@ rule denoiser:
         rules.denoiser_figures.output,
 
 
+rule inference:
+    """Fit the first galaxies' parameters to a 21-cm spectrum, in each of the three variants."""
+    input:
+        f"{RUN}/summary.json",
+        rules.inference_figures.output,
+
+
 rule all:
     default_target: True
     input:
         rules.gpr.input,
         rules.denoiser.input,
+        rules.inference.input,
 
 
 rule chain_check:
     """Fit with the injected signal's own shape: a test of the chain, not a result."""
     input:
         f"{RUN}/gpr/chain_check.json",
+
+
+rule inference_coverage:
+    """Repeat the inference on many mocks, and count how often its intervals hold the truth."""
+    input:
+        f"{RUN}/summary.json",

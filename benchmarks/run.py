@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MODULES = ("likelihood",)
+MODULES = ("likelihood", "cylindrical_spectrum", "denoise")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("modules", nargs="*", default=MODULES)

@@ -99,7 +99,7 @@ properties:
       refinement: *count
       astrophysics:
         type: object
-        properties:
+        properties: &astrophysics
           log_f_star: *logarithm
           alpha_star: *number
           log_f_esc: *logarithm
@@ -186,7 +186,7 @@ properties:
       fit: {type: array, items: *name, minItems: 1, uniqueItems: true}
       sampler:
         type: object
-        properties:
+        properties: &sampler
           engine: {enum: [importance, nautilus, polychord]}
           live_points: {type: integer, minimum: 50}
           effective_samples: {type: integer, minimum: 100, maximum: 10000}
@@ -225,11 +225,11 @@ properties:
              bins, jobs]
           properties:
             use: {enum: [train, test]}
-            physics: {enum: [lightcone, coeval, real_space, toy]}
+            physics: &physics {enum: [lightcone, coeval, gradient, real_space, toy]}
             box_mpc: *positive
             cells: {<<: *cells, minimum: 16}
             refinement: *count
-            redshifts: {<<: *numbers, items: {type: number, minimum: 5, maximum: 34}}
+            redshifts: &redshifts {<<: *numbers, items: {type: number, minimum: 5, maximum: 34}}
             sets: *count
             realisations: *count
             chunks: *count
@@ -258,6 +258,65 @@ properties:
           solver_steps: *count
       compare: {type: array, items: *text, uniqueItems: true}
       test_rows: *count
+  inference:
+    type: object
+    properties:
+      data: *text
+      k_max_h_mpc: *positive
+      window: *optional_text
+      mu_min: {type: number, minimum: 0, exclusiveMaximum: 1}
+      denoiser: *text
+      likelihoods:
+        type: object
+        properties:
+          spectrum: &switch {type: boolean}
+          luminosity_function: *switch
+          optical_depth: *switch
+          dark_fraction: *switch
+      free:
+        type: object
+        properties:
+          log_f_star: &prior {type: [array, "null"]}
+          alpha_star: *prior
+          log_f_esc: *prior
+          alpha_esc: *prior
+          log_m_turn: *prior
+          t_star: *prior
+          log_l_x: *prior
+          e0_ev: *prior
+      fixed:
+        type: object
+        properties: {<<: *astrophysics, log_l_x: *positive, e0_ev: *positive}
+      model:
+        type: object
+        properties:
+          physics: *physics
+          box_mpc: *positive
+          cells: {<<: *cells, minimum: 16}
+          refinement: *count
+          redshifts: {<<: *redshifts, minItems: 2}
+      mock:
+        type: object
+        properties:
+          redshifts: *redshifts
+          realisations: {type: integer, minimum: 2}
+          jobs: *count
+          antennas: {type: array, minItems: 1, items: {type: integer, minimum: 7, maximum: 331}}
+          hours: *positive
+      design:
+        type: object
+        properties:
+          rounds: {type: array, minItems: 1, items: {type: integer, minimum: 3}}
+          scatter: {type: integer, minimum: 4}
+          jobs: *count
+      simulations_from: {<<: *name, type: [string, "null"]}
+      mode: {enum: [interpolated, direct]}
+      sampler:
+        type: object
+        properties: {<<: *sampler, engine: {enum: [importance, nautilus, polychord, grid]}}
+      coverage:
+        type: object
+        properties: {mocks: *count, initial_conditions: *count}
   jobs:
     type: object
     properties:

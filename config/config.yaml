@@ -227,7 +227,9 @@ denoiser: # see docs/denoiser.md
     log_m_turn: [8.0, 9.2]
     log_l_x: [38, 42] # this and the next matter only to `physics: lightcone`
     e0_ev: [200, 1500]
-  posterior: null # a table of samples, which replace the priors of the parameters that it has
+  # A table of samples, or `external` for those of the inference without 21-cm data. They replace
+  # the priors of the parameters that they have.
+  posterior: null
   ensembles: # set one to null to drop it
     training:
       use: train # or test
@@ -288,6 +290,50 @@ denoiser: # see docs/denoiser.md
     solver_steps: 10
   compare: [shipped] # models to test beside those trained here: shipped, published, or files
   test_rows: 100 # at most so many spectra of each test set go through a diffusion model
+
+inference: # see docs/inference.md
+  data: hera_mock # or gpr, for this run's best GPR spectrum; or your own table
+  k_max_h_mpc: 0.5 # of the GPR spectrum's bins that are used
+  window: null # a .npy matrix [datum, datum]; null gives the mock an approximate one, and others none
+  mu_min: 0.97 # the cut in k_par / k
+  denoiser: shipped # or trained, for this run's own; or a file
+  likelihoods: {spectrum: true, luminosity_function: true, optical_depth: true, dark_fraction: true}
+  free: # priors, of any of the parameters under `fixed`; null fixes one again
+    log_f_star: [uniform, -2, -0.5]
+    log_f_esc: [uniform, -3, 0]
+    log_m_turn: [uniform, 8, 10]
+  fixed: # the others' values, and the mock's truth
+    log_f_star: -1.23
+    alpha_star: 0.5
+    log_f_esc: -1.36
+    alpha_esc: -0.5
+    log_m_turn: 8.26
+    t_star: 0.5
+    log_l_x: 40.59
+    e0_ev: 1395
+  model: # of every simulation, the mock's too
+    physics: coeval # as for an ensemble, or gradient; STAND-IN for lightcone
+    box_mpc: 224 # STAND-IN for 300
+    cells: 32 # STAND-IN for 200
+    refinement: 2
+    redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8, 14] # they span the data, and give the history
+  mock:
+    redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8] # STAND-IN: the paper adds 16.8 and 22.7
+    realisations: 48 # that it is the mean of; STAND-IN for 200
+    jobs: 2
+    antennas: [140, 180] # in each season
+    hours: 2256
+  design:
+    rounds: [32, 24, 24] # simulations over the prior, then in each round that follows the posterior
+    scatter: 12 # of one model on other initial conditions, to measure how errors are correlated
+    jobs: 2 # for each of those batches
+  simulations_from: null # the name of a finished run whose simulations to use, in place of new ones
+  mode: interpolated # or direct, with one simulation a call
+  sampler: # as for gpr; with one free parameter, the engine `grid` needs only 48 calls
+    engine: importance
+    live_points: 300
+    effective_samples: 2000
+  coverage: {mocks: 200, initial_conditions: 3} # for `snakemake inference_coverage`
 
 jobs:
   channels: 121 # in each Measurement Set, and so in each job that simulates or images

@@ -1,6 +1,6 @@
 # Liu, de Lera Acedo and Sims at full size, with their programs and priors.
 #   dawnsift check --configfile config/paper-gpr.yaml my-cluster.yaml
-#   snakemake --profile slurm --configfile config/paper-gpr.yaml my-cluster.yaml
+#   snakemake gpr --profile slurm --configfile config/paper-gpr.yaml my-cluster.yaml
 # my-cluster.yaml holds your `cluster` and `programs` settings: see docs/cluster.md.
 name: paper-gpr
 engines: {visibilities: oskar, imaging: wsclean}

@@ -24,6 +24,8 @@ denoiser:
     deep-240: {<<: *deep, box_mpc: 240, cells: 48, chunks: 6, sets: 8}
     periodic-96: {<<: *deep, physics: real_space, box_mpc: 96, chunks: 1, sets: 8, realisations: 10}
     periodic-150: {<<: *deep, box_mpc: 150, cells: 24, chunks: 1, sets: 8, realisations: 10}
+    periodic-288: {<<: *deep, box_mpc: 288, cells: 64, chunks: 1, sets: 12, realisations: 4}
+    periodic-140: {<<: *deep, physics: real_space, box_mpc: 140, cells: 56, chunks: 1, sets: 10, realisations: 4}
     unseen: &unseen # neither this box's size nor the next's is trained on
       use: test
       physics: coeval
@@ -39,6 +41,6 @@ denoiser:
       jobs: 3
     unseen-small: {<<: *unseen, physics: real_space, box_mpc: 78, cells: 28}
     toy: {box_mpc: 200, cells: 64, sets: 6, realisations: 100}
-  spline: {width: 512, rounds: 3, steps: 40000}
+  spline: {width: 320, rounds: 3, steps: 24000}
   score: null
   compare: [published]

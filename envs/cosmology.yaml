@@ -1,4 +1,4 @@
-# 21cmFAST lightcones and grids. The compilers build 21cmFAST.
+# 21cmFAST, and the samplers that call it directly. The compilers build it.
 channels: [conda-forge]
 dependencies:
   - python=3.12
@@ -18,3 +18,5 @@ dependencies:
   - pip:
       - 21cmFAST==4.3.1
       - tools21cm==2.4.3
+      - nautilus-sampler==1.0.6
+      - safetensors==0.8.0

@@ -4,7 +4,7 @@
 set -eu
 prefix=$1
 cd "$(dirname "$0")"
-files="host.yaml cosmology.yaml radio.yaml analysis.yaml torch.yaml"
+files="host.yaml cosmology.yaml radio.yaml analysis.yaml torch.yaml hera.yaml"
 conda_pins=$(sed -n 's/^  - \(.*=.*\)/\1/p' $files | sort -u)
 pip_pins=$(sed -n 's/^      - //p' $files | sort -u)
 wanted="$prefix $conda_pins $pip_pins $(sed -n '/^\[project/,/^\[tool/p' ../pyproject.toml)"

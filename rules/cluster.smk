@@ -20,7 +20,7 @@ POLYCHORD_RANKS = POLYCHORD.command(
         ),
         *("-n", POLYCHORD.settings["ranks"], POLYCHORD.python),
         *("-m", "mpi4py"),  # makes an error on any rank end them all
-        os.path.join(workflow.basedir, "scripts", "fit_polychord.py"),
+        os.path.join(workflow.basedir, "scripts", "mpi_rank.py"),
     ]
 )
 

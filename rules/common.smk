@@ -4,6 +4,7 @@ import json
 import os
 import runpy
 import sys
+from types import SimpleNamespace
 
 runpy.run_path(os.path.join(workflow.basedir, "scripts", "_library.py"))
 
@@ -34,6 +35,8 @@ DOWNLOADS = {
 EXTENDED = (
     "extended.catalogue.fits" if config["engines"]["imaging"] == "wsclean" else "extended.fits"
 )
+
+EXTERNAL_POSTERIOR = f"{RUN}/inference/external-posterior.csv"
 
 # The track is split into blocks of channels, each a Measurement Set and a job.
 PER_JOB, CHANNELS = config["jobs"]["channels"], config["band"]["channels"]
@@ -70,6 +73,7 @@ wildcard_constraints:
     part=r"snapshot|\d+-\d+",
     block=r"\d+-\d+",
     model="[^/]+",
+    variant="all_modes|mu_cut|denoised|external",
 
 
 def setup(part=None):
@@ -139,3 +143,14 @@ def sky_input(setting):
 def component_ms():
     folder = directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms")
     return folder if config["jobs"]["keep_visibilities"] else temp(folder)
+
+
+def summary_parts(asked):
+    """The parts of summary.json that the targets ask for, or the others."""
+    targets = set(workflow.dag_settings.targets) or {"all"}
+    parts = {
+        f"{RUN}/gpr/summary.json": targets - {"denoiser", "inference", "inference_coverage"},
+        f"{RUN}/inference/summary.json": targets & {"all", "inference", "inference_coverage"},
+        f"{RUN}/inference/coverage.json": targets & {"inference_coverage"},
+    }
+    return [path for path, wanted in parts.items() if bool(wanted) == asked]

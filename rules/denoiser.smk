@@ -5,7 +5,13 @@ from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.plots import DENOISER_FIGURES
 
 DENOISER = config["denoiser"]
-POSTERIOR = [os.path.expanduser(DENOISER["posterior"])] if DENOISER["posterior"] else []
+if DENOISER["posterior"] == "external":
+    POSTERIOR = [EXTERNAL_POSTERIOR]
+    POSTERIOR_KEY = [config["seed"], config["inference"]["design"]["rounds"][0]]
+    POSTERIOR_KEY += [config["inference"][key] for key in ("model", "free", "fixed", "likelihoods")]
+else:
+    POSTERIOR = [os.path.expanduser(DENOISER["posterior"])] if DENOISER["posterior"] else []
+    POSTERIOR_KEY = [file_digest(path) for path in POSTERIOR]
 PAPER_SPECTRA = [os.path.expanduser(DENOISER["spectra"])] if DENOISER["spectra"] else []
 # An ensemble's digest names its folder in the cache, and seeds it, so no two share parameters.
 ENSEMBLE_KEYS = {
@@ -14,7 +20,7 @@ ENSEMBLE_KEYS = {
         name,
         DENOISER["seed"],
         DENOISER["priors"],
-        [file_digest(path) for path in POSTERIOR],
+        POSTERIOR_KEY,
         STAGE_VERSIONS["ensemble"],
     )
     for name, ensemble in DENOISER["ensembles"].items()

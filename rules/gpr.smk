@@ -22,7 +22,7 @@ if config["gpr"]["sampler"]["engine"] == "polychord":
         params:
             task=lambda w: json.dumps(fit_task(w)),
         shell:
-            "{POLYCHORD_RANKS:q} {params.task:q} {output.record:q} {input:q} > {log:q} 2>&1"
+            "{POLYCHORD_RANKS:q} fit {params.task:q} {output.record:q} {input:q} > {log:q} 2>&1"
 
 else:
 
@@ -88,7 +88,7 @@ rule compare:
         after=f"{RUN}/spectra/data.npz",
         catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
     output:
-        f"{RUN}/summary.json",
+        f"{RUN}/gpr/summary.json",
     log:
         f"{RUN}/logs/compare.log",
     benchmark:

@@ -11,4 +11,3 @@ slurm-init-seconds-before-status-checks: 5
 default-resources:
   # The built-in defaults would add up the size of every Measurement Set before each job.
   disk_mb: 1000
-  mem_mb: null # every rule asks for its own

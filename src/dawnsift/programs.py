@@ -141,5 +141,8 @@ class Program:
 
 
 def programs_in_use(config: Settings) -> list[Program]:
-    chosen = {*config["engines"].values(), config["gpr"]["sampler"]["engine"]}
+    chosen = {
+        *config["engines"].values(),
+        *(config[key]["sampler"]["engine"] for key in ("gpr", "inference")),
+    }
     return [Program(name, config["programs"][name]) for name in NEEDS if name in chosen]

@@ -46,7 +46,7 @@ def cube(tmp_path):
 def start(settings, record, cube):
     command = [sys.executable, "-c", FIT]
     if settings["sampler"]["engine"] == "polychord":
-        command = ["mpiexec", "-n", "2", POLYCHORD, ROOT / "scripts" / "fit_polychord.py"]
+        command = ["mpiexec", "-n", "2", POLYCHORD, ROOT / "scripts" / "mpi_rank.py", "fit"]
     arguments = [*command, json.dumps(settings), record, cube]
     return subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, start_new_session=True)
 

@@ -44,7 +44,7 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 MinJobAge=3600
-MpiDefault=pmix
+MpiDefault=$([ -n "${DAWNSIFT_POLYCHORD_PYTHON:-}" ] && echo pmix || echo none)
 GresTypes=gpu
 NodeName=$host NodeAddr=127.0.0.1 CPUs=4 RealMemory=16000 Gres=gpu:1
 PartitionName=main Nodes=$host Default=YES State=UP

@@ -41,7 +41,7 @@ def test_failed_job_shows_its_error_and_leaves_no_output(tmp_path):
 
 def test_full_size_experiment_has_at_most_2000_jobs_and_asks_for_gpus_and_ranks(tmp_path):
     paper = read_config(ROOT / "config" / "paper-gpr.yaml")
-    plan = workflow(tmp_path, "-n", overlay=paper, tiny=False)
+    plan = workflow(tmp_path, "gpr", "-n", overlay=paper, tiny=False)
     assert planned(plan)["total"] <= 2000
     assert planned(plan)["fit"] == 18
     assert "gpu=1" in plan and "mpi=srun" in plan and "tasks=16" in plan

@@ -3,12 +3,15 @@
 import json
 import os
 import shutil
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 from anesthetic import read_chains
 
 from dawnsift.config.stages import STAGE_VERSIONS
+from dawnsift.denoise import denoise
+from dawnsift.denoise.spectra import read_ensemble
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.fits_image import read_image
@@ -56,9 +59,9 @@ def test_second_run_does_nothing_even_if_a_script_was_touched(folder):
 def test_changing_one_prior_reruns_only_that_model(folder):
     change = {"gpr": {"models": {"analytic": {"signal": {"length_mhz": ["uniform", 0.1, 1]}}}}}
     after = {"recover": 1, "compare": 1, "report": 1, "gpr": 1}
-    assert planned(workflow(folder, "-n", overlay=change)) == {"fit": 2, **after, "total": 6}
+    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {"fit": 2, **after, "total": 6}
     change = {"gpr": {"models": {"wedge": {"mixing": {"wedge_angle_rad": ["uniform", 0, 1]}}}}}
-    assert planned(workflow(folder, "-n", overlay=change)) == {"fit": 4, **after, "total": 8}
+    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {"fit": 4, **after, "total": 8}
 
 
 def test_rerunning_one_model_touches_nothing_upstream(folder):
@@ -67,8 +70,37 @@ def test_rerunning_one_model_touches_nothing_upstream(folder):
     assert jobs == {"fit": 2, "recover": 1, "compare": 1, "report": 1, "gpr": 1, "total": 6}
 
 
+def test_denoiser_trains_and_is_tested_on_other_parameters(folder):
+    run = folder / "results" / "tiny"
+    scores = json.loads((run / "denoiser/tests/unseen.json").read_text())["estimators"]
+    assert set(scores) == {
+        "realisation",
+        "fixed_and_paired",
+        "smoother",
+        "spline",
+        "score",
+        "shipped",
+    }
+    assert scores["shipped"]["all"]["median_fe"] < scores["realisation"]["all"]["median_fe"]
+    assert len(list(run.glob("figures/denoiser-*.png"))) == 7
+    ensembles = [
+        read_ensemble(sorted(each.glob("*.npz"))) for each in folder.glob("cache/ensembles/*")
+    ]
+    sets = [{tuple(row) for row in each.params} for each in ensembles]
+    assert len(set.union(*sets)) == sum(map(len, sets)) == 5
+    spectra = ensembles[0].delta2[:2]
+    assert (
+        np.nanmin(
+            denoise(
+                spectra, **asdict(ensembles[0].grid), model=run / "denoiser/spline.safetensors"
+            ).sigma
+        )
+        > 0
+    )
+
+
 def test_subtraction_never_sees_the_input_sky(folder):
-    plan = workflow(folder, "-n", "--forceall").split("\n[")
+    plan = workflow(folder, "gpr", "-n", "--forceall").split("\n[")
     rules = (
         "image_snapshot",
         "find_sources",
@@ -94,6 +126,11 @@ def fingerprints(folder):
     (grid,) = folder.glob("cache/vae/*/spectra-0.npz")
     wedge, cube = made["models"]["wedge"], read_cube(run / "cubes/signal.h5")
 
+    toy, unseen = (
+        json.loads((run / f"denoiser/tests/{name}.json").read_text())["estimators"]
+        for name in ("toy", "unseen")
+    )
+
     def spread(*paths):
         return [read_image(run / path).data.std(dtype=float) for path in paths]
 
@@ -111,6 +148,11 @@ def fingerprints(folder):
         "cube": ([cube.data.real.std(), cube.noise_variance.mean(), cube.beam_mean_square], 1e-3),
         "vae": ([np.median(read_arrays(grid, "spectra")["delta2_mk2"])], 1e-2),
         "fit": ([wedge["log_z"]], 0.1),
+        "ensemble": (
+            [toy["realisation"]["all"]["median_ae"], unseen["realisation"]["all"]["median_ae"]],
+            0.05,
+        ),
+        "denoiser": ([toy[name]["all"]["median_fe"] for name in ("smoother", "spline")], 0.02),
         "comparison": ([wedge["spectrum"]["truth_mk2"][-1], made["noise_mk2"][-1]], 1e-3),
     }
 

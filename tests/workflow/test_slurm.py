@@ -44,7 +44,7 @@ def run(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PATH", f"{cluster / 'bin'}:{os.environ['PATH']}")
             quick = ["--seconds-between-status-checks", "1", "--retries", "0"]
-            workflow(folder, "--profile", "slurm", *quick, overlay=OVERLAY)
+            workflow(folder, "gpr", "--profile", "slurm", *quick, overlay=OVERLAY)
             listed = subprocess.check_output(["scontrol", "-o", "show", "job"], text=True)
     finally:
         subprocess.run([script, "stop", cluster], check=True)
@@ -93,6 +93,7 @@ def imports_of(path, seen):
 
 
 def test_each_environment_imports_what_its_rules_use_outside_snakemake(run):
+    workflow(run[0], "--sdm", "conda", "--conda-create-envs-only", overlay=OVERLAY)
     folder = Path(os.environ.get("SNAKEMAKE_CONDA_PREFIX", run[0] / ".snakemake" / "conda"))
     prefixes = {file.read_text(): file.with_suffix("") for file in folder.glob("*.yaml")}
     rules = "".join(file.read_text() for file in ROOT.glob("rules/*.smk"))

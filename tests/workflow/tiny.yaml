@@ -23,4 +23,20 @@ vae:
 gpr:
   fit: [wedge, analytic]
   sampler: {live_points: 150, effective_samples: 300}
+denoiser:
+  ensembles:
+    training: {box_mpc: 80, cells: 16, redshifts: [8, 10], sets: 2, realisations: 1, jobs: 2}
+    unseen: {box_mpc: 80, cells: 16, redshifts: [9], sets: 1, realisations: 4, pairs: 1, jobs: 1}
+    toy: {cells: 16, sets: 2, realisations: 10}
+  spline: {width: 32, rounds: 1, steps: 20}
+  score: {channels: 4, levels: 1, steps: 10, draws: 4, solver_steps: 3}
+  test_rows: 4
+inference:
+  model: {physics: toy, box_mpc: 160, cells: 24, redshifts: [5.6, 7, 8, 10, 13]}
+  fixed: {log_f_esc: -1.0}
+  likelihoods: {optical_depth: false, dark_fraction: false}
+  mock: {redshifts: [7, 8], realisations: 30, jobs: 1}
+  design: {rounds: [16, 12], scatter: 8, jobs: 1}
+  sampler: {live_points: 100, effective_samples: 300}
+  coverage: {mocks: 20, initial_conditions: 2}
 jobs: {channels: 8}

@@ -11,6 +11,7 @@ from dawnsift.config.schema import conform
 from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.errors import InputError
 from dawnsift.gpr import specification
+from dawnsift.inference.forward import Space
 from dawnsift.sky.patch import inner_radius
 from dawnsift.telescope.observation import channels
 from dawnsift.units import ARCSEC, LIGHT_SPEED, Settings
@@ -89,7 +90,7 @@ def _denoiser_faults(config: Settings) -> Iterator[str]:
         ("denoiser.compare", each) for each in denoiser["compare"] if each not in NAMED_MODELS
     ]
     for name, path in files:
-        if not Path(path).expanduser().is_file():
+        if path != "external" and not Path(path).expanduser().is_file():
             yield f"{name}: the file {path} does not exist."
     for name, (low, high) in denoiser["priors"].items():
         if low > high:
@@ -107,6 +108,50 @@ def _denoiser_faults(config: Settings) -> Iterator[str]:
     for use in {"train", "test"} - {each["use"] for each in denoiser["ensembles"].values()}:
         if not denoiser["spectra"]:
             yield f"denoiser.ensembles has none with `use: {use}`."
+
+
+def _follow_the_lightcone(config: Settings) -> None:
+    """Inference on a simulated run's own spectrum takes its parameters, physics and redshift."""
+    inference = config["inference"]
+    inference["fixed"] |= config["lightcone"]["astrophysics"]
+    z = float(cosmology.redshift(channels(config["band"])[[0, -1]].mean()))
+    redshifts = sorted({*inference["model"]["redshifts"], round(z, 2)})
+    inference["model"] |= {"physics": "gradient", "redshifts": redshifts}
+
+
+def _inference_faults(config: Settings) -> Iterator[str]:
+    inference = config["inference"]
+    model, design, mock = (inference[key] for key in ("model", "design", "mock"))
+    words = {"data": ("hera_mock", "gpr"), "window": (None,), "denoiser": ("shipped", "trained")}
+    for key, known in words.items():
+        if inference[key] not in known and not Path(inference[key]).expanduser().is_file():
+            yield f"inference.{key}: {inference[key]!r} is not one of {known} or a file that exists."
+    space = Space(inference["free"], inference["fixed"])
+    for name, prior in zip(space.names, space.priors, strict=True):
+        if name in ("log_f_star", "log_f_esc") and (prior.kind != "uniform" or prior.b > 0):
+            yield f"inference.free.{name} needs a uniform prior that ends at 0 or below."
+        if name in ("t_star", "e0_ev") and not prior.lowest > 0:
+            yield f"inference.free.{name} must be positive throughout its prior."
+    if not space.names or (inference["sampler"]["engine"] == "grid" and len(space.names) > 1):
+        yield "inference.free needs a parameter, and only one for the sampler `grid`."
+    if not any(inference["likelihoods"].values()):
+        yield "inference.likelihoods are all switched off."
+    if model["redshifts"] != sorted(model["redshifts"]):
+        yield "inference.model.redshifts must ascend."
+    if inference["data"] == "hera_mock" and set(mock["redshifts"]) - set(model["redshifts"]):
+        yield "inference.mock.redshifts must all be among inference.model.redshifts."
+    uses_history = (
+        inference["likelihoods"]["optical_depth"] or inference["likelihoods"]["dark_fraction"]
+    )
+    if uses_history and (model["redshifts"][0] > 5.9 or model["redshifts"][-1] < 12):
+        yield "inference.model.redshifts must span 5.9 to 12, for the optical depth and the dark fraction."
+    if design["rounds"][0] < len(space.names) + 4:
+        yield f"inference.design.rounds must start with at least {len(space.names) + 4} simulations."
+    if (
+        design["jobs"] > min(design["scatter"], *design["rounds"])
+        or mock["jobs"] > mock["realisations"]
+    ):
+        yield "inference.design.jobs or inference.mock.jobs is more than its simulations."
 
 
 def _order_faults(config: Settings) -> Iterator[str]:
@@ -139,7 +184,10 @@ def validate(config: Settings) -> Settings:
     config["gpr"]["models"] = _checked_models(config["gpr"])
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
+    if config["inference"]["data"] == "gpr":
+        _follow_the_lightcone(config)
     checks = (
+        _inference_faults,
         _denoiser_faults,
         _observation_faults,
         _box_faults,

@@ -4,7 +4,7 @@ The coefficients are measured: `python benchmarks/costs.py` sets them beside a f
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dawnsift.gpr import specification
 from dawnsift.gpr.vae_grid import grid_models
@@ -254,11 +254,39 @@ def _denoiser_costs(config: Settings) -> dict[str, Cost]:
     }
 
 
+def _inference_costs(config: Settings) -> dict[str, Cost]:
+    inference = config["inference"]
+    design, mock, coverage = (inference[key] for key in ("design", "mock", "coverage"))
+
+    def batch(runs: int, jobs: int) -> tuple[int, Cost]:
+        sizes = {"sets": runs, "realisations": 1, "pairs": 0, "chunks": 1, "jobs": jobs}
+        return jobs, _ensemble_cost(inference["model"] | sizes)
+
+    batches = [batch(runs, design["jobs"]) for runs in (*design["rounds"], design["scatter"])]
+    batches += [batch(mock["realisations"], mock["jobs"])] * (inference["data"] == "hera_mock")
+    models, points = _together(batches), sum(design["rounds"])
+    repeat = batch(points, design["jobs"])[1]
+    calls = (
+        48 if inference["sampler"]["engine"] == "grid" else 70 * inference["sampler"]["live_points"]
+    )
+    call_s = batch(1, 1)[1].seconds if inference["mode"] == "direct" else 1e-4 + 5e-7 * points
+    coverage_s = 3 * coverage["initial_conditions"] * (8 + 0.02 * points + 0.05 * coverage["mocks"])
+    return {
+        "measurements": Cost(1, 5 + 2 * len(mock["redshifts"]), 600),
+        "design": Cost(len(design["rounds"]), 5 + 0.04 * points, 400),
+        "forward_models": replace(models, longest=max(models.longest, repeat.seconds)),
+        "infer": Cost(
+            3, 3 + calls * call_s, models.memory_mb if inference["mode"] == "direct" else 400
+        ),
+        "external_posterior": Cost(config["denoiser"]["posterior"] == "external", START_S),
+        "inference_summary": Cost(1, START_S),
+        "inference_figures": Cost(1, 6, 400, 1),
+        "coverage": Cost(0, coverage_s, 600 + coverage["mocks"]),
+        "summary": Cost(1, START_S),
+    }
+
+
 def estimate(config: Settings) -> dict[str, Cost]:
     """Each rule's cost in a run from nothing. Temporary visibilities count towards the disk."""
-    return (
-        _sky_costs(config)
-        | _visibility_costs(config)
-        | _analysis_costs(config)
-        | _denoiser_costs(config)
-    )
+    parts = (_sky_costs, _visibility_costs, _analysis_costs, _denoiser_costs, _inference_costs)
+    return {rule: cost for part in parts for rule, cost in part(config).items()}

@@ -17,4 +17,5 @@ STAGE_VERSIONS = {
     "comparison": 1,
     "ensemble": 1,
     "denoiser": 1,
+    "inference": 1,
 }

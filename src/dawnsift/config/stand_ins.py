@@ -62,6 +62,7 @@ def describe_ensemble(ensemble: Settings) -> str:
     physics = {
         "lightcone": "21cmFAST lightcones",
         "coeval": "21cmFAST coeval boxes with saturated spin temperature",
+        "gradient": "21cmFAST coeval boxes with saturated spin temperature, and no cell moved",
         "real_space": "21cmFAST coeval boxes with saturated spin temperature, in real space",
         "toy": "a toy bubble model, not 21cmFAST",
     }[ensemble["physics"]]

@@ -15,7 +15,7 @@ NODES = (18, 10)  # along k, and along the angle
 SIZE = NODES[0] * NODES[1]
 ANGLE_SCALE = 2.5  # in ln(k_par / k_perp)
 LEAST_SCATTER = 0.02  # of a bin, however many modes it has, since they are not independent
-SMOOTH, FLEXIBLE = 25.0, 8.0  # penalties on the coefficients' second differences
+PENALTY = 25.0  # on the coefficients' second differences
 
 
 def _cubic_splines(position: Array, count: int) -> Array:
@@ -24,10 +24,10 @@ def _cubic_splines(position: Array, count: int) -> Array:
     return (np.maximum(2 - distance, 0) ** 3 - 4 * np.maximum(1 - distance, 0) ** 3) / 6
 
 
-def design(reach: Array, angle: Array) -> Array:
+def spline_design(reach: Array, angle: Array, nodes: tuple[int, int] = NODES) -> Array:
     """The matrix [point, coefficient] that evaluates a spline at scaled coordinates."""
-    along, across = _cubic_splines(reach, NODES[0]), _cubic_splines(angle, NODES[1])
-    return (along[:, :, None] * across[:, None]).reshape(len(reach), SIZE)
+    along, across = _cubic_splines(reach, nodes[0]), _cubic_splines(angle, nodes[1])
+    return (along[:, :, None] * across[:, None]).reshape(len(reach), -1)
 
 
 def _roughness() -> Array:
@@ -56,26 +56,23 @@ class Basis:
         )
         self.reach = np.log(np.hypot(perp, par) / grid.fundamental) / np.log(0.75**0.5 * grid.cells)
         ratio = np.log(np.maximum(par, 1e-12) / np.maximum(perp, 1e-12))
+        self.mu = par / np.hypot(perp, par)
         self.angle = (1 + np.tanh(ratio / ANGLE_SCALE)) / 2
-        self.design = design(self.reach, self.angle)
+        self.design = spline_design(self.reach, self.angle)
         # A bin of a Gaussian field is its mean times a Gamma variable of this shape, over the shape.
         self.count = grid.modes[self.measured] * realisations / 2
         self.weight = 1 / (1 / self.count + LEAST_SCATTER**2 / realisations)
         self.log_bias = -1 / (2 * self.count) - 1 / (12 * self.count**2)
 
     @cached_property
-    def _information(self) -> Array:
-        return self.design.T * self.weight @ self.design
+    def gain(self) -> Array:
+        """The matrix [bin, coefficient] that fits values by penalised least squares."""
+        weighted = self.design * self.weight[:, None]
+        return weighted @ np.linalg.inv(self.design.T @ weighted + PENALTY * ROUGHNESS)
 
-    def smoother(self, penalty: float) -> tuple[Array, Array]:
-        """The matrix [bin, coefficient] that fits values, and the coefficients' uncertainty."""
-        covariance = np.linalg.inv(self._information + penalty * ROUGHNESS)
-        return self.design * self.weight[:, None] @ covariance, np.sqrt(np.diag(covariance))
-
-    def fit(self, delta2: Array, penalty: float = SMOOTH) -> Array:
+    def fit(self, delta2: Array) -> Array:
         """Coefficients of the penalised Gamma regression, by two steps from a fit to the logarithm."""
-        gain, _ = self.smoother(penalty)
-        logarithm = np.log(delta2)
+        gain, logarithm = self.gain, np.log(delta2)
         coefficients = (logarithm - self.log_bias) @ gain
         for _ in range(2):
             fitted = coefficients @ self.design.T

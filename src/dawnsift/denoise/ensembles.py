@@ -1,17 +1,15 @@
 """Ensembles: spectra of many initial conditions at each of many sets of parameters."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
 
 import numpy as np
 
-from dawnsift import cosmology
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_table
 from dawnsift.progress import track
 from dawnsift.seeds import child_seed, stream
-from dawnsift.spectra.cylindrical import CylindricalGrid, cubic_chunks
+from dawnsift.sky.cubes import simulated_cubes
+from dawnsift.spectra.cylindrical import CylindricalGrid
 from dawnsift.units import Array, Settings
 
 PARAMETERS = ("log_f_star", "log_f_esc", "log_m_turn", "log_l_x", "e0_ev")
@@ -60,32 +58,6 @@ def draw_parameters(priors: Settings, count: int, seed: int, posterior: str | No
     return values
 
 
-def _boxes(
-    ensemble: Settings, astrophysics: Settings, seed: int, twin: int
-) -> Iterator[tuple[int, Array, float]]:
-    """Each cube of one simulation: the index of its redshift, its cells, and its neutral fraction."""
-    cells, redshifts, physics = ensemble["cells"], ensemble["redshifts"], ensemble["physics"]
-    if physics == "toy":
-        from dawnsift.sky.toy_bubbles import ToyUniverse as Universe
-    else:
-        from dawnsift.sky.reionisation import Universe  # type: ignore[assignment]
-    if physics == "lightcone":
-        universe: Any = Universe(ensemble, seed, twin, full_physics=True)
-        reach = 0.55 * ensemble["box_mpc"] * np.array([-1, 1])
-        ends = cosmology.comoving_distance(np.array([min(redshifts), max(redshifts)])) + reach
-        *fields, z = universe.lightcone(*cosmology.redshift_at(ends), astrophysics, True)
-        centres = np.searchsorted(z, redshifts)
-        cubes = zip(*(cubic_chunks(field, centres) for field in fields), strict=True)
-        yield from ((index, cube, gas.mean()) for index, (cube, gas) in enumerate(cubes))
-        return
-    universe = Universe(ensemble | {"depth_cells": cells * ensemble["chunks"]}, seed, twin)
-    centres = cells * np.arange(ensemble["chunks"]) + cells // 2
-    for index, z in enumerate(redshifts):
-        fields = universe.coeval(z, astrophysics, physics != "real_space")
-        for cube, gas in zip(*(cubic_chunks(field, centres) for field in fields), strict=True):
-            yield index, cube, gas.mean()
-
-
 def simulate(
     ensemble: Settings, parameters: Array, chosen: list[Run], seed: int
 ) -> dict[str, Array]:
@@ -95,7 +67,7 @@ def simulate(
         values = parameters[run.parameter_set]
         own_seed = child_seed(seed, run.parameter_set, run.realisation, abs(run.twin))
         astrophysics = dict(zip(PARAMETERS, values.tolist(), strict=True))
-        for index, cube, neutral in _boxes(ensemble, astrophysics, own_seed, run.twin):
+        for index, cube, neutral in simulated_cubes(ensemble, astrophysics, own_seed, run.twin):
             group = run.parameter_set * len(ensemble["redshifts"]) + index
             spectrum = grid.spectrum(cube).astype(np.float32)
             rows.append((spectrum, group, ensemble["redshifts"][index], neutral, values, run.twin))

@@ -52,7 +52,7 @@ def _check(delta2: Array, grid: CylindricalGrid) -> None:
     held = grid.modes > 0
     between = [
         np.maximum.accumulate(axis) & np.maximum.accumulate(axis[::-1])[::-1]
-        for axis in (held.any(1), held.any(0))
+        for axis in (held.sum(1) > 0, held.sum(0) > 0)
     ]
     outside = given & ~np.outer(*between)
     if held.sum() < FEWEST_BINS or outside.sum() > 0.25 * given.sum():

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dawnsift.denoise.basis import FLEXIBLE, NODES, SIZE, Basis, design
+from dawnsift.denoise.basis import NODES, SIZE, Basis, spline_design
 from dawnsift.denoise.spectra import FLOOR_MK2, PAPER_REALISATIONS, Spectra
 from dawnsift.errors import InputError
 from dawnsift.spectra.cylindrical import CylindricalGrid
 from dawnsift.units import Array
 
 NEIGHBOURS = 10
-MIXED_ROWS = 4
-SHARES = {"paper": 0.42, "own": 0.28, "invented": 0.30}
+MIXED = 3
+TREND_NODES, TREND_SPREAD = (6, 4), 0.06
+PRIOR_DRAWS = 20_000
+SHARES = {"paper": 0.42, "own": 0.28, "invented": 0.3}
 CELLS, CELL_MPC = (16, 640), (0.4, 16.0)  # the ranges of invented boxes
 
 
@@ -45,10 +47,10 @@ def _scales(count: int, rng: np.random.Generator, typical: float, spread: float 
 
 
 class Source:
-    """One ensemble, remixed: a mean between two similar ones, and scatter mixed from their rows.
+    """One ensemble, remixed, so that no example can be learnt by heart.
 
-    Mixing keeps the correlations between bins that real scatter has, while no example can be learnt
-    by heart.
+    A mean is a blend of similar ones. Its scatter is real, since a field that is not Gaussian has
+    correlated bins, but each k_perp ring of it comes from another realisation of a similar mean.
     """
 
     def __init__(self, spectra: Spectra) -> None:
@@ -61,11 +63,18 @@ class Source:
         groups, group_of = np.unique(spectra.mean_index[usable], return_inverse=True)
         rows, means = rows[usable].astype(float), means[groups].astype(float)
         of_means = Basis(spectra.grid, basis.measured, spectra.realisations)
-        self.splines = of_means.fit(means, FLEXIBLE * 4)
+        self.splines = of_means.fit(means)
         self.log_means = np.log(means if self.exact else of_means.smooth(means))
-        # The cube root of a Gamma variable is close to normal, so these can be mixed linearly.
+        # Each row's scatter is a trend that all its scales share, and a remainder.
+        ratios = rows / np.exp(self.log_means[group_of])
+        self._trends = spline_design(basis.reach, basis.angle, TREND_NODES)
+        weighted, size = self._trends * basis.weight[:, None], self._trends.shape[1]
+        allowed = np.linalg.inv(1 + TREND_SPREAD**2 * np.eye(size))
+        gain = weighted @ np.linalg.inv(self._trends.T @ weighted + allowed)
+        self._shared = (np.log(ratios) - basis.log_bias) @ gain
+        # The cube root of a Gamma variable is close to normal, so its sign can be flipped.
         self._centre = 1 - 1 / (9 * basis.count)
-        self._scatter = np.cbrt(rows / np.exp(self.log_means[group_of])) - self._centre
+        self._scatter = np.cbrt(ratios / np.exp(self._shared @ self._trends.T)) - self._centre
         level = self.log_means.mean(axis=1, keepdims=True)
         place = np.c_[(self.log_means - level) / np.sqrt(means.shape[1]), 0.15 * level]
         squares = np.sum(place**2, axis=1)
@@ -81,33 +90,35 @@ class Source:
             groups[:, None], rng.integers(self._near.shape[1], size=(len(groups), count))
         ]
 
-    def draw(self, count: int, rng: np.random.Generator) -> Batch:
-        groups = rng.integers(len(self), size=count)
-        other = self._neighbours(groups, 1, rng)[:, 0]
-        log_mean = self.log_means[groups] + rng.normal(0.1, 0.35, (count, 1)) * (
-            self.log_means[other] - self.log_means[groups]
-        )
+    def _lent_rows(self, groups: Array, count: int, rng: np.random.Generator) -> Array:
+        lenders = self._neighbours(groups, count, rng)
+        return self._rows[self._first[lenders] + rng.integers(self._counts[lenders])]
+
+    def _log_means(self, groups: Array, rng: np.random.Generator) -> Array:
+        count, own = len(groups), self.log_means[groups]
+        others = self.log_means[self._neighbours(groups, MIXED, rng)] - own[:, None]
+        blend = np.einsum("en,enb->eb", rng.normal(0.08, 0.25, (count, MIXED)), others)
         slope = np.gradient(self.splines[groups].reshape(count, *NODES), axis=1).reshape(
             count, SIZE
         )
-        warp = rng.normal(0, 0.12, (count, 1)) * slope + _scales(count, rng, 0.03) * _smooth_noise(
-            count, rng, 0.3, 0.5
-        )
-        log_mean = (
-            log_mean
-            + warp @ self.basis.design.T
-            + rng.normal(0, 1, (count, 1)) * _scales(count, rng, 0.15)
-        )
+        warp = rng.normal(0, 0.15, (count, 1)) * slope
+        warp += _scales(count, rng, 0.025) * _smooth_noise(count, rng, 0.3, 0.5)
+        return own + blend + warp @ self.basis.design.T + rng.normal(0, 0.4, (count, 1))
 
-        lenders = self._neighbours(groups, MIXED_ROWS, rng)
-        lenders[:, 0] = groups
-        rows = self._rows[self._first[lenders] + rng.integers(self._counts[lenders])]
-        mix = rng.standard_normal((count, MIXED_ROWS))
-        mix[:, 0] = np.abs(mix[:, 0]) + 0.5  # so that the skew of a patchy field's scatter survives
+    def draw(self, count: int, rng: np.random.Generator) -> Batch:
+        groups, ring = rng.integers(len(self), size=count), np.nonzero(self.basis.measured)[0]
+        rings = self.basis.grid.shape[0]
+        rows = self._lent_rows(groups, rings, rng)[:, ring]
+        scatter = (
+            self._scatter[rows, np.arange(len(ring))] * rng.choice([-1, 1], (count, rings))[:, ring]
+        )
+        mix = rng.standard_normal((count, MIXED))
+        mix[:, 0] = np.abs(mix[:, 0]) + 1  # so that the skew of a patchy field's scatter survives
         mix /= np.linalg.norm(mix, axis=1, keepdims=True)
-        scatter = np.einsum("er,erb->eb", mix, self._scatter[rows])
-        mean = np.exp(log_mean)
-        return Batch(self.basis, mean * np.maximum(self._centre + scatter, 0.2) ** 3, mean)
+        shared = np.einsum("er,ert->et", mix, self._shared[self._lent_rows(groups, MIXED, rng)])
+        mean = np.exp(self._log_means(groups, rng))
+        ratio = np.maximum(self._centre + scatter, 0.2) ** 3 * np.exp(shared @ self._trends.T)
+        return Batch(self.basis, mean * ratio, mean)
 
 
 def _random_edges(low: float, high: float, rng: np.random.Generator) -> Array:
@@ -117,54 +128,67 @@ def _random_edges(low: float, high: float, rng: np.random.Generator) -> Array:
     return np.geomspace(low * np.exp(rng.uniform(-0.3, 0.3)), high, count + 1)
 
 
-def _invent(sources: Sequence[Source], count: int, rng: np.random.Generator) -> Batch:
-    """Examples on a random box and binning: known shapes stretched, or arbitrary smooth ones."""
-    cells, cell = (np.exp(rng.uniform(*np.log(ends))) for ends in (CELLS, CELL_MPC))
-    cells = 2 * round(min(cells, np.exp(rng.uniform(*np.log(CELLS))) * 1.5) / 2)
-    low, high = 2 * np.pi / (cells * cell), np.pi / cell
+def _random_grid(cells: float, cell_mpc: float, rng: np.random.Generator) -> CylindricalGrid:
+    count = 2 * round(cells / 2)
+    if rng.random() < 0.5:
+        return CylindricalGrid.logarithmic(count * cell_mpc, count)
+    low, high = 2 * np.pi / (count * cell_mpc), np.pi / cell_mpc
     edges = _random_edges(low, high * rng.choice([1, 1, 1.41]), rng), _random_edges(low, high, rng)
-    grid = CylindricalGrid(cells * cell, cells, *edges)
-    basis = Basis(grid, grid.modes > 0)
-    start, stop = rng.uniform(0, 0.3) * (rng.random() < 0.6), rng.uniform(0.8, 1.0)
-    source = sources[rng.integers(len(sources))]
-    known = (
-        source.splines[rng.integers(len(source), size=count)]
-        @ design(start + (stop - start) * basis.reach, basis.angle).T
-    )
+    return CylindricalGrid(count * cell_mpc, count, *edges)
 
-    log_k, mu2 = (
-        basis.reach * np.log(0.87 * cells),
-        1 / (1 + np.exp(-10 * np.arctanh(np.clip(2 * basis.angle - 1, -0.999, 0.999)) / 2)),
-    )
-    bend = np.logaddexp(0, 2 * (log_k - rng.uniform(0, log_k.max(), (count, 1)))) / 2
-    arbitrary = (
-        rng.uniform(0, 3, (count, 1)) * (log_k - log_k.mean())
-        - rng.uniform(0, 3, (count, 1)) * bend
-    )
-    arbitrary += 2 * np.log1p(
-        rng.uniform(-0.5, 1.2, (count, 1)) * rng.integers(2, size=(count, 1)) * mu2
-    )
-    arbitrary += rng.normal(2, 2.5, (count, 1)) - arbitrary.mean(axis=1, keepdims=True)
+
+def _arbitrary_shapes(basis: Basis, count: int, rng: np.random.Generator) -> Array:
+    """ln Delta^2 of bent power laws, with anisotropy that may change with scale, and bumps."""
+
+    def uniform(low: float, high: float) -> Array:
+        return rng.uniform(low, high, (count, 1))
+
+    log_k = basis.reach * np.log(0.87 * basis.grid.cells)
+    bend = np.logaddexp(0, 2 * (log_k - uniform(0, log_k.max()))) / 2
+    shapes = uniform(0, 3) * log_k - uniform(0, 3.5) * bend
+    kaiser = uniform(-0.6, 1.2) + uniform(-0.3, 0.3) * (2 * basis.reach - 1)
+    shapes += 2 * np.log1p(kaiser * rng.integers(2, size=(count, 1)) * basis.mu**2)
+    shapes += _scales(count, rng, 0.1) * _smooth_noise(count, rng, 0.15, 0.1) @ basis.design.T
+    return shapes - shapes.mean(axis=1, keepdims=True) + rng.normal(2, 2.5, (count, 1))
+
+
+def _invent(source: Source, count: int, rng: np.random.Generator) -> Batch:
+    """Examples on another box and binning: a source's shapes, and arbitrary smooth ones."""
+    known = source.basis.grid
+    if (
+        rng.random() < 0.4
+    ):  # a smaller box of the same cells, whose longest waves the source knows well
+        grid = _random_grid(
+            rng.uniform(min(CELLS[0], known.cells), known.cells), known.box_mpc / known.cells, rng
+        )
+        start, stop = 1 - np.log(0.87 * grid.cells) / np.log(0.87 * known.cells), 1.0
+    else:
+        cells = np.exp(rng.uniform(np.log(CELLS[0]), np.log(CELLS[1]), 2)).min() * rng.uniform(
+            1, 1.5
+        )
+        grid = _random_grid(cells, np.exp(rng.uniform(*np.log(CELL_MPC))), rng)
+        start, stop = rng.uniform(0, 0.3) * (rng.random() < 0.6), rng.uniform(0.8, 1.0)
+    basis = Basis(grid, grid.modes > 0)
+    design = spline_design(start + (stop - start) * basis.reach, basis.angle)
+    log_mean = source.splines[rng.integers(len(source), size=count)] @ design.T
+    log_mean += rng.normal(0, 0.7, (count, 1))
     log_mean = np.where(
-        rng.random((count, 1)) < 0.3, arbitrary, known + rng.normal(0, 1, (count, 1))
+        rng.random((count, 1)) < 0.45, _arbitrary_shapes(basis, count, rng), log_mean
     )
-    log_mean += _scales(count, rng, 0.06) * _smooth_noise(count, rng, 0.2, 0.4) @ basis.design.T
+    log_mean += _scales(count, rng, 0.04) * _smooth_noise(count, rng, 0.2, 0.4) @ basis.design.T
     log_mean += _scales(count, rng, 0.004) * rng.standard_normal(log_mean.shape)
 
     # Beyond the Gaussian field's scatter: some that all scales share, and some that each row does.
-    shared = _scales(count, rng, 0.02 * (200 / (cells * cell)) ** 0.7, 0.9).clip(max=0.5)
-    wander = (
-        shared
-        * (_smooth_noise(count, rng, 1.5, 0.1) + 0.5 * _smooth_noise(count, rng, 0.25, 0.4))
-        @ basis.design.T
-    )
+    shared = _scales(count, rng, 0.015 * (200 / grid.box_mpc) ** 0.7, 0.9).clip(max=0.5)
+    wander = _smooth_noise(count, rng, 1.5, 0.1) + 0.5 * _smooth_noise(count, rng, 0.25, 0.4)
+    wander = shared * wander @ basis.design.T - 0.6 * shared**2
     ring = np.nonzero(basis.measured)[0]
     leak = (
-        rng.uniform(-1, 1, (count, 1)).clip(min=0) * basis.angle**6 / np.sqrt(grid.ring_modes[ring])
+        rng.uniform(-2, 1, (count, 1)).clip(min=0) * basis.angle**6 / grid.ring_modes[ring] ** 0.5
     )
     wander += leak * rng.standard_normal((count, grid.shape[0]))[:, ring]
     scatter = rng.gamma(basis.count, size=log_mean.shape) / basis.count
-    return Batch(basis, np.exp(log_mean + wander - 0.6 * shared**2) * scatter, np.exp(log_mean))
+    return Batch(basis, np.exp(log_mean + wander) * scatter, np.exp(log_mean))
 
 
 def _rebinned(batch: Batch, rng: np.random.Generator) -> Batch:
@@ -196,16 +220,42 @@ class Examples:
         if not self.sources:
             raise InputError("The training ensembles hold no spectrum with any power.")
 
-    def on_own_grid(self, count: int, rng: np.random.Generator) -> Batch:
         exact = np.array([source.exact for source in self.sources])
         odds = np.where(
             exact, SHARES["paper"] / max(exact.sum(), 1), SHARES["own"] / max((~exact).sum(), 1)
         )
-        return self.sources[rng.choice(len(odds), p=odds / odds.sum())].draw(count, rng)
+        self._odds = odds / odds.sum()
+
+    def prior(self, rng: np.random.Generator) -> dict[str, Array]:
+        """A broad Gaussian over splines, less their level: the sources' own, plus smooth noise."""
+        shapes = []
+        for source, odds in zip(self.sources, self._odds, strict=True):
+            splines = source.splines[rng.integers(len(source), size=int(PRIOR_DRAWS * odds))]
+            weight = source.basis.weight**0.5
+            shapes.append(
+                splines - (splines @ source.basis.design.T @ weight / weight.sum())[:, None]
+            )
+        drawn = np.concatenate(shapes)
+        drawn += 0.2 * _smooth_noise(len(drawn), rng, 0.4, 0.5) + 0.02 * _smooth_noise(
+            len(drawn), rng, 0.1, 1.0
+        )
+        variance, axes = np.linalg.eigh(np.cov(drawn.T) + 0.1 + 1e-5 * np.eye(SIZE))
+        root = (axes * np.sqrt(variance))[:, ::-1].astype(np.float16)  # as it will be stored
+        return {
+            "prior_mean": drawn.mean(axis=0).astype(np.float32),
+            "prior_root": root.astype(np.float32),
+        }
+
+    def on_own_grid(self, count: int, rng: np.random.Generator) -> Batch:
+        return self.sources[rng.choice(len(self._odds), p=self._odds)].draw(count, rng)
 
     def on_any_grid(self, count: int, rng: np.random.Generator) -> Batch:
         if rng.random() < SHARES["invented"]:
-            batch = _invent(self.sources, count, rng)
+            batch = _invent(
+                self.sources[rng.choice(len(self._odds), p=(self._odds + 1 / len(self._odds)) / 2)],
+                count,
+                rng,
+            )
         else:
             batch = self.on_own_grid(count, rng)
         if rng.random() < 0.3:

@@ -14,7 +14,7 @@ def _interpolation(centres: Array, known: Array) -> Array:
 def fill_between(basis: Basis, values: Array) -> Array:
     """[spectrum, measured bin] as [spectrum, k_perp, k_par], linear in k along each axis in turn."""
     perp, par = basis.grid.centres
-    full, rows = np.zeros((len(values), *basis.grid.shape)), basis.measured.any(axis=1)
+    full, rows = np.zeros((len(values), *basis.grid.shape)), basis.measured.sum(axis=1) > 0
     full[:, basis.measured] = values
     patterns, which = np.unique(basis.measured, axis=0, return_inverse=True)
     for number, known in enumerate(patterns):

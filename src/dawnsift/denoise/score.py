@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from dawnsift.denoise import diffusion
-from dawnsift.denoise.basis import SMOOTH, Basis
+from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.examples import Examples
 from dawnsift.denoise.sde import marginal
 from dawnsift.denoise.training import best_device, train
@@ -34,8 +34,7 @@ def _condition(
 ) -> tuple[torch.Tensor, Array, Array]:
     """The network's view of realisations; the smoother's logarithm; and the unit of differences."""
     smooth = basis.fit(delta2) @ basis.design.T
-    gain, _ = basis.smoother(SMOOTH)
-    unit = np.sqrt(np.sum((basis.design @ gain.T) ** 2 / basis.weight, axis=1) + 0.03**2)
+    unit = np.sqrt(np.sum((basis.design @ basis.gain.T) ** 2 / basis.weight, axis=1) + 0.03**2)
     residual = np.arcsinh((np.log(delta2) - smooth) * basis.weight**0.5)
     shape = smooth - smooth.mean(axis=1, keepdims=True)
     planes = [

@@ -8,6 +8,7 @@ import torch
 from dawnsift.denoise.examples import Examples
 from dawnsift.denoise.spline_network import STUDENT_DEGREES, forward, layer_shapes, prepare
 from dawnsift.denoise.training import best_device, train
+from dawnsift.seeds import stream
 from dawnsift.units import Array, Settings
 
 
@@ -17,15 +18,16 @@ def train_spline(
     torch.manual_seed(seed)
     device, weights = best_device(), torch.nn.ParameterDict()
     for name, (inputs, outputs) in layer_shapes(settings["width"], settings["rounds"]).items():
-        # The layers that write start at zero, so that training starts from the classical smoother.
+        # The layers that write start at zero, so that training starts from the Wiener filter.
         size = 0.0 if name.startswith(("write", "final")) else inputs**-0.5
         weights[name] = torch.nn.Parameter(size * torch.randn(inputs, outputs))
         weights[f"{name}_bias"] = torch.nn.Parameter(torch.zeros(outputs))
     weights.to(device)
+    prior = examples.prior(stream(seed, "prior"))
 
     def loss_at(rng: np.random.Generator) -> torch.Tensor:
         batch = examples.on_any_grid(settings["batch_size"], rng)
-        inputs = prepare(batch.basis, batch.realisation) | {
+        inputs = prepare(batch.basis, batch.realisation, prior) | {
             "target": np.log(batch.mean, dtype=np.float32)
         }
         tensors = {name: torch.from_numpy(value).to(device) for name, value in inputs.items()}
@@ -34,4 +36,4 @@ def train_spline(
         student = (STUDENT_DEGREES + 1) / 2 * torch.log1p(misses**2 / STUDENT_DEGREES)
         return (student + log_scale - tensors["log_error"]).mean()
 
-    return train(weights, loss_at, settings, seed, checkpoint)
+    return prior | train(weights, loss_at, settings, seed, checkpoint)

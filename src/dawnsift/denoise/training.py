@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def train(
     """
     device, steps = next(network.parameters()).device, settings["steps"]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    start, recent, saved, progress = 0, [], time.monotonic(), Progress()
+    start, saved, progress = 0, time.monotonic(), Progress()
+    recent: deque[float] = deque(maxlen=500)
     if checkpoint and checkpoint.exists():
         state = torch.load(checkpoint, map_location=device, weights_only=True)
         network.load_state_dict(state["network"])
@@ -58,7 +60,7 @@ def train(
             network.parameters(), 1.0, error_if_nonfinite=True, foreach=True
         )
         optimiser.step()
-        recent = [*recent[-499:], loss.item()]
+        recent.append(loss.item())
         progress.say(f"step {step + 1} of {steps}: loss {np.mean(recent):.4f}")
         if checkpoint and time.monotonic() - saved > CHECKPOINT_SECONDS:
             state = {

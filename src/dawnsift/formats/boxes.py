@@ -59,7 +59,8 @@ def _from_21cmfast(
 
 def read_boxes(path: str | Path, box_mpc: float | None = None) -> Boxes:
     """`box_mpc` is the side of the box, for a file that does not say."""
-    stored, redshift = None, None
+    stored: Any = None
+    redshift = None
     try:
         if str(path).lower().endswith(".npy"):
             cubes, _ = _cut(np.load(path, mmap_mode="r", allow_pickle=False), path)
@@ -79,4 +80,4 @@ def read_boxes(path: str | Path, box_mpc: float | None = None) -> Boxes:
         raise InputError(f"{path} does not give the side of its box. Pass it with --box-mpc.")
     if stored is not None and box_mpc is not None and not np.isclose(stored, box_mpc):
         raise InputError(f"{path} has a box of {stored} Mpc, but --box-mpc is {box_mpc}.")
-    return Boxes(cubes, float(np.ravel(stored if box_mpc is None else box_mpc)[0]), redshift)
+    return Boxes(cubes, float(np.ravel(stored)[0]) if box_mpc is None else box_mpc, redshift)

@@ -9,6 +9,12 @@ import numpy as np
 from dawnsift.formats import records
 from dawnsift.formats.atomic import atomic
 from dawnsift.sampling.result import Result
+from dawnsift.units import Array
+
+
+def quantiles(samples: Array, weights: Array) -> Array:
+    """The 16th, 50th and 84th percentiles, as [3, parameter]."""
+    return np.quantile(samples, [0.16, 0.5, 0.84], axis=0, weights=weights, method="inverted_cdf")
 
 
 def write_fit(path: str | Path, result: Result, names: Sequence[str], **extra: Any) -> None:
@@ -17,12 +23,11 @@ def write_fit(path: str | Path, result: Result, names: Sequence[str], **extra: A
         np.savetxt(partial, np.c_[result.weights, -result.log_like, result.samples], fmt="%.14g")
     with atomic(Path(path).with_name("chain.paramnames")) as partial:
         partial.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
-    quantiles = np.quantile(
-        result.samples, [0.16, 0.5, 0.84], axis=0, weights=result.weights, method="inverted_cdf"
-    )
     posterior = {
         name: {"lower_68": lower, "median": median, "upper_68": upper}
-        for name, (lower, median, upper) in zip(names, quantiles.T, strict=True)
+        for name, (lower, median, upper) in zip(
+            names, quantiles(result.samples, result.weights).T, strict=True
+        )
     }
     record = {
         "log_z": result.log_z,

@@ -14,6 +14,9 @@ from dawnsift.units import Array
 
 HEADER_WITHIN = 200  # lines
 BLANKS = {"", "-", "--", "---", "na", "n/a", "#n/a", "nan", "null", "none"}
+FLAGS = dict.fromkeys(["1", "1.0", "y", "yes", "true"], True) | dict.fromkeys(
+    ["0", "0.0", "n", "no", "false"], False
+)
 
 
 def normalised(name: str) -> str:
@@ -33,22 +36,29 @@ class TextTable:
     rows: list[tuple[int, list[str]]]  # each with its line number
     decimal_comma: bool
 
-    def numbers(self, name: str) -> Array:
-        """A column, with NaN for its blanks."""
+    def _column(self, name: str, convert: Callable[[str], float], blank: float, kind: str) -> Array:
         if self.names.count(name) > 1:
             raise InputError(f"{self.path} has more than one column named {name}.")
-        column, values = self.names.index(name), np.full(len(self.rows), np.nan)
+        column, values = self.names.index(name), np.full(len(self.rows), blank)
         for index, (line, cells) in enumerate(self.rows):
-            text = (
-                cells[column].strip().replace("\N{MINUS SIGN}", "-") if column < len(cells) else ""
-            )
+            text = cells[column].strip() if column < len(cells) else ""
             if text.lower() not in BLANKS:
                 try:
-                    values[index] = float(text.replace(",", ".") if self.decimal_comma else text)
-                except ValueError:
-                    message = f"{self.path}, line {line}: {text!r} in {name} is not a number."
-                    raise InputError(message) from None
+                    values[index] = convert(text.lower().replace("\N{MINUS SIGN}", "-"))
+                except (ValueError, KeyError):
+                    raise InputError(
+                        f"{self.path}, line {line}: {text!r} in {name} is not {kind}."
+                    ) from None
         return values
+
+    def numbers(self, name: str) -> Array:
+        """A column, with NaN for its blanks."""
+        mark = "," if self.decimal_comma else "."
+        return self._column(name, lambda text: float(text.replace(mark, ".")), np.nan, "a number")
+
+    def flags(self, name: str) -> Array:
+        """A column of yes and no. A blank is no."""
+        return self._column(name, FLAGS.__getitem__, False, "yes or no")
 
 
 def read_table(path: str | Path, is_header: Callable[[list[str]], bool], wanted: str) -> TextTable:

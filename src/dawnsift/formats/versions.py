@@ -10,6 +10,8 @@ VERSIONS = {
     "denoiser": 1,
     "fit": 1,
     "image": 1,
+    "measurements": 1,
+    "simulations": 1,
     "spectra": 1,
     "summary": 1,
     "vae": 1,

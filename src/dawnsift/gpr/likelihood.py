@@ -60,7 +60,7 @@ class Likelihood:
         failed = ~np.isfinite(values)
         values[failed] = -np.inf
         self.calls += len(points)
-        self.rejected += np.count_nonzero(failed)
+        self.rejected += int(failed.sum())
         return np.asarray(values + self._constant)
 
     def on_unit_cube(self, unit: Array) -> Array:

@@ -59,8 +59,8 @@ def recover_spectrum(
     """The predictive Delta^2 in mK^2, with the `spectrum` settings.
 
     Plain bands concern the power in the observed field. Those ending in `_paper` add sample
-    variance as Liu et al. do, with every mode independent. The upper limit adds the larger sample
-    variance that the frequency taper and the beam leave.
+    variance as Liu et al. do, with every mode independent. The upper limit and the covariance
+    add the larger sample variance that the frequency taper and the beam leave.
     """
     transform = DelayTransform(cube, settings["taper"])
     shells = spherical_bins(transform, np.array(settings["k_edges_h_mpc"]), inverse_variance(cube))
@@ -80,4 +80,5 @@ def recover_spectrum(
         **_bands(draws),
         **_bands(paper, "_paper"),
         "upper_limit_95": np.quantile(ensemble, 0.95, axis=0),
+        "covariance_mk4": np.atleast_2d(np.cov(ensemble.T)),
     }

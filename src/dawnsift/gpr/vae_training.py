@@ -50,7 +50,7 @@ def train_vae(
     with torch.no_grad():
         linear = [layer for layer in decoder if isinstance(layer, nn.Linear)]
         error = (decoder(encoder(shapes)[:, :LATENTS]) - shapes).square().mean().sqrt()
-        linear[-1].bias += typical
+        linear[-1].bias.add_(typical)
         decoder.cpu()
         layers = [(each.weight.T.double().numpy(), each.bias.double().numpy()) for each in linear]
     notes = {"models": len(delta2), "ionised": int((~usable).sum()), "rms_error": float(error)}

@@ -35,7 +35,7 @@ class Dataset:
     """
 
     def __init__(self, added: Sequence[Block], subtracted: Sequence[Block] = ()) -> None:
-        self._terms = [(np.add, files) for files in added]
+        self._terms: list[tuple[np.ufunc, Block]] = [(np.add, files) for files in added]
         self._terms += [(np.subtract, files) for files in subtracted]
         axes = [measurement_set.read_axes(path) for path in added[0]]
         self.freq_hz: Array = np.concatenate([freq for freq, _, _ in axes])

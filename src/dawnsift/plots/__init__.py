@@ -9,3 +9,4 @@ DENOISER_FIGURES = (
     "denoiser-07-other-simulator",
     "denoiser-08-other-simulator-error",
 )
+INFERENCE_FIGURES = ("denoiser-09-footprints", "denoiser-10-posteriors", "inference-history")

@@ -27,6 +27,7 @@ DRAWS = 3000
 ADAPTATIONS = (3, 10)  # fewest and most
 GOOD_EFFICIENCY = 0.2
 MOST_FINAL_ROUNDS = 10
+BROADENING = 4.0  # a temperature, which about doubles each width
 HEAVIEST_SHARE = 0.02  # of the total weight, on any one draw
 
 
@@ -147,3 +148,18 @@ def importance_sample(
         f"{len(points)} draws gave {effective:.0f} effective samples, "
         f"the heaviest with {weights.max():.1%} of the weight"
     )
+
+
+def anneal(log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator) -> Array:
+    """Distinct points of the unit cube that roughly follow the posterior."""
+    return ndtr(np.unique(_anneal(_Target(log_likelihood), size, count, rng), axis=0))
+
+
+def broad_proposal(
+    log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Points of the unit cube that cover the posteriors of similar data too, and ln(prior / proposal)."""
+    target = _Target(lambda unit: log_likelihood(unit) / BROADENING)
+    proposal = _adapt(target, _anneal(target, size, 400, rng), rng)
+    points = proposal.draw(count, rng)
+    return ndtr(points), target.log_prior(points) - proposal.log_density(points)

@@ -62,7 +62,7 @@ class Prior:
         if self.kind == "normal":
             from scipy.special import ndtri
 
-            return self.a + self.b * ndtri(unit)  # type: ignore[no-any-return]
+            return self.a + self.b * ndtri(unit)
         return self.a + (self.b - self.a) * unit
 
     def value(self, coordinate: Array) -> Array:

@@ -82,9 +82,12 @@ class Universe:
         return p21.compute_initial_conditions(inputs=inputs, initial_density=fixed)
 
     def coeval(
-        self, z: float, astrophysics: Settings, distorted: bool = False
+        self, z: float, astrophysics: Settings, velocities: str = "none"
     ) -> tuple[Array, Array]:
-        """Brightness temperature in mK, in redshift space if `distorted`, and the neutral fraction."""
+        """Brightness temperature in mK, and the neutral fraction.
+
+        With `velocities` of "gradient" they change the optical depth, and with "all" cells also move.
+        """
         if z not in self._densities:
             self._densities[z] = p21.perturb_field(redshift=z, initial_conditions=self.initial)
         density, inputs = self._densities[z], self._inputs(astrophysics)
@@ -93,10 +96,11 @@ class Universe:
         )
         bright = p21.brightness_temperature(ionized_box=ionised, perturbed_field=density)
         cells = np.asarray(bright.get("brightness_temp"))
-        if distorted:
-            motion = {"los_velocity": density.get("velocity_z"), "redshifts": z, "inputs": inputs}
+        motion = {"los_velocity": density.get("velocity_z"), "redshifts": z, "inputs": inputs}
+        if velocities != "none":
             cubic = len(set(cells.shape)) == 1  # 21cmFAST's periodic gradient needs a cube
             cells = rsds.include_dvdr_in_tau21(cells, periodic=cubic, **motion)
+        if velocities == "all":
             cells = rsds.apply_rsds(cells, periodic=True, **motion)
         return cells, np.asarray(ionised.get("neutral_fraction"))
 

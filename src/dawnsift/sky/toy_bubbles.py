@@ -34,7 +34,7 @@ class ToyUniverse:
         return np.fft.irfftn(modes, self._shape, axes=(0, 1, 2))
 
     def coeval(
-        self, z: float, astrophysics: Settings, distorted: bool = False
+        self, z: float, astrophysics: Settings, velocities: str = "none"
     ) -> tuple[Array, Array]:
         """Brightness temperature in mK, and the neutral fraction."""
         modes, rng = self._modes * 1.27 / (1 + z), stream(self._seed, "sources", z)
@@ -48,7 +48,7 @@ class ToyUniverse:
             centres = np.fft.rfftn(rng.poisson(filling / RADII / volume * sources))
             covered += self._field(centres * volume * _sphere(self._k * radius))
         neutral = np.clip(1 - covered, 0, 1)
-        gas = np.exp(density + distorted * self._field(modes * self._mu**2))
+        gas = np.exp(density + (velocities != "none") * self._field(modes * self._mu**2))
         return 27 * np.sqrt((1 + z) / 10) * neutral * gas, neutral
 
 

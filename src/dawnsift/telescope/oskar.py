@@ -30,7 +30,8 @@ WIDEST_GAUSSIAN = np.radians(
 
 def _pixels_as_points(sky: ImageCube, channel: int) -> Catalogue:
     lit = sky.data[channel] != 0
-    ra, dec = to_radec(*(axis[lit] for axis in sky.grid.lm), sky.grid.centre)
+    l, m = sky.grid.lm
+    ra, dec = to_radec(l[lit], m[lit], sky.grid.centre)
     return Catalogue.power_laws(ra, dec, sky.data[channel][lit], 1e8, np.zeros(len(ra)))
 
 

@@ -1,0 +1,322 @@
+# Forward models, and the posterior of each variant.
+
+from dawnsift.config.stand_ins import describe_ensemble
+from dawnsift.denoise.models import NAMED_MODELS
+from dawnsift.inference import VARIANTS
+from dawnsift.inference.forward import Space
+from dawnsift.plots import INFERENCE_FIGURES
+
+INFERENCE = config["inference"]
+DESIGN = INFERENCE["design"]
+INFERRED = f"{RUN}/inference"
+MEASUREMENTS = f"{INFERRED}/data.npz"
+OWN_DENOISER = {"trained": f"{RUN}/denoiser/spline.safetensors"}.get(
+    INFERENCE["denoiser"], os.path.expanduser(INFERENCE["denoiser"])
+)
+DENOISER_INPUT = [] if OWN_DENOISER in NAMED_MODELS else [OWN_DENOISER]
+ROUNDS = [f"round-{number}" for number in range(len(DESIGN["rounds"]))]
+# Each batch of simulations: its initial conditions, its number of jobs, and its design's rounds.
+BATCHES = {
+    **{name: ([seed("forward", 0)], DESIGN["jobs"], [name]) for name in ROUNDS},
+    "scatter": (
+        [seed("scatter", n) for n in range(DESIGN["scatter"])],
+        DESIGN["jobs"],
+        ROUNDS[-1:],
+    ),
+    "mock": (
+        [seed("mock", n) for n in range(INFERENCE["mock"]["realisations"])],
+        INFERENCE["mock"]["jobs"],
+        [],
+    ),
+    **{
+        f"repeat-{n}": ([seed("forward", n)], DESIGN["jobs"], ROUNDS)
+        for n in range(1, INFERENCE["coverage"]["initial_conditions"])
+    },
+}
+# The record of what the simulations are, which a run that borrows them must share.
+SIMULATED = digest(
+    [INFERENCE[key] for key in ("model", "free", "fixed")], STAGE_VERSIONS["ensemble"]
+)
+
+
+def simulations(*batches, borrowed=True):
+    run = borrowed and INFERENCE["simulations_from"] or config["name"]
+    pattern = f"results/{run}/inference/simulations-{SIMULATED}/{{batch}}/{{job}}.npz"
+    return [
+        file
+        for name in batches
+        for file in expand(pattern, batch=name, job=range(BATCHES[name][1]))
+    ]
+
+
+def problem(**changes):
+    """The settings that a likelihood depends on."""
+    keys = ("model", "free", "fixed", "likelihoods", "mu_min", "mode")
+    own = {
+        "denoiser": OWN_DENOISER,
+        "forward_seed": seed("forward", 0),
+        "version": STAGE_VERSIONS["inference"],
+    }
+    return {key: INFERENCE[key] for key in keys} | own | changes
+
+
+def posterior_files(wildcards):
+    """By role. The external likelihoods alone need only the first round, which needs no data."""
+    if wildcards.variant == "external":
+        return {"design": simulations(ROUNDS[0])}
+    data = [MEASUREMENTS] if INFERENCE["likelihoods"]["spectrum"] else []
+    return {"design": simulations(*ROUNDS), "data": data, "scatter": simulations("scatter")}
+
+
+def posterior_inputs(wildcards):
+    files = [file for role in posterior_files(wildcards).values() for file in role]
+    return files + DENOISER_INPUT * (wildcards.variant == "denoised")
+
+
+def posterior_task(wildcards):
+    inputs = posterior_inputs(wildcards)
+    return {
+        "settings": problem(sampler=INFERENCE["sampler"]),
+        "variant": wildcards.variant,
+        "roles": {
+            role: [inputs.index(file) for file in files]
+            for role, files in posterior_files(wildcards).items()
+        },
+        "seed": seed("infer", wildcards.variant),
+    }
+
+
+def data_source():
+    if INFERENCE["data"] == "hera_mock":
+        return simulations("mock", borrowed=False)
+    if INFERENCE["data"] == "gpr":
+        return [f"{RUN}/gpr/summary.json", f"{RUN}/cubes/data.h5"]
+    return [os.path.expanduser(INFERENCE["data"])]
+
+
+rule measurements:
+    """The 21-cm data: the HERA mock, the GPR chain's best spectrum, or the user's table."""
+    input:
+        source=data_source(),
+        window=[os.path.expanduser(INFERENCE["window"])] if INFERENCE["window"] else [],
+    output:
+        MEASUREMENTS,
+    log:
+        f"{RUN}/logs/measurements.log",
+    benchmark:
+        f"{RUN}/benchmarks/measurements.tsv"
+    conda:
+        "../envs/hera.yaml"
+    resources:
+        **resources("measurements"),
+    params:
+        version=STAGE_VERSIONS["inference"],
+        settings={key: INFERENCE[key] for key in ("data", "model", "mock", "mu_min", "k_max_h_mpc")},
+        spectrum=config["spectrum"] if INFERENCE["data"] == "gpr" else None,
+    script:
+        "../scripts/measurements.py"
+
+
+rule design:
+    """The parameters of one round of simulations."""
+    input:
+        design=lambda w: simulations(*ROUNDS[: ROUNDS.index(w.batch)], borrowed=False),
+        data=lambda w: [MEASUREMENTS]
+        * (w.batch != ROUNDS[0] and INFERENCE["likelihoods"]["spectrum"]),
+        denoiser=lambda w: DENOISER_INPUT * (w.batch != ROUNDS[0]),
+    output:
+        f"{INFERRED}/simulations-{SIMULATED}/{{batch}}.npz",
+    log:
+        f"{RUN}/logs/design/{{batch}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/design/{{batch}}.tsv"
+    wildcard_constraints:
+        batch=r"round-\d+",
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("design"),
+    params:
+        settings=lambda w: (
+            problem(mode="interpolated")
+            if w.batch != ROUNDS[0]
+            else {key: INFERENCE[key] for key in ("free", "fixed")}
+        ),
+        variants=VARIANTS,
+        points=lambda w: DESIGN["rounds"][ROUNDS.index(w.batch)],
+        seed=lambda w: seed("design", w.batch),
+    script:
+        "../scripts/design.py"
+
+
+rule forward_models:
+    """Some of one batch's simulations. All the variants share them."""
+    input:
+        lambda w: expand(rules.design.output, batch=BATCHES[w.batch][2]),
+    output:
+        f"{INFERRED}/simulations-{SIMULATED}/{{batch}}/{{job}}.npz",
+    log:
+        f"{RUN}/logs/forward_models/{{batch}}/{{job}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/forward_models/{{batch}}/{{job}}.tsv"
+    conda:
+        "../envs/cosmology.yaml"
+    resources:
+        **resources("forward_models"),
+    params:
+        model=INFERENCE["model"],
+        fixed=INFERENCE["fixed"],
+        seeds=lambda w: BATCHES[w.batch][0],
+        jobs=lambda w: BATCHES[w.batch][1],
+    script:
+        "../scripts/forward_models.py"
+
+
+if INFERENCE["sampler"]["engine"] == "polychord":
+
+    rule infer:
+        """As below, by PolyChord over MPI, in the user's own environment."""
+        input:
+            posterior_inputs,
+        output:
+            record=f"{INFERRED}/{{variant}}/fit.json",
+            chain=multiext(f"{INFERRED}/{{variant}}/chain", ".txt", ".paramnames"),
+        log:
+            f"{RUN}/logs/infer/{{variant}}.log",
+        benchmark:
+            f"{RUN}/benchmarks/infer/{{variant}}.tsv"
+        conda:
+            "../envs/analysis.yaml"
+        resources:
+            **resources("infer", ranks=config["programs"]["polychord"]["ranks"]),
+        params:
+            task=lambda w: json.dumps(posterior_task(w)),
+        shell:
+            "{POLYCHORD_RANKS:q} infer {params.task:q} {output.record:q} {input:q} > {log:q} 2>&1"
+
+else:
+
+    rule infer:
+        """The posterior of one variant, or of the external likelihoods alone."""
+        input:
+            posterior_inputs,
+        output:
+            record=f"{INFERRED}/{{variant}}/fit.json",
+            chain=multiext(f"{INFERRED}/{{variant}}/chain", ".txt", ".paramnames"),
+        log:
+            f"{RUN}/logs/infer/{{variant}}.log",
+        benchmark:
+            f"{RUN}/benchmarks/infer/{{variant}}.tsv"
+        conda:
+            f"../envs/{'cosmology' if INFERENCE['mode']== 'direct' else 'analysis'}.yaml"
+        resources:
+            **resources("infer"),
+        params:
+            task=posterior_task,
+        script:
+            "../scripts/infer.py"
+
+
+rule external_posterior:
+    """The posterior of the luminosity functions, optical depth and dark fraction, as a table."""
+    input:
+        f"{INFERRED}/external/fit.json",
+    output:
+        EXTERNAL_POSTERIOR,
+    log:
+        f"{RUN}/logs/external_posterior.log",
+    benchmark:
+        f"{RUN}/benchmarks/external_posterior.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("external_posterior"),
+    params:
+        names=Space(INFERENCE["free"], INFERENCE["fixed"]).names,
+    script:
+        "../scripts/external_posterior.py"
+
+
+rule inference_summary:
+    """Each variant's intervals, bias and history."""
+    input:
+        fits=expand(f"{INFERRED}/{{variant}}/fit.json", variant=VARIANTS),
+        design=simulations(*ROUNDS),
+    output:
+        f"{INFERRED}/summary.json",
+    log:
+        f"{RUN}/logs/inference_summary.log",
+    benchmark:
+        f"{RUN}/benchmarks/inference_summary.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("inference_summary"),
+    params:
+        truth=INFERENCE["fixed"] if INFERENCE["data"] in ("hera_mock", "gpr") else None,
+        notes={
+            "data": INFERENCE["data"],
+            "forward_model": describe_ensemble(INFERENCE["model"]),
+            "window": INFERENCE["window"]
+            or (
+                "approximate, from the taper and the beam"
+                if INFERENCE["data"] == "hera_mock"
+                else None
+            ),
+        },
+    script:
+        "../scripts/inference_summary.py"
+
+
+rule inference_figures:
+    """The second paper's Figures 9 and 10, and the reionisation history."""
+    input:
+        DENOISER_INPUT,
+        **posterior_files(SimpleNamespace(variant="denoised")),
+        fits=rules.inference_summary.input.fits,
+        summary=f"{INFERRED}/summary.json",
+    output:
+        expand(f"{RUN}/figures/{{name}}.{{kind}}", name=INFERENCE_FIGURES, kind=["pdf", "png"]),
+    log:
+        f"{RUN}/logs/inference_figures.log",
+    benchmark:
+        f"{RUN}/benchmarks/inference_figures.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("inference_figures"),
+    params:
+        settings=problem(),
+    script:
+        "../scripts/inference_figures.py"
+
+
+rule coverage:
+    """How often each variant's 68% interval holds the truth, over noise and initial conditions."""
+    input:
+        DENOISER_INPUT,
+        **{
+            f"design_{n}": simulations(f"repeat-{n}")
+            for n in range(1, INFERENCE["coverage"]["initial_conditions"])
+        },
+        design_0=simulations(*ROUNDS),
+        data=[MEASUREMENTS],
+        scatter=simulations("scatter"),
+    output:
+        f"{INFERRED}/coverage.json",
+    log:
+        f"{RUN}/logs/coverage.log",
+    benchmark:
+        f"{RUN}/benchmarks/coverage.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("coverage"),
+    params:
+        settings=problem(mode="interpolated", coverage=INFERENCE["coverage"]),
+        variants=VARIANTS,
+        seed=seed("coverage"),
+        data=lambda w: INFERENCE["data"] == "hera_mock"
+        or sys.exit("Coverage needs `inference: {data: hera_mock}`."),
+    script:
+        "../scripts/coverage.py"

@@ -1,0 +1,44 @@
+"""Where to simulate: over the whole prior first, and then where the posteriors lie."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.stats import qmc
+
+from dawnsift.inference.problem import Problem
+from dawnsift.sampling.importance import BROADENING, anneal
+from dawnsift.units import Array
+
+POPULATION = 300
+
+
+def first_round(count: int, size: int, rng: np.random.Generator) -> Array:
+    """Points that fill the unit cube."""
+    return qmc.LatinHypercube(size, optimization="random-cd", rng=rng).random(count)
+
+
+def _spread_out(points: Array, count: int) -> Array:
+    """Each point is the farthest from those before it, in the cloud's own whitened coordinates."""
+    whitened = points @ np.linalg.cholesky(
+        np.linalg.inv(np.atleast_2d(np.cov(points.T)) + 1e-12 * np.eye(points.shape[1]))
+    )
+    chosen = [int(cdist(whitened, whitened.mean(axis=0, keepdims=True)).argmin())]
+    while len(chosen) < count:
+        chosen.append(int(cdist(whitened, whitened[chosen]).min(axis=1).argmax()))
+    return points[chosen]
+
+
+def next_round(problems: Sequence[Problem], count: int, rng: np.random.Generator) -> Array:
+    """Points of the unit cube from each problem's tempered posterior. The first is the last's centre."""
+    shares = [len(part) for part in np.array_split(np.arange(count), len(problems))]
+    rounds = []
+    for problem, share in zip(problems[::-1], shares, strict=True):
+        cloud = anneal(
+            lambda unit, own=problem: own.log_likelihood(unit) / BROADENING,  # type: ignore[misc]
+            len(problem.space.names),
+            max(POPULATION, 3 * share),
+            rng,
+        )
+        rounds.append(_spread_out(cloud, share)[:share])
+    return np.concatenate(rounds)

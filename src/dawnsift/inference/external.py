@@ -1,0 +1,67 @@
+"""The likelihoods that need no 21-cm data: luminosity functions, optical depth, dark fraction."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from dawnsift.formats.text_table import read_table
+from dawnsift.inference.galaxies import Parameters, luminosity_function
+from dawnsift.inference.history import REDSHIFTS, history, optical_depth
+from dawnsift.units import Array, Settings
+
+BRIGHTEST = -20.0  # brighter galaxies are dimmed by dust, which the model lacks
+DEPTH, DEPTH_ABOVE, DEPTH_BELOW = 0.0569, 0.0081, 0.0086  # Qin et al. 2020, from Planck
+DARK_Z, DARK_NEUTRAL, DARK_SIGMA = 5.9, 0.06, 0.05  # McGreer et al. 2015
+
+
+@dataclass(frozen=True)
+class Predicted:
+    """What models [point] give for the external data."""
+
+    galaxies: Array
+    depth: Array
+    dark: Array
+
+
+@dataclass(frozen=True)
+class External:
+    used: Settings  # the `likelihoods` settings
+    z: Array
+    magnitude: Array
+    galaxies: Array
+    sigma: Array
+    depth: float = DEPTH
+
+    @classmethod
+    def observed(cls, used: Settings) -> Self:
+        table = read_table(
+            Path(__file__).with_name("hst_uvlf.csv"), lambda names: "muv" in names, "Muv"
+        )
+        columns = np.array([table.numbers(name) for name in ("z", "muv", "phi", "sigma")])
+        z, magnitude, galaxies, sigma = columns[:, columns[1] > BRIGHTEST]
+        return cls(used, z, magnitude, galaxies, sigma)
+
+    def predict(self, values: Parameters, redshifts: Array, neutral: Array) -> Predicted:
+        galaxies = np.empty((len(neutral), len(self.z)))
+        for z in np.unique(self.z):
+            galaxies[:, self.z == z] = luminosity_function(values, z, self.magnitude[self.z == z])
+        ionised = history(redshifts, neutral, np.r_[REDSHIFTS, DARK_Z])
+        return Predicted(galaxies, optical_depth(ionised[:, :-1]), 1 - ionised[:, -1])
+
+    def log_likelihood(self, model: Predicted) -> Array:
+        depth_sigma = np.where(model.depth > self.depth, DEPTH_ABOVE, DEPTH_BELOW)
+        squares = {
+            "luminosity_function": np.sum(
+                ((model.galaxies - self.galaxies) / self.sigma) ** 2, axis=1
+            ),
+            "optical_depth": ((model.depth - self.depth) / depth_sigma) ** 2,
+            "dark_fraction": (np.maximum(model.dark - DARK_NEUTRAL, 0) / DARK_SIGMA) ** 2,
+        }
+        return -0.5 * np.sum([each * self.used[name] for name, each in squares.items()], axis=0)
+
+    def remeasured(self, truth: Predicted, rng: np.random.Generator) -> Self:
+        """Mock data about one model. The dark fraction is a limit, and stays as it is."""
+        depth = rng.normal(truth.depth[0], (DEPTH_ABOVE + DEPTH_BELOW) / 2)
+        return replace(self, galaxies=rng.normal(truth.galaxies[0], self.sigma), depth=depth)

@@ -1,0 +1,116 @@
+"""What parameters predict: by interpolation between simulations, or by one simulation a call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from dawnsift.errors import InputError
+from dawnsift.inference.emulator import Emulator
+from dawnsift.inference.galaxies import log_photons
+from dawnsift.inference.simulations import NO_GAS, PARAMETERS, Simulations, named, simulate
+from dawnsift.sampling.priors import Prior
+from dawnsift.units import Array, Settings
+
+POWER_SCALE_MK2 = 1.0  # power is interpolated linearly below this, and in its logarithm above
+
+# From spectra [simulation, redshift, ...] to the data's model and its error, [simulation, datum].
+type Observer = Callable[[Array], tuple[Array, Array]]
+
+
+class Space:
+    """The free parameters, as a unit cube, among the fixed ones."""
+
+    def __init__(self, free: Settings, fixed: Settings) -> None:
+        self.names = [name for name in PARAMETERS if free.get(name)]
+        self.priors = [
+            Prior.parse(free[name], f"inference.free.{name}", np.nan) for name in self.names
+        ]
+        self.columns = [PARAMETERS.index(name) for name in self.names]
+        self.fixed = np.array([fixed[name] for name in PARAMETERS], float)
+
+    def from_unit(self, unit: Array) -> Array:
+        """All the parameters [point, parameter]."""
+        params = np.tile(self.fixed, (len(unit), 1))
+        for column, prior, values in zip(self.columns, self.priors, unit.T, strict=True):
+            params[:, column] = prior.value(prior.from_unit(values))
+        return params
+
+    def scaled(self, params: Array) -> Array:
+        """The free ones, in units of their priors' central ranges."""
+        low, high = self.from_unit(np.repeat([[0.01], [0.99]], len(self.names), axis=1))[
+            :, self.columns
+        ]
+        return (params[:, self.columns] - low) / (high - low)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    params: Array
+    neutral: Array  # [point, simulated redshift]
+    delta2: Array  # [point, datum]
+    scatter: Array  # the error of one simulation as an estimate of the mean
+    interpolation: Array  # the error of interpolating
+    usable: Array  # [point]: false where a simulation fails or has no neutral gas
+
+
+type Forward = Callable[[Array], Prediction]
+
+
+def direct(model: Settings, seed: int, observe: Observer) -> Forward:
+    def forward(params: Array) -> Prediction:
+        made = simulate(model, params, [seed] * len(params))
+        usable = ~made.failed & ~made.ionised
+        delta2, scatter = observe(made.delta2 * np.where(usable, 1, np.nan)[:, None, None, None])
+        return Prediction(params, np.nan_to_num(made.neutral), delta2, scatter, 0 * scatter, usable)
+
+    return forward
+
+
+class Interpolated:
+    """One emulator for each redshift. Its first input is the ionising photons emitted by then."""
+
+    def __init__(
+        self, space: Space, made: Simulations, redshifts: Array, data_z: Array, observe: Observer
+    ) -> None:
+        self._space, self._failed = space, made.failed
+        self._design, good = KDTree(space.scaled(made.params)), made[~made.failed]
+        if len(good) < len(space.names) + 4:
+            raise InputError(
+                f"Only {len(good)} of {len(made)} simulations succeeded: see their logs."
+            )
+        self._groups = [data_z == z for z in np.unique(data_z)]
+        self._redshifts, self._count = np.r_[redshifts, np.unique(data_z)], len(redshifts)
+        both = np.arcsinh(np.array(observe(good.delta2)) / POWER_SCALE_MK2)
+        outputs = [
+            *good.neutral.T[..., None],
+            *(np.hstack(list(both[..., own])) for own in self._groups),
+        ]
+        self._emulators = [
+            Emulator(*each) for each in zip(self._inputs(good.params), outputs, strict=True)
+        ]
+
+    def _inputs(self, params: Array) -> list[Array]:
+        # Past a few photons a baryon, or short of a hundredth, more or fewer change little.
+        photons = np.exp(log_photons(named(params), self._redshifts))
+        progress = np.log((photons + 0.01) / (photons + 1)) / 2
+        return [np.c_[each, self._space.scaled(params)] for each in progress.T]
+
+    def __call__(self, params: Array) -> Prediction:
+        made = [
+            emulator(each)
+            for emulator, each in zip(self._emulators, self._inputs(params), strict=True)
+        ]
+        neutral = np.hstack([values for values, _ in made[: self._count]]).clip(0, 1)
+        delta2, scatter, error = np.zeros(
+            (3, len(params), len(self._groups[0]) if self._groups else 0)
+        )
+        for own, (values, errors) in zip(self._groups, made[self._count :], strict=True):
+            power, count = POWER_SCALE_MK2 * np.sinh(values.clip(0, 20)), own.sum()
+            delta2[:, own], scatter[:, own] = power[:, :count], power[:, count:]
+            error[:, own] = errors[:, :count] * np.hypot(POWER_SCALE_MK2, power[:, :count])
+        usable = ~self._failed[self._design.query(self._space.scaled(params))[1]]
+        return Prediction(
+            params, neutral, delta2, scatter, error, usable & (neutral.max(axis=1) > 1e3 * NO_GAS)
+        )

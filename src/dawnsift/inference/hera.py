@@ -1,0 +1,115 @@
+"""The mock HERA observation: an ensemble's mean, with the noise that 21cmSense forecasts."""
+
+import numpy as np
+import py21cmsense as sense
+from astropy import units
+from astropy.cosmology.units import littleh
+from astropy.utils import iers
+from scipy.linalg import block_diag
+
+from dawnsift.cosmology import LITTLE_H, Geometry
+from dawnsift.errors import InputError
+from dawnsift.inference.footprint import shells, tents
+from dawnsift.inference.measurements import Measurements
+from dawnsift.inference.simulations import Simulations, model_grid
+from dawnsift.spectra.power import TAPERS
+from dawnsift.units import LIGHT_SPEED, LINE_HZ, Array, Settings
+
+DISH_M, BAND_HZ, NIGHT_HOURS = 14.0, 8e6, 12
+LATITUDE_RAD, RECEIVER_K, SPACING_M = -0.536189, 100, 14.6
+BUFFER_S = 300e-9  # beyond the horizon, for the foregrounds' leakage
+
+
+def _season(antennas: int, nights: float, z: float, k: Array) -> tuple[Array, Array]:
+    """The thermal noise in mK^2, and the relative cosmic variance, of the antennas nearest the centre."""
+    layout = sense.antpos.hera(11, SPACING_M * units.m)
+    nearest = np.argsort(
+        np.linalg.norm(layout.value - layout.value.mean(axis=0), axis=1).round(3), kind="stable"
+    )
+    observatory = sense.Observatory(
+        antpos=layout[nearest[:antennas]],
+        beam=sense.GaussianBeam(dish_size=DISH_M * units.m),
+        latitude=LATITUDE_RAD * units.rad,
+        Trcv=RECEIVER_K * units.K,
+    )
+    freq = LINE_HZ / (1 + z)
+    observation = sense.Observation(
+        observatory=observatory,
+        frequency=freq * units.Hz,
+        bandwidth=BAND_HZ * units.Hz,
+        time_per_day=NIGHT_HOURS * units.hour,
+        n_days=max(1, round(nights)),
+    )
+    buffer = Geometry.of_band(np.array([freq])).k_par(np.array(BUFFER_S)) * littleh / units.Mpc
+    forecast = sense.PowerSpectrum(observation, horizon_buffer=buffer, theory_model=_UnitPower())
+    # 21cmSense gives each mode to the nearest k, so a further k at each end takes those beyond.
+    padded = np.r_[k[0] ** 2 / k[1], k, k[-1] ** 2 / k[-2]] / LITTLE_H * littleh / units.Mpc
+    errors = forecast.calculate_sensitivity_1d_binned(padded, compute_all=True)
+    return errors["thermal"].value[1:-1], errors["sample"].value[1:-1]
+
+
+class _UnitPower(sense.theory.TheoryModel):  # type: ignore[misc]
+    use_littleh = False
+
+    def delta_squared(self, z: float, k: Array) -> units.Quantity:
+        return np.ones(np.shape(k)) * units.mK**2
+
+
+def approximate_window(k: Array, z: float, mu: float) -> Array:
+    """How a Blackman-Harris taper and a Gaussian beam spread power between shells, near this mu."""
+    freq = LINE_HZ / (1 + z)
+    geometry, position = Geometry.of_band(np.array([freq])), (np.arange(64) + 0.5) / 64
+    taper = np.cos(2 * np.pi * np.outer(position, range(4))) @ TAPERS["blackmanharris"]
+    turns, steps = np.linspace(-4, 4, 81), np.linspace(-3, 3, 13)
+    along = np.abs(np.exp(2j * np.pi * np.outer(turns, position)) @ taper) ** 2
+    share = np.outer(along, np.exp(-(steps**2) / 2)).ravel()
+    beam_sigma = 0.45 * LIGHT_SPEED / freq / DISH_M
+    spread_par = geometry.k_par(turns / BAND_HZ)[:, None] * LITTLE_H
+    spread_perp = geometry.k_perp(steps / (2 * np.pi * np.sqrt(2) * beam_sigma)) * LITTLE_H
+    seen = (np.hypot(mu * each + spread_par, np.sqrt(1 - mu**2) * each + spread_perp) for each in k)
+    return np.array([share @ tents(k, each.ravel()) for each in seen]) / share.sum()
+
+
+def hera_mock(
+    ensemble: Simulations, model: Settings, mock: Settings, mu_min: float
+) -> Measurements:
+    """With no noise drawn, and before its window. Shells that HERA cannot see are left out."""
+    sense.config.PROGRESS, iers.conf.auto_download = False, False
+    if ensemble.failed.any():
+        raise InputError(
+            f"{ensemble.failed.sum()} of the mock's simulations failed: see their logs."
+        )
+    k, weights = shells(model_grid(model), mu_min)
+    if len(k) < 2:
+        raise InputError(
+            "inference.model has too few modes above inference.mu_min. Use more cells."
+        )
+    nights, parts = mock["hours"] / NIGHT_HOURS / len(mock["antennas"]), []
+    for z in mock["redshifts"]:
+        spectra = np.tensordot(
+            np.nan_to_num(ensemble.delta2[:, model["redshifts"].index(z)]),
+            weights,
+            ([1, 2], [1, 2]),
+        )
+        thermal, cosmic = np.array(
+            [_season(count, nights, z, k) for count in mock["antennas"]]
+        ).transpose(1, 0, 2)
+        seen, mean = np.isfinite(thermal).all(axis=0), spectra.mean(axis=0)
+        # The seasons see the same modes, so their integration times add.
+        variance = (
+            np.sum(1 / thermal[:, seen], axis=0) ** -2 + (cosmic.min(axis=0) * mean)[seen] ** 2
+        )
+        variance += spectra.var(axis=0, ddof=1)[seen] / len(spectra)
+        window = (
+            approximate_window(k[seen], z, (1 + mu_min) / 2) if seen.any() else np.empty((0, 0))
+        )
+        parts.append((np.full(seen.sum(), z), k[seen], mean[seen], variance, window))
+    z, k, mean, variance = (np.concatenate([part[index] for part in parts]) for index in range(4))
+    return Measurements(
+        z,
+        k,
+        mean,
+        np.diag(variance),
+        np.zeros(len(z), bool),
+        block_diag(*(part[4] for part in parts)),
+    )

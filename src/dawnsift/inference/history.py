@@ -1,0 +1,34 @@
+"""The reionisation history between simulated redshifts, and the CMB's optical depth."""
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator
+
+from dawnsift.cosmology import HUBBLE_DISTANCE_MPC, LITTLE_H, OMEGA_BARYON, expansion_rate
+from dawnsift.units import Array
+
+REDSHIFTS = np.linspace(0, 30, 151)
+HELIUM_MASS_SHARE, HELIUM_IONISED_Z = 0.24, 3.0
+BARYONS_M3 = 1.87834e-26 * LITTLE_H**2 * OMEGA_BARYON / 1.67262e-27
+THOMSON_M2, MPC_M = 6.65246e-29, 3.085678e22
+EARLY_FALL = 0.5  # of ln(ionised fraction) with redshift, before the first simulated one
+
+
+def history(redshifts: Array, neutral: Array, wanted: Array = REDSHIFTS) -> Array:
+    """Ionised fractions [point, wanted], from neutral ones [point, ascending redshift].
+
+    Below the lowest redshift the gas is taken as ionised.
+    """
+    logarithm = np.log(np.clip(1 - neutral, 1e-6, 1))
+    inside = PchipInterpolator(redshifts, logarithm, axis=1)(np.clip(wanted, *redshifts[[0, -1]]))
+    ionised = np.exp(inside - EARLY_FALL * np.maximum(wanted - redshifts[-1], 0))
+    return np.where(wanted < redshifts[0], 1.0, ionised)
+
+
+def optical_depth(ionised: Array) -> Array:
+    """Of histories on `REDSHIFTS`. Helium loses one electron with hydrogen, and its other at z = 3."""
+    helium = HELIUM_MASS_SHARE / 4
+    electrons = ionised * (1 - HELIUM_MASS_SHARE + helium) + helium * (
+        REDSHIFTS <= HELIUM_IONISED_Z
+    )
+    path = HUBBLE_DISTANCE_MPC * MPC_M * (1 + REDSHIFTS) ** 2 / expansion_rate(REDSHIFTS)
+    return THOMSON_M2 * BARYONS_M3 * np.asarray(np.trapezoid(electrons * path, REDSHIFTS))

@@ -1,0 +1,60 @@
+"""The 21-cm likelihood, with the forward model's own errors."""
+
+import numpy as np
+from scipy import optimize
+from scipy.special import log_ndtr
+
+from dawnsift.inference.forward import Prediction
+from dawnsift.inference.measurements import Measurements
+from dawnsift.units import Array
+
+MOST_CORRELATION = 0.95
+
+
+def measure_correlation(data: Measurements, delta2: Array, scatter: Array) -> Array:
+    """How one simulation's errors are correlated between data, from realisations [simulation, datum].
+
+    A few realisations cannot give the whole matrix, so it falls off exponentially in z and ln k.
+    """
+    varies = delta2.std(axis=0) > 1e-3 * scatter.mean(axis=0)
+    pairs = np.triu_indices(varies.sum(), 1)
+    if not len(pairs[0]):
+        return np.eye(len(data.z))
+    apart = np.array([np.abs(each[:, None] - each) for each in (np.log1p(data.z), np.log(data.k))])
+    measured = np.corrcoef(delta2[:, varies].T)[pairs]
+
+    def model(values: Array) -> Array:
+        return values[0] * np.exp(-np.tensordot(values[1:], apart, 1))
+
+    def misses(values: Array) -> Array:
+        return model(values)[np.ix_(varies, varies)][pairs] - measured
+
+    best = optimize.least_squares(
+        misses, [0.5, 1.0, 1.0], bounds=(0, [MOST_CORRELATION, 100, 100])
+    ).x
+    return model(best) + (1 - best[0]) * np.eye(len(data.z))
+
+
+class SpectrumLikelihood:
+    """For some models, as a function of the data's values: Gaussian, or one-sided for upper limits."""
+
+    def __init__(self, data: Measurements, correlation: Array, model: Prediction) -> None:
+        covariance = (
+            data.covariance + model.scatter[:, :, None] * correlation * model.scatter[:, None]
+        )
+        covariance += model.interpolation[:, :, None] ** 2 * np.eye(len(data.z))
+        self._limit, self._model = data.is_limit, model.delta2
+        self._limit_sigma = np.sqrt(np.diagonal(covariance, 0, 1, 2)[:, data.is_limit])
+        measured = np.flatnonzero(~data.is_limit)
+        self._root = np.linalg.cholesky(covariance[:, measured[:, None], measured])
+        self._constant = -np.log(np.sqrt(2 * np.pi) * np.diagonal(self._root, 0, 1, 2)).sum(axis=1)
+
+    def __call__(self, values: Array) -> Array:
+        """ln L [point, data set] of values [datum, data set]."""
+        residual = values - self._model[..., None]
+        whitened = residual[:, ~self._limit]
+        for row in range(whitened.shape[1]):  # forward substitution, for all points at once
+            known = self._root[:, row : row + 1, :row] @ whitened[:, :row]
+            whitened[:, row] = (whitened[:, row] - known[:, 0]) / self._root[:, row, row, None]
+        limits = log_ndtr(residual[:, self._limit] / self._limit_sigma[..., None]).sum(axis=1)
+        return self._constant[:, None] - np.sum(whitened**2, axis=1) / 2 + limits

@@ -1,0 +1,118 @@
+"""21-cm power spectra to fit: a user's table, or what the GPR chain recovered."""
+
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from dawnsift import cosmology
+from dawnsift.cube import VisibilityCube
+from dawnsift.errors import InputError
+from dawnsift.formats.records import read_arrays, write_arrays
+from dawnsift.formats.text_table import read_table
+from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
+from dawnsift.units import Array, Settings
+
+COLUMNS = {
+    "z": "z|redshift",
+    "k": "k(_.*)?",
+    "delta2": "delta_?(2|sq)(_mk_?2)?",
+    "sigma": "(sigma|error)(_mk_?2)?",
+}
+K_UNITS = {r"k_h_?c?mpc(_1)?": cosmology.LITTLE_H, r"k_(1_|per_)?c?mpc(_1)?": 1.0}
+WANTED = "the columns z, k_mpc or k_h_mpc, delta2 and sigma"
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """Delta^2 in mK^2 at k in 1/Mpc."""
+
+    z: Array
+    k: Array
+    delta2: Array
+    covariance: Array
+    is_limit: Array  # an upper limit: the data may hold more than the signal, but not less
+    window: Array  # [datum, datum], which is applied to the model
+    # If the data's own modes are known: rows of (datum, k_perp, k_par, weight on Delta^2 there).
+    cells: Array = field(default_factory=lambda: np.empty((0, 4)))
+
+    def write(self, path: str | Path) -> None:
+        write_arrays(path, "measurements", asdict(self))
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        return cls(**read_arrays(path, "measurements"))
+
+
+def _column(role: str, names: list[str]) -> str | None:
+    return next((name for name in names if re.fullmatch(COLUMNS[role], name)), None)
+
+
+def read_measurements(path: str | Path) -> Measurements:
+    """A table with an optional column `upper_limit`, of 1 and 0 or yes and no."""
+    table = read_table(path, lambda names: all(_column(role, names) for role in COLUMNS), WANTED)
+    names = [str(_column(role, table.names)) for role in COLUMNS]
+    z, k, delta2, sigma = values = np.array([table.numbers(name) for name in names])
+    factor = next(
+        (each for pattern, each in K_UNITS.items() if re.fullmatch(pattern, names[1])), None
+    )
+    if factor is None:
+        raise InputError(
+            f"{path} must state the unit of k: name its column k_mpc (1/Mpc) or k_h_mpc (h/Mpc)."
+        )
+    for name in table.names:
+        if "limit" in name and name != "upper_limit":
+            raise InputError(
+                f"{path}: the column that marks upper limits must be named upper_limit, not {name}."
+            )
+    if not table.rows:
+        raise InputError(f"{path} has no rows.")
+    for (line, _), good in zip(
+        table.rows, np.isfinite(values).all(0) & (values[[0, 1, 3]] > 0).all(0), strict=True
+    ):
+        if not good:
+            raise InputError(
+                f"{path}, line {line}: each row needs all four numbers, with z, k and sigma positive."
+            )
+    limits = table.flags("upper_limit") if "upper_limit" in table.names else np.zeros(len(z), bool)
+    return Measurements(z, k * factor, delta2, np.diag(sigma**2), limits, np.eye(len(z)))
+
+
+def read_window(path: str | Path, size: int) -> Array:
+    try:
+        window = np.load(path, allow_pickle=False).astype(float)
+    except (OSError, EOFError, ValueError, AttributeError) as error:
+        raise InputError(
+            f"inference.window: {path} is not a matrix in a .npy file: {error}"
+        ) from None
+    if window.shape != (size, size) or not np.isfinite(window).all():
+        raise InputError(
+            f"inference.window: {path} is {window.shape}, but must be finite and {size} by {size}."
+        )
+    return window
+
+
+def from_gpr(
+    spectrum: dict[str, Any], cube: VisibilityCube, settings: Settings, k_max_h_mpc: float
+) -> Measurements:
+    """A model's spectrum in the GPR summary, with the cells that its `spectrum` settings used."""
+    transform, edges = DelayTransform(cube, settings["taper"]), np.array(settings["k_edges_h_mpc"])
+    shells = spherical_bins(transform, edges, inverse_variance(cube))
+    kept = edges[np.digitize(shells.k, edges)] <= k_max_h_mpc
+    if not kept.any():
+        raise InputError("inference.k_max_h_mpc is below every bin of the GPR chain's spectrum.")
+    datum, delay, cell = np.nonzero(shells.weights[kept])
+    k_perp, k_par = transform.k_perp[cell], transform.k_par[delay]
+    weight = shells.weights[kept][datum, delay, cell] * 2 * np.pi**2 / np.hypot(k_perp, k_par) ** 3
+    count, z = int(kept.sum()), cosmology.redshift(cube.freq_hz[[0, -1]].mean())
+    return Measurements(
+        np.full(count, z),
+        shells.k[kept] * cosmology.LITTLE_H,
+        np.array(spectrum["delta2_mk2"])[kept],
+        np.array(spectrum["covariance_mk4"])[np.ix_(kept, kept)],
+        np.zeros(count, bool),
+        np.eye(count),
+        np.c_[datum, k_perp * cosmology.LITTLE_H, k_par * cosmology.LITTLE_H, weight],
+    )

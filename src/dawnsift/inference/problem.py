@@ -1,0 +1,107 @@
+"""One inference: data, simulations and priors, joined into a likelihood for each variant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dawnsift.denoise.models import load_denoiser
+from dawnsift.inference.external import External
+from dawnsift.inference.footprint import Footprint
+from dawnsift.inference.forward import Forward, Interpolated, Observer, Prediction, Space, direct
+from dawnsift.inference.likelihood import SpectrumLikelihood, measure_correlation
+from dawnsift.inference.measurements import Measurements
+from dawnsift.inference.simulations import Simulations, model_grid, named
+from dawnsift.units import Array, Settings
+
+POINTS_AT_ONCE = 512
+
+
+def _no_data(delta2: Array) -> tuple[Array, Array]:
+    return np.empty((len(delta2), 0)), np.empty((len(delta2), 0))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`settings` are those of `inference`. With no `data`, only the external likelihoods apply."""
+
+    settings: Settings
+    variant: str
+    design: Simulations
+    data: Measurements | None = None
+    scatter: Simulations | None = None  # one model on other initial conditions
+
+    @classmethod
+    def from_files(
+        cls,
+        settings: Settings,
+        variant: str,
+        design: Sequence[str],
+        data: Sequence[str] = (),
+        scatter: Sequence[str] = (),
+    ) -> "Problem":
+        measured = (
+            Measurements.read(data[0]) if data and settings["likelihoods"]["spectrum"] else None
+        )
+        return cls(
+            settings,
+            variant,
+            Simulations.read(design),
+            measured,
+            Simulations.read(scatter) if scatter else None,
+        )
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.settings["free"], self.settings["fixed"])
+
+    @cached_property
+    def redshifts(self) -> Array:
+        return np.array(self.settings["model"]["redshifts"], float)
+
+    @cached_property
+    def external(self) -> External:
+        return External.observed(self.settings["likelihoods"])
+
+    @cached_property
+    def observe(self) -> Observer:
+        if self.data is None:
+            return _no_data
+        footprint = Footprint(
+            model_grid(self.settings["model"]), self.redshifts, self.data, self.settings["mu_min"]
+        )
+        denoiser = load_denoiser(self.settings["denoiser"]) if self.variant == "denoised" else None
+        return lambda delta2: footprint.observe(delta2, self.variant == "all_modes", denoiser)
+
+    @cached_property
+    def correlation(self) -> Array:
+        if self.data is None or self.scatter is None:
+            return np.eye(0 if self.data is None else len(self.data.z))
+        return measure_correlation(
+            self.data, *self.observe(self.scatter.delta2[~self.scatter.failed])
+        )
+
+    @cached_property
+    def forward(self) -> Forward:
+        if self.settings["mode"] == "direct":
+            return direct(self.settings["model"], self.settings["forward_seed"], self.observe)
+        data_z = np.empty(0) if self.data is None else self.data.z
+        return Interpolated(self.space, self.design, self.redshifts, data_z, self.observe)
+
+    def score(
+        self, model: Prediction, externals: Sequence[External], values: Array | None
+    ) -> Array:
+        """ln L [point, data set], for each external data set and column of 21-cm values."""
+        predicted = self.external.predict(named(model.params), self.redshifts, model.neutral)
+        total = np.array([each.log_likelihood(predicted) for each in externals]).T
+        if self.data is not None and values is not None:
+            total += SpectrumLikelihood(self.data, self.correlation, model)(values)
+        return np.where(model.usable[:, None], total, -np.inf)
+
+    def log_likelihood(self, unit: Array) -> Array:
+        values = None if self.data is None else self.data.delta2[:, None]
+        batches = np.array_split(self.space.from_unit(unit), -(-len(unit) // POINTS_AT_ONCE))
+        return np.concatenate(
+            [self.score(self.forward(each), [self.external], values)[:, 0] for each in batches]
+        )

@@ -1,0 +1,134 @@
+"""Posteriors, what they imply, and how often their intervals hold the truth."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dawnsift.formats.chains import quantiles, write_fit
+from dawnsift.inference.history import REDSHIFTS, history, optical_depth
+from dawnsift.inference.problem import POINTS_AT_ONCE, Problem
+from dawnsift.inference.simulations import named
+from dawnsift.sampling.engines import checkpoints, sample
+from dawnsift.sampling.importance import broad_proposal
+from dawnsift.sampling.result import effective_size
+from dawnsift.seeds import stream
+from dawnsift.units import Array, Settings
+
+HISTORY_DRAWS = 400
+COVERAGE_POINTS = 30_000
+
+
+def _band(values: Array) -> dict[str, Array]:
+    lower, median, upper = np.quantile(values, [0.16, 0.5, 0.84], axis=0)
+    return {"lower_68": lower, "median": median, "upper_68": upper}
+
+
+def infer_files(task: Settings, record: str, inputs: list[str], writes: bool = True) -> None:
+    """Sample one variant and write its chain. `task` says which `inputs` have which role."""
+    files = {role: [inputs[index] for index in indices] for role, indices in task["roles"].items()}
+    problem, settings = (
+        Problem.from_files(task["settings"], task["variant"], **files),
+        task["settings"],
+    )
+    space = problem.space
+    with checkpoints(record, task, inputs, writes) as folder:
+        result = sample(
+            problem.log_likelihood, len(space.names), settings["sampler"], task["seed"], folder
+        )
+    if not writes:
+        return
+    params = space.from_unit(result.samples)
+    # Even in the direct mode, the history is interpolated, or it would take hundreds of simulations more.
+    interpolated = replace(problem, settings=settings | {"mode": "interpolated"})
+    model = interpolated.forward(
+        replace(result, samples=params).draw(HISTORY_DRAWS, stream(task["seed"], "history"))
+    )
+    ionised, shown = (
+        history(problem.redshifts, model.neutral),
+        (problem.redshifts[0] <= REDSHIFTS) & (problem.redshifts[-1] >= REDSHIFTS),
+    )
+    implied = {
+        "history": {"z": REDSHIFTS[shown], **_band(1 - ionised[:, shown])},
+        "optical_depth": _band(optical_depth(ionised)),
+        "spectrum": _band(model.delta2)
+        | {
+            "sigma_model": np.median(model.scatter, axis=0),
+            "sigma_interpolation": np.median(model.interpolation, axis=0),
+        },
+    }
+    write_fit(
+        record, replace(result, samples=params[:, space.columns]), space.names, implied=implied
+    )
+
+
+def against_truth(posterior: dict[str, dict[str, float]], truth: Settings | None) -> dict[str, Any]:
+    """Each parameter's quantiles and width, and its bias in units of the interval on the truth's side."""
+    entries = {}
+    for name, band in posterior.items():
+        entries[name] = band | {
+            "width_68": band["upper_68"] - band["lower_68"],
+            "truth": None,
+            "bias_sigma": None,
+        }
+        if truth is not None:
+            miss = band["median"] - truth[name]
+            sigma = (
+                band["median"] - band["lower_68"] if miss > 0 else band["upper_68"] - band["median"]
+            )
+            entries[name] |= {"truth": truth[name], "bias_sigma": miss / sigma if sigma else None}
+    return entries
+
+
+def coverage(problem: Problem, mocks: int, seed: int) -> dict[str, Any]:
+    """Fit mocks with fresh noise in all their data, about the fixed parameters, which are the truth.
+
+    One broad importance sample serves them all, so each model is predicted once.
+    """
+    data, space, rng = problem.data, problem.space, stream(seed)
+    truth = problem.forward(space.fixed[None])
+    predicted = problem.external.predict(named(truth.params), problem.redshifts, truth.neutral)
+    externals = [problem.external.remeasured(predicted, rng) for _ in range(mocks)]
+    values = (
+        None if data is None else rng.multivariate_normal(data.delta2, data.covariance, mocks).T
+    )
+    centred = replace(problem.external, galaxies=predicted.galaxies[0], depth=predicted.depth[0])
+    noiseless = None if data is None else data.delta2[:, None]
+
+    def typical(unit: Array) -> Array:
+        return problem.score(problem.forward(space.from_unit(unit)), [centred], noiseless)[:, 0]
+
+    unit, log_weights = broad_proposal(typical, len(space.names), COVERAGE_POINTS, rng)
+    params = space.from_unit(unit)
+    batches = np.array_split(params, len(params) // POINTS_AT_ONCE)
+    scores = (
+        np.concatenate(
+            [problem.score(problem.forward(each), externals, values) for each in batches]
+        ).T
+        + log_weights
+    )
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+    bands = np.array([quantiles(params[:, space.columns], each) for each in weights])
+    inside = (bands[:, 0] <= space.fixed[space.columns]) & (
+        space.fixed[space.columns] <= bands[:, 2]
+    )
+    return {
+        "coverage_68": dict(zip(space.names, inside.mean(axis=0), strict=True)),
+        "width_68": dict(
+            zip(space.names, np.median(bands[:, 2] - bands[:, 0], axis=0), strict=True)
+        ),
+        "least_effective_samples": min(map(effective_size, weights)),
+    }
+
+
+def pooled_coverage(runs: list[dict[str, Any]]) -> dict[str, Any]:
+    """Means over initial conditions, beside each set's own figures."""
+    means = {
+        key: {name: np.mean([run[key][name] for run in runs]) for name in runs[0][key]}
+        for key in ("coverage_68", "width_68")
+    }
+    return {
+        "pooled_68": np.mean(list(means["coverage_68"].values())),
+        **means,
+        "by_initial_conditions": runs,
+    }

@@ -1,0 +1,87 @@
+"""Forward models: the cylindrical spectrum and neutral fraction at each redshift, for some parameters."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from dawnsift.formats.records import read_arrays, write_arrays
+from dawnsift.progress import track
+from dawnsift.sky.cubes import simulated_cubes
+from dawnsift.spectra.cylindrical import CylindricalGrid
+from dawnsift.units import Array, Settings
+
+logger = logging.getLogger(__name__)
+
+PARAMETERS = (
+    "log_f_star",
+    "alpha_star",
+    "log_f_esc",
+    "alpha_esc",
+    "log_m_turn",
+    "t_star",
+    "log_l_x",
+    "e0_ev",
+)
+NO_GAS = 1e-6  # a neutral fraction below this
+
+
+def named(params: Array) -> dict[str, Array]:
+    """Parameters [point, all of them] as a column each."""
+    return dict(zip(PARAMETERS, params.T[..., None], strict=True))
+
+
+def model_grid(model: Settings) -> CylindricalGrid:
+    return CylindricalGrid.logarithmic(model["box_mpc"], model["cells"], (20, 24))
+
+
+@dataclass(frozen=True)
+class Simulations:
+    params: Array  # [simulation, parameter]
+    delta2: Array  # [simulation, redshift, k_perp, k_par]
+    neutral: Array  # [simulation, redshift]; NaN for a simulation that failed
+
+    def __len__(self) -> int:
+        return len(self.params)
+
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(self.params[rows], self.delta2[rows], self.neutral[rows])
+
+    @property
+    def failed(self) -> Array:
+        return np.isnan(self.neutral.sum(axis=1))
+
+    @property
+    def ionised(self) -> Array:
+        """Those with no neutral gas at any redshift."""
+        return self.neutral.max(axis=1) < NO_GAS
+
+    def write(self, path: str | Path) -> None:
+        write_arrays(path, "simulations", asdict(self))
+
+    @classmethod
+    def read(cls, paths: Sequence[str | Path]) -> Self:
+        parts = [read_arrays(path, "simulations") for path in paths]
+        return cls(*(np.concatenate([part[field.name] for part in parts]) for field in fields(cls)))
+
+
+def simulate(model: Settings, params: Array, seeds: Sequence[int]) -> Simulations:
+    """One simulation for each row and seed, with the `model` settings. Failures are kept, as NaN."""
+    grid, count = model_grid(model), len(model["redshifts"])
+    delta2 = np.full((len(params), count, *grid.shape), np.nan, np.float32)
+    neutral = np.full((len(params), count), np.nan)
+    for row in track(range(len(params)), "simulations"):
+        astrophysics = dict(zip(PARAMETERS, params[row].tolist(), strict=True))
+        try:
+            for index, cube, gas in simulated_cubes(
+                model | {"chunks": 1}, astrophysics, seeds[row]
+            ):
+                delta2[row, index] = grid.spectrum(cube)
+                neutral[row, index] = gas if np.isfinite(cube).all() else np.nan
+        except (RuntimeError, ValueError):  # 21cmFAST's own errors are of these kinds
+            logger.exception(f"The simulation of {astrophysics} failed.")
+            neutral[row] = np.nan
+    return Simulations(params, delta2, neutral)
