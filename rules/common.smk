@@ -14,7 +14,7 @@ from dawnsift.config.stages import STAGE_VERSIONS
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError
 from dawnsift.gpr import specification
-from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.gpr.vae_grid import analysed_k_perp, grid_models
 from dawnsift.seeds import child_seed, digest, file_digest
 from dawnsift.telescope.observation import channels
 
@@ -60,9 +60,10 @@ MODELS = {name: config["gpr"]["models"][name] for name in config["gpr"]["fit"]}
 TWINS = {name: specification.twin_name(model) for name, model in MODELS.items()}
 FITS = MODELS | {TWINS[name]: specification.twin(model) for name, model in MODELS.items()}
 
-# The VAE depends on the band through its redshift alone, and is shared between runs.
+# The VAE depends on the band through its redshift and range of k_perp, and is shared between runs.
 VAE_REDSHIFT = round(float(cosmology.redshift(channels(config["band"]).mean())), 2)
 VAE_GRID = {key: value for key, value in config["vae"].items() if key != "training"}
+VAE_GRID["k_perp"] = analysed_k_perp(config["band"], config["cube"])
 VAE_JOBS = min(VAE_GRID["jobs"], len(grid_models(VAE_GRID)))
 VAE_FOLDER = f"{CACHE}/vae/{digest(VAE_GRID, VAE_REDSHIFT, STAGE_VERSIONS['vae'])}"
 VAE = f"{VAE_FOLDER}/decoder-{digest(config['vae']['training'])}"

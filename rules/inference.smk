@@ -291,7 +291,7 @@ rule inference_figures:
         "../scripts/inference_figures.py"
 
 
-rule coverage:
+rule count_coverage:
     """How often each variant's 68% interval holds the truth, over noise and initial conditions."""
     input:
         DENOISER_INPUT,
@@ -305,13 +305,13 @@ rule coverage:
     output:
         f"{INFERRED}/coverage.json",
     log:
-        f"{RUN}/logs/coverage.log",
+        f"{RUN}/logs/count_coverage.log",
     benchmark:
-        f"{RUN}/benchmarks/coverage.tsv"
+        f"{RUN}/benchmarks/count_coverage.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
-        **resources("coverage"),
+        **resources("count_coverage"),
     params:
         settings=problem(mode="interpolated", coverage=INFERENCE["coverage"]),
         variants=VARIANTS,
@@ -319,4 +319,4 @@ rule coverage:
         data=lambda w: INFERENCE["data"] == "hera_mock"
         or sys.exit("Coverage needs `inference: {data: hera_mock}`."),
     script:
-        "../scripts/coverage.py"
+        "../scripts/count_coverage.py"

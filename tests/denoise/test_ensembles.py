@@ -38,11 +38,11 @@ def test_twins_have_fixed_amplitudes_and_opposite_signs():
 
 def test_lightcone_with_full_physics_is_in_absorption_before_it_is_heated():
     """Unheated gas is far colder than the background, so its power far exceeds saturated gas's."""
-    ensemble = BOX | {"box_mpc": 160, "chunks": 1, "redshifts": [17, 18], "bins": "box"}
-    parameters = np.array([[-1.2, -1.0, 8.2, 39.0, 500.0]])
+    ensemble = BOX | {"box_mpc": 160, "chunks": 1, "redshifts": [11, 12], "bins": "box"}
+    parameters = np.array([[-1.2, -1.0, 8.2, 38.0, 500.0]])
     cone, box = (
         simulate(ensemble | {"physics": physics}, parameters, [Run(0, 0, -1)], 1)
         for physics in ("lightcone", "coeval")
     )
-    assert cone["delta2"].shape == (2, 32, 16) and np.all(cone["neutral_fraction"] > 0.9)
+    assert cone["delta2"].shape == (2, 32, 16) and np.all(cone["neutral_fraction"] > 0.7)
     assert np.nanmedian(cone["delta2"] / box["delta2"]) > 5

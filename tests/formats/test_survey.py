@@ -36,6 +36,9 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, text):
     [
         ("ra,dec\n1,2\n", "no header with the columns"),
         (CLEAN + "1,5,-30,25,2,-0,8\n", "line 4 has 7 fields"),
+        (CLEAN + "#DIV/0!,1,1,0\n", "line 4: '#DIV/0!' in ra_deg is not a number"),
+        (CLEAN + "Total,1,1,0\n", "line 4 is a row of totals"),
+        (CLEAN.replace(",", ";") + "1;2;1,044;0\n", "line 4: '1,044' in flux_150mhz_jy is not"),
         (CLEAN + "1,95,1,0\n", "out of range"),
         (CLEAN.splitlines()[0], "no source"),
     ],

@@ -1,7 +1,7 @@
 import numpy as np
 
 from dawnsift.gpr.vae import Decoder, to_shape
-from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.gpr.vae_grid import SeenSpectrum, grid_models
 from dawnsift.gpr.vae_training import train_vae
 from support import config
 
@@ -24,3 +24,12 @@ def test_stored_decoder_spans_a_two_parameter_family(tmp_path):
 def test_whole_grid_has_every_combination_once():
     models = grid_models(config(vae={"models": None})["vae"])
     assert len({tuple(model.values()) for model in models}) == len(models) == 4**4 * 3
+
+
+def test_seen_spectrum_of_white_noise_has_the_power_of_its_cell():
+    spectrum, rng = (
+        SeenSpectrum({"box_mpc": 192, "cells": 48}, [0.03, 0.16]),
+        np.random.default_rng(3),
+    )
+    k, delta2 = np.mean([spectrum(rng.normal(size=(48, 48, 48))) for _ in range(30)], axis=0)
+    np.testing.assert_allclose(delta2, 64 * k**3 / (2 * np.pi**2), rtol=0.15)

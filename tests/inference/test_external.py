@@ -1,6 +1,7 @@
 import numpy as np
 import py21cmfast as p21
 import pytest
+from py21cmfast.wrapper.cfuncs import get_atomic_cooling_mass_threshold
 
 from dawnsift.inference.external import External, Predicted
 from dawnsift.inference.galaxies import log_photons, luminosity_function
@@ -15,19 +16,19 @@ def columns(values):
     return {name: np.array([[value]], float) for name, value in values.items()}
 
 
-@pytest.mark.parametrize(
-    "changes", [{}, {"log_f_star": -1.6, "alpha_star": 0.3, "log_m_turn": 9.2, "t_star": 0.2}]
-)
+@pytest.mark.parametrize("changes", [{}, {"log_f_star": -1.0, "alpha_star": 0.3, "t_star": 0.2}])
 def test_luminosity_function_matches_21cmfast(changes):
-    values = FIXED | changes
+    """That of 21cmFAST 4.3.1 turns over at the atomic cooling mass, whatever turnover it is given."""
+    values, redshifts = FIXED | changes | {"log_m_turn": 6}, np.array([6.0, 8.0, 10.0])
     renamed = {PARAMETERS[name]: value for name, value in values.items()}
     inputs = p21.InputParameters.from_template("Park19", random_seed=1, **renamed)
-    magnitudes, _, log_density = p21.compute_luminosity_function(
-        redshifts=[6, 8, 10], inputs=inputs, nbins=200
+    magnitudes, _, logs = p21.compute_luminosity_function(
+        redshifts=redshifts, inputs=inputs, nbins=200
     )
-    for z, own, theirs in zip((6, 8, 10), magnitudes, log_density, strict=True):
-        fitted = (own > -20) & (own < -13)
-        ours = luminosity_function(columns(values), z, own[fitted])[0]
+    cooling = get_atomic_cooling_mass_threshold(inputs=inputs, redshifts=redshifts)
+    for z, own, theirs, mass in zip(redshifts, magnitudes, logs, cooling, strict=True):
+        fitted, turned = (own > -20) & (own < -11), values | {"log_m_turn": np.log10(mass)}
+        ours = luminosity_function(columns(turned), z, own[fitted])[0]
         np.testing.assert_allclose(ours, 10 ** theirs[fitted], rtol=0.08)
 
 

@@ -6,7 +6,6 @@ from dawnsift.image import Grid
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.sky.lightcone import observed_sky
-from dawnsift.spectra.box import spherical_spectrum
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 from dawnsift.telescope.noise import noise_rms_jy
@@ -89,9 +88,3 @@ def test_sample_variance_of_a_shell_matches_many_realisations():
     assert spectra.mean(0) == pytest.approx(expected, rel=0.01)
     scatter = np.sqrt(transform.correlation / shells.modes)
     assert spectra.std(0) / expected == pytest.approx(scatter, rel=0.15)
-
-
-def test_box_of_white_noise_has_the_power_of_its_cell():
-    box = np.random.default_rng(3).normal(size=(32, 32, 32))
-    k, delta2 = spherical_spectrum(box, 64.0, np.array([1.0, 1.2, 1.4]))
-    np.testing.assert_allclose(delta2, 8 * k**3 / (2 * np.pi**2), rtol=0.07)

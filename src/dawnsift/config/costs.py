@@ -281,7 +281,7 @@ def _inference_costs(config: Settings) -> dict[str, Cost]:
         "external_posterior": Cost(config["denoiser"]["posterior"] == "external", START_S),
         "inference_summary": Cost(1, START_S),
         "inference_figures": Cost(1, 6, 400, 1),
-        "coverage": Cost(0, coverage_s, 600 + coverage["mocks"]),
+        "count_coverage": Cost(0, coverage_s, 600 + coverage["mocks"]),
         "summary": Cost(1, START_S),
     }
 

@@ -70,8 +70,10 @@ def to_catalogue(
             f"{path} lacks a column for {min(set(PATTERNS) - set(found))}. It needs {WANTED}."
         )
     ra, dec, flux, index = (numbers(match[0]) for match in found.values())
-    if not (np.all(np.abs(ra) <= 360) and np.all(np.abs(dec) <= 90)):
-        raise InputError(f"{path}: a position is blank or out of range. Positions are in degrees.")
+    for row in np.flatnonzero(~((np.abs(ra) <= 360) & (np.abs(dec) <= 90))):
+        raise InputError(
+            f"{path}: source {row + 1}'s position in degrees is blank or out of range."
+        )
     known = np.isfinite(flux + index)
     if not known.any():
         raise InputError(f"{path} has no source with both a flux and a spectral index.")

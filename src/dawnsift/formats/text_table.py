@@ -13,6 +13,7 @@ from dawnsift.errors import InputError
 from dawnsift.units import Array
 
 HEADER_WITHIN = 200  # lines
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #DIV/0!
 BLANKS = {"", "-", "--", "---", "na", "n/a", "#n/a", "nan", "null", "none"}
 FLAGS = dict.fromkeys(["1", "1.0", "y", "yes", "true"], True) | dict.fromkeys(
     ["0", "0.0", "n", "no", "false"], False
@@ -81,14 +82,20 @@ def read_table(path: str | Path, is_header: Callable[[list[str]], bool], wanted:
             rows = [
                 (line, cells)
                 for line, cells in enumerate(_rows(lines[start:], separator), start + 1)
-                if "".join(cells).strip() and not cells[0].startswith("#")
+                if "".join(cells).strip() and not COMMENT.match(cells[0])
             ]
             for line, cells in rows:
+                if normalised(cells[0]) in ("total", "totals", "sum", "grand_total"):
+                    raise InputError(f"{path}, line {line} is a row of totals. Remove it.")
                 if "".join(cells[len(names) :]).strip() or (
                     separator == " " and len(cells) < len(names)
                 ):
                     raise InputError(
                         f"{path}, line {line} has {len(cells)} fields, not {len(names)}."
                     )
-            return TextTable(path, names, rows, decimal_comma=separator != ",")
+            # Where some numbers have a decimal point, a comma in another may mark its thousands.
+            points = any(
+                re.fullmatch(r"\s*-?\d*\.\d+\s*", cell) for _, cells in rows for cell in cells
+            )
+            return TextTable(path, names, rows, decimal_comma=separator != "," and not points)
     raise InputError(f"{path} has no header with {wanted}. If it does, save it as UTF-8 text.")

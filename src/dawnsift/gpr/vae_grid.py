@@ -4,7 +4,10 @@ import itertools
 
 import numpy as np
 
+from dawnsift.cosmology import LITTLE_H, Geometry
 from dawnsift.seeds import stream
+from dawnsift.spectra.cylindrical import CylindricalGrid
+from dawnsift.telescope.observation import channels
 from dawnsift.units import Array, Settings
 
 K_BINS = 12
@@ -18,7 +21,27 @@ def grid_models(settings: Settings) -> list[Settings]:
     return [dict(zip(names, points[index], strict=True)) for index in order]
 
 
-def k_edges(box: Settings) -> Array:
-    """Shells in 1/Mpc from the box's longest wave to its Nyquist limit."""
-    fundamental = 2 * np.pi / box["box_mpc"]
-    return fundamental * np.r_[0.5, np.geomspace(1.9, box["cells"] / 2, K_BINS)]
+def analysed_k_perp(band: Settings, cube: Settings) -> list[float]:
+    """The range of k_perp in 1/Mpc that the `cube` settings keep, rounded so that like runs share it."""
+    baselines = np.array([cube["min_baseline"], cube["max_baseline"]])
+    return np.round(LITTLE_H * Geometry.of_band(channels(band)).k_perp(baselines), 3).tolist()
+
+
+class SeenSpectrum:
+    """The spherical spectrum of a box, over the modes that the telescope's estimator uses.
+
+    The velocity gradient makes the signal several times stronger along the line of sight, where those
+    modes gather as k grows. An average over whole shells would give the kernel too flat a shape.
+    """
+
+    def __init__(self, box: Settings, k_perp: list[float]) -> None:
+        step, half = 2 * np.pi / box["box_mpc"], box["cells"] // 2
+        across = np.linspace(min(k_perp[0], step), max(k_perp[1], 1.5 * step), K_BINS + 1)
+        self._grid = CylindricalGrid(
+            box["box_mpc"], box["cells"], across, step * (np.arange(half) + 0.5)
+        )
+        self._edges = step * np.r_[1, np.geomspace(2.4, half, K_BINS)]
+
+    def __call__(self, cells: Array) -> tuple[Array, Array]:
+        """The mean k in 1/Mpc, and Delta^2."""
+        return self._grid.spherical(self._grid.spectrum(cells), self._edges)

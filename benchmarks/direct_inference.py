@@ -1,0 +1,31 @@
+"""The interpolated posterior of one parameter against direct simulation, at the demo's size.
+
+It runs the workflow twice in the current folder, and takes a few minutes.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+FREE = {
+    "free": {"log_f_star": None, "log_m_turn": None},
+    "design": {"rounds": [12, 9], "scatter": 6},
+    "mock": {"realisations": 12},
+}
+MODES = {"interpolated": {}, "direct": {"mode": "direct", "sampler": {"engine": "grid"}}}
+
+bands = {}
+for mode, changes in MODES.items():
+    record = Path("results/one-parameter/inference/denoised/fit.json")
+    settings = ["name=one-parameter", f"inference={json.dumps(FREE | changes)}"]
+    subprocess.run(
+        [sys.executable, "-m", "dawnsift", "run", record, "--config", *settings], check=True
+    )
+    bands[mode] = json.loads(record.read_text())["posterior"]["log_f_esc"]
+widths = {mode: band["upper_68"] - band["lower_68"] for mode, band in bands.items()}
+shift = (bands["interpolated"]["median"] - bands["direct"]["median"]) / (widths["direct"] / 2)
+print(bands)
+print(
+    f"medians differ by {shift:.2f} sigma; the widths' ratio is {widths['interpolated'] / widths['direct']:.2f}"
+)
