@@ -25,7 +25,6 @@ for mode, changes in MODES.items():
     bands[mode] = json.loads(record.read_text())["posterior"]["log_f_esc"]
 widths = {mode: band["upper_68"] - band["lower_68"] for mode, band in bands.items()}
 shift = (bands["interpolated"]["median"] - bands["direct"]["median"]) / (widths["direct"] / 2)
+ratio = widths["interpolated"] / widths["direct"]
 print(bands)
-print(
-    f"medians differ by {shift:.2f} sigma; the widths' ratio is {widths['interpolated'] / widths['direct']:.2f}"
-)
+print(f"medians differ by {shift:.2f} sigma; the widths' ratio is {ratio:.2f}")

@@ -241,6 +241,7 @@ properties:
       spline:
         type: object
         properties:
+          members: *count
           width: *count
           rounds: *count
           steps: *count

@@ -100,7 +100,7 @@ subtraction:
   extended: # multiscale, joined-channel CLEAN of what is left
     subbands: 11
     terms: 3 # of each component's polynomial in frequency
-    auto_mask: 2 # the paper's 4 stops early here, where the residual is sky and not noise
+    auto_mask: 2.5 # the paper's 4 stops early here, where the residual is sky and not noise
 
 cube:
   field_deg: 4 # side of the central square that is transformed
@@ -275,6 +275,7 @@ denoiser: # see docs/denoiser.md
   spectra: null # a file of the paper's spectra, to train and test on as well
   held_out: 8 # of its parameter sets, the paper's mock first, are kept for the test
   spline: # the fast network, which is the kind that dawnsift ships
+    members: 1 # networks that are trained apart, and averaged
     width: 256
     rounds: 2
     steps: 3000
@@ -325,7 +326,7 @@ inference: # see docs/inference.md
     hours: 2256
   design:
     rounds: [32, 24, 24] # simulations over the prior, then in each round that follows the posterior
-    scatter: 12 # of one model on other initial conditions, to measure how errors are correlated
+    scatter: 12 # of one model on other initial conditions, to measure its errors and their correlation
     jobs: 2 # for each of those batches
   simulations_from: null # the name of a finished run whose simulations to use, in place of new ones
   mode: interpolated # or direct, with one simulation a call

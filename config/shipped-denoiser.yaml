@@ -41,6 +41,6 @@ denoiser:
       jobs: 3
     unseen-small: {<<: *unseen, physics: real_space, box_mpc: 78, cells: 28}
     toy: {box_mpc: 200, cells: 64, sets: 6, realisations: 100}
-  spline: {width: 320, rounds: 3, steps: 24000}
+  spline: {members: 2, width: 320, rounds: 3, steps: 24000}
   score: null
   compare: [published]

@@ -1,4 +1,5 @@
 import numpy as np
+
 from _job import job
 
 from dawnsift.formats.records import write_arrays

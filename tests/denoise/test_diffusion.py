@@ -55,7 +55,14 @@ def test_trained_score_model_beats_the_smoother_that_it_starts_from(examples):
 
 
 def test_interrupted_training_resumes_to_the_same_weights(examples, tmp_path, monkeypatch):
-    settings = {"width": 16, "rounds": 1, "steps": 12, "batch_size": 8, "learning_rate": 0.002}
+    settings = {
+        "members": 1,
+        "width": 16,
+        "rounds": 1,
+        "steps": 12,
+        "batch_size": 8,
+        "learning_rate": 0.002,
+    }
     whole, draw, calls = train_spline(examples, settings, 1), examples.on_any_grid, []
 
     def failing(*arguments):

@@ -8,7 +8,7 @@ from dawnsift.errors import InputError
 from dawnsift.inference.footprint import Footprint
 from dawnsift.inference.forward import Prediction
 from dawnsift.inference.hera import approximate_window
-from dawnsift.inference.likelihood import SpectrumLikelihood
+from dawnsift.inference.likelihood import SpectrumLikelihood, measure_correlation, measure_scale
 from dawnsift.inference.measurements import from_gpr, read_measurements
 from dawnsift.inference.simulations import model_grid
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
@@ -116,3 +116,18 @@ def test_window_keeps_power_and_is_as_wide_as_the_taper():
     np.testing.assert_allclose(window.sum(axis=1), 1)
     # 8 MHz is 135 Mpc at this redshift, and a Blackman-Harris taper's power has a sigma of 0.8 bins.
     assert np.sqrt(window[150] @ (k - 0.5) ** 2) == pytest.approx(0.8 * 2 * np.pi / 135, rel=0.06)
+
+
+def test_size_and_correlation_of_errors_are_recovered_from_realisations(tmp_path):
+    data = table(tmp_path, CLEAN + "7.9,0.4,1,1,0\n10.4,0.2,1,1,0\n")
+    correlation = 0.8 * np.exp(-np.abs(np.log(data.k / data.k[:, None]))) + 0.2 * np.eye(4)
+    drawn = np.random.default_rng(1).multivariate_normal(np.zeros(4), correlation, 4000) * [
+        2,
+        1,
+        2,
+        1,
+    ]
+    assert measure_scale(data, drawn, np.ones((4000, 4))) == pytest.approx([2, 1, 2, 1], rel=0.04)
+    np.testing.assert_allclose(
+        measure_correlation(data, drawn, np.ones((4000, 4))), correlation, atol=0.04
+    )

@@ -237,7 +237,9 @@ def _denoiser_costs(config: Settings) -> dict[str, Cost]:
     ensembles = [_ensemble_cost(each) for each in denoiser["ensembles"].values()]
     memory = 700 + 3 * sum(cost.jobs * cost.disk_mb for cost in ensembles)
     weights = spline["rounds"] * spline["width"] * (900 + 2 * spline["width"])
-    spline_s = spline["steps"] * (0.006 + spline["batch_size"] * (4e-5 + 1e-10 * weights))
+    spline_s = (
+        spline["members"] * spline["steps"] * (0.008 + 1e-10 * spline["batch_size"] * weights)
+    )
     score_s = 2e-6 * score["channels"] ** 2 * score["levels"] if score else 0.0  # a spectrum's pass
     passes = 3 * score["steps"] * score["batch_size"] if score else 0
     draws = denoiser["test_rows"] * score["draws"] * score["solver_steps"] if score else 0
@@ -269,14 +271,14 @@ def _inference_costs(config: Settings) -> dict[str, Cost]:
     calls = (
         48 if inference["sampler"]["engine"] == "grid" else 70 * inference["sampler"]["live_points"]
     )
-    call_s = batch(1, 1)[1].seconds if inference["mode"] == "direct" else 1e-4 + 5e-7 * points
+    call_s = batch(1, 1)[1].seconds if inference["mode"] == "direct" else 2e-5 + 3e-7 * points
     coverage_s = 3 * coverage["initial_conditions"] * (8 + 0.02 * points + 0.05 * coverage["mocks"])
     return {
-        "measurements": Cost(1, 5 + 2 * len(mock["redshifts"]), 600),
-        "design": Cost(len(design["rounds"]), 5 + 0.04 * points, 400),
+        "measurements": Cost(1, 3 + 0.3 * len(mock["redshifts"]), 400),
+        "design": Cost(len(design["rounds"]), 1 + 0.01 * points, 400),
         "forward_models": replace(models, longest=max(models.longest, repeat.seconds)),
         "infer": Cost(
-            3, 3 + calls * call_s, models.memory_mb if inference["mode"] == "direct" else 400
+            3, 1 + calls * call_s, models.memory_mb if inference["mode"] == "direct" else 400
         ),
         "external_posterior": Cost(config["denoiser"]["posterior"] == "external", START_S),
         "inference_summary": Cost(1, START_S),

@@ -77,7 +77,7 @@ def _check_orientation(rows: Array, grid: CylindricalGrid) -> None:
         given, turned = (
             np.median(basis.misfit(each[:, usable])) for each in (rows[:32], rows[:32].mT)
         )
-        swapped = given > max(3, 3 * turned)
+        swapped = given > max(1.1, 1.3 * turned)
     if swapped:
         raise InputError("delta2's axes look transposed: the order is [..., k_perp, k_par].")
 

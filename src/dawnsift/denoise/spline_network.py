@@ -98,11 +98,22 @@ def forward(weights: Mapping[str, Any], inputs: Mapping[str, Any], xp: Any) -> t
 
 
 class SplineDenoiser:
+    """The mean of several networks, whose weights are named `<member>/<layer>`."""
+
     def __init__(self, weights: Mapping[str, Array]) -> None:
-        self._weights = weights
+        self._members: dict[str, dict[str, Array]] = {}
+        for key, values in weights.items():
+            member, name = key.split("/")
+            self._members.setdefault(member, {})[name] = values
 
     def __call__(self, basis: Basis, delta2: Array) -> tuple[Array, Array]:
         """The mean and its error, both [spectrum, measured bin] in mK^2."""
-        logarithm, log_scale = forward(self._weights, prepare(basis, delta2, self._weights), np)
-        mean = np.exp(logarithm.astype(float))
+        outputs = [
+            forward(each, prepare(basis, delta2, each), np) for each in self._members.values()
+        ]
+        logarithm, log_scale = np.mean(outputs, axis=0, dtype=float)
+        # The overall level is the realisation's own. A network can shift it by little on spectra like
+        # those it learnt from, and shifts it wrongly, by several percent, on others.
+        excess = np.expm1(np.clip(np.log(delta2) - logarithm, -5, 1.5))
+        mean = np.exp(logarithm) * (1 + np.average(excess, axis=1, weights=basis.weight))[:, None]
         return mean, mean * np.tanh(SIGMA_PER_SCALE * np.exp(log_scale) / 2) * 2

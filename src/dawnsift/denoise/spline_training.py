@@ -12,7 +12,7 @@ from dawnsift.seeds import stream
 from dawnsift.units import Array, Settings
 
 
-def train_spline(
+def _train_member(
     examples: Examples, settings: Settings, seed: int, checkpoint: Path | None = None
 ) -> dict[str, Array]:
     torch.manual_seed(seed)
@@ -37,3 +37,14 @@ def train_spline(
         return (student + log_scale - tensors["log_error"]).mean()
 
     return prior | train(weights, loss_at, settings, seed, checkpoint)
+
+
+def train_spline(
+    examples: Examples, settings: Settings, seed: int, checkpoint: Path | None = None
+) -> dict[str, Array]:
+    weights = {}
+    for member in range(settings["members"]):
+        own = checkpoint and checkpoint.with_suffix(f".{member}")
+        trained = _train_member(examples, settings, seed + member, own)
+        weights |= {f"{member}/{name}": values for name, values in trained.items()}
+    return weights

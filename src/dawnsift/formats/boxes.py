@@ -51,9 +51,17 @@ def _from_21cmfast(
     side = options.get("BOX_LEN", options.get("_BOX_LEN"))
     redshift = None
     if lightcone and "lightcone_distances" in found:
-        from dawnsift.cosmology import redshift_at
+        from astropy.cosmology import Planck18
 
-        redshift = redshift_at(found["lightcone_distances"][()][middles])
+        # The file's distances are in 21cmFAST's cosmology, which has radiation.
+        own = found["cosmo_params"].attrs if "cosmo_params" in found else {}
+        universe = Planck18.clone(
+            H0=100 * own.get("hlittle", Planck18.h), Om0=own.get("OMm", Planck18.Om0)
+        )
+        z = np.geomspace(1, 101, 500) - 1
+        redshift = np.interp(
+            found["lightcone_distances"][()][middles], universe.comoving_distance(z).value, z
+        )
     return cubes, float(side) if isinstance(side, int | float | np.number) else None, redshift
 
 

@@ -41,7 +41,9 @@ def _season(antennas: int, nights: float, z: float, k: Array) -> tuple[Array, Ar
         n_days=max(1, round(nights)),
     )
     buffer = Geometry.of_band(np.array([freq])).k_par(np.array(BUFFER_S)) * littleh / units.Mpc
-    forecast = sense.PowerSpectrum(observation, horizon_buffer=buffer, theory_model=_UnitPower())
+    forecast = sense.PowerSpectrum(
+        observation=observation, horizon_buffer=buffer, theory_model=_UnitPower()
+    )
     # 21cmSense gives each mode to the nearest k, so a further k at each end takes those beyond.
     padded = np.r_[k[0] ** 2 / k[1], k, k[-1] ** 2 / k[-2]] / LITTLE_H * littleh / units.Mpc
     errors = forecast.calculate_sensitivity_1d_binned(padded, compute_all=True)

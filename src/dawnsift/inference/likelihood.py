@@ -9,6 +9,7 @@ from dawnsift.inference.measurements import Measurements
 from dawnsift.units import Array
 
 MOST_CORRELATION = 0.95
+SCALE_BOUNDS = (0.5, 3.0)
 
 
 def measure_correlation(data: Measurements, delta2: Array, scatter: Array) -> Array:
@@ -33,6 +34,18 @@ def measure_correlation(data: Measurements, delta2: Array, scatter: Array) -> Ar
         misses, [0.5, 1.0, 1.0], bounds=(0, [MOST_CORRELATION, 100, 100])
     ).x
     return model(best) + (1 - best[0]) * np.eye(len(data.z))
+
+
+def measure_scale(data: Measurements, delta2: Array, scatter: Array) -> Array:
+    """The realisations' real scatter over their stated error, at each datum's redshift.
+
+    Near the end of reionisation a few neutral islands set all the modes, so a count of modes is far
+    too hopeful. The bounds keep one model's measurement from ruling the others.
+    """
+    same = data.z[:, None] == data.z
+    stated = same @ np.mean(scatter**2, axis=0)
+    ratio = same @ delta2.var(axis=0, ddof=1) / np.where(stated > 0, stated, np.inf)
+    return np.sqrt(ratio).clip(*SCALE_BOUNDS)
 
 
 class SpectrumLikelihood:

@@ -10,7 +10,7 @@ from dawnsift.denoise.models import load_denoiser
 from dawnsift.inference.external import External
 from dawnsift.inference.footprint import Footprint
 from dawnsift.inference.forward import Forward, Interpolated, Observer, Prediction, Space, direct
-from dawnsift.inference.likelihood import SpectrumLikelihood, measure_correlation
+from dawnsift.inference.likelihood import SpectrumLikelihood, measure_correlation, measure_scale
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid, named
 from dawnsift.units import Array, Settings
@@ -76,11 +76,14 @@ class Problem:
 
     @cached_property
     def correlation(self) -> Array:
+        """The covariance of one simulation's errors, in units of those that `observe` states."""
         if self.data is None or self.scatter is None:
             return np.eye(0 if self.data is None else len(self.data.z))
-        return measure_correlation(
-            self.data, *self.observe(self.scatter.delta2[~self.scatter.failed])
-        )
+        seen = self.observe(self.scatter.delta2[~self.scatter.failed])
+        scale = measure_scale(self.data, *seen)
+        if self.variant == "denoised":  # its error also covers a bias, which scatter cannot show
+            scale = np.maximum(scale, 1)
+        return measure_correlation(self.data, *seen) * np.outer(scale, scale)
 
     @cached_property
     def forward(self) -> Forward:
