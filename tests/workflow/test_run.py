@@ -90,7 +90,7 @@ def test_denoiser_trains_and_is_tested_on_other_parameters(folder):
         "shipped",
     }
     assert scores["shipped"]["all"]["median_fe"] < scores["realisation"]["all"]["median_fe"]
-    assert len(list(run.glob("figures/denoiser-*.png"))) == 7
+    assert len(list(run.glob("figures/denoiser-*.png"))) == 9
     ensembles = [
         read_ensemble(sorted(each.glob("*.npz"))) for each in folder.glob("cache/ensembles/*")
     ]

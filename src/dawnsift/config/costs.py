@@ -130,7 +130,7 @@ def _sky_costs(config: Settings) -> dict[str, Cost]:
         "download_gleam": Cost(sky["sources"]["catalogue"] == "gleam", 60, disk_mb=20),
         "download_gsm": Cost(sky["diffuse"]["map"] == "gsm2016", 60, 900, 320),
         "lightcone": Cost(
-            1, lightcone_s, 700 + 14e-6 * fine + 50e-6 * cells + 2 * cube_mb, cube_mb
+            1, lightcone_s, 600 + 24e-6 * fine + 50e-6 * cells + 2 * cube_mb, cube_mb
         ),
         "point_sources": Cost(1, START_S + 3e-6 * drawn, START_MB + 3e-4 * drawn),
         "diffuse_sky": Cost(
@@ -288,7 +288,14 @@ def _inference_costs(config: Settings) -> dict[str, Cost]:
     }
 
 
-def estimate(config: Settings) -> dict[str, Cost]:
+def by_target(config: Settings) -> dict[str, dict[str, Cost]]:
     """Each rule's cost in a run from nothing. Temporary visibilities count towards the disk."""
-    parts = (_sky_costs, _visibility_costs, _analysis_costs, _denoiser_costs, _inference_costs)
-    return {rule: cost for part in parts for rule, cost in part(config).items()}
+    return {
+        "gpr": _sky_costs(config) | _visibility_costs(config) | _analysis_costs(config),
+        "denoiser": _denoiser_costs(config),
+        "inference": _inference_costs(config),
+    }
+
+
+def estimate(config: Settings) -> dict[str, Cost]:
+    return {rule: cost for costs in by_target(config).values() for rule, cost in costs.items()}

@@ -2,11 +2,28 @@
 
 from collections.abc import Iterator
 
-from dawnsift.config.costs import estimate
+from dawnsift.config.costs import Cost, by_target
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import ProgramError
 from dawnsift.programs import NEEDS, programs_in_use
 from dawnsift.units import Settings
+
+
+def _table(target: str, costs: dict[str, Cost]) -> Iterator[str]:
+    rows = [
+        (
+            cost.jobs,
+            cost.jobs * cost.seconds / 3600,
+            cost.memory_mb / 1000,
+            cost.jobs * cost.disk_mb / 1000,
+        )
+        for cost in costs.values()
+    ]
+    yield f"\n{f'snakemake {target}':<22}{'jobs':>6}{'core-hours':>14}{'GB a job':>10}{'GB on disk':>12}"
+    for rule, row in zip(costs, rows, strict=True):
+        yield "  {:<20}{:>6}{:>14,.3f}{:>10.1f}{:>12,.2f}".format(rule, *row)
+    _, hours, memory, disk = zip(*rows, strict=True)
+    yield f"  core-hours: {sum(hours):,.2f}; peak memory: {max(memory):,.1f} GB; disk: {sum(disk):,.2f} GB"
 
 
 def describe(config: Settings) -> Iterator[str]:
@@ -16,15 +33,9 @@ def describe(config: Settings) -> Iterator[str]:
         yield "\nStand-ins for the first paper's experiment:"
         yield from (f"  {sentence}" for sentence in sentences)
 
-    costs = {rule: cost for rule, cost in estimate(config).items() if cost.jobs}
-    yield f"\n{'rule':<20}{'jobs':>6}{'core-hours':>14}{'GB a job':>10}{'GB on disk':>12}"
-    for rule, cost in costs.items():
-        hours, disk = cost.jobs * cost.seconds / 3600, cost.jobs * cost.disk_mb / 1000
-        yield f"{rule:<20}{cost.jobs:>6}{hours:>14,.3f}{cost.memory_mb / 1000:>10.1f}{disk:>12,.2f}"
-    yield "\nEstimates for a run from nothing, on one core of an AMD EPYC and with no GPU:"
-    yield f"  core-hours: {sum(cost.jobs * cost.seconds for cost in costs.values()) / 3600:,.2f}"
-    yield f"  peak memory: {max(cost.memory_mb for cost in costs.values()) / 1000:,.1f} GB"
-    yield f"  disk: {sum(cost.jobs * cost.disk_mb for cost in costs.values()) / 1000:,.2f} GB"
+    yield "\nEstimates for a run from nothing, on cores of an AMD EPYC and with no GPU."
+    for target, costs in by_target(config).items():
+        yield from _table(target, {rule: cost for rule, cost in costs.items() if cost.jobs})
 
     faults = []
     yield "\nPrograms:" if programs_in_use(config) else "\nThe embedded engines need no program."

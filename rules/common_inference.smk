@@ -1,0 +1,94 @@
+# Names and helpers for inference.smk.
+
+from dawnsift.config.stand_ins import describe_ensemble
+from dawnsift.denoise.models import NAMED_MODELS
+from dawnsift.inference import VARIANTS
+from dawnsift.inference.forward import Space
+from dawnsift.plots import INFERENCE_FIGURES
+
+INFERENCE = config["inference"]
+DESIGN = INFERENCE["design"]
+INFERRED = f"{RUN}/inference"
+MEASUREMENTS = f"{INFERRED}/data.npz"
+OWN_DENOISER = {"trained": f"{RUN}/denoiser/spline.safetensors"}.get(
+    INFERENCE["denoiser"], os.path.expanduser(INFERENCE["denoiser"])
+)
+DENOISER_INPUT = [] if OWN_DENOISER in NAMED_MODELS else [OWN_DENOISER]
+ROUNDS = [f"round-{number}" for number in range(len(DESIGN["rounds"]))]
+# Each batch of simulations: its initial conditions, its number of jobs, and its design's rounds.
+BATCHES = {
+    **{name: ([seed("forward", 0)], DESIGN["jobs"], [name]) for name in ROUNDS},
+    "scatter": (
+        [seed("scatter", n) for n in range(DESIGN["scatter"])],
+        DESIGN["jobs"],
+        ROUNDS[-1:],
+    ),
+    "mock": (
+        [seed("mock", n) for n in range(INFERENCE["mock"]["realisations"])],
+        INFERENCE["mock"]["jobs"],
+        [],
+    ),
+    **{
+        f"repeat-{n}": ([seed("forward", n)], DESIGN["jobs"], ROUNDS)
+        for n in range(1, INFERENCE["coverage"]["initial_conditions"])
+    },
+}
+# The record of what the simulations are, which a run that borrows them must share.
+SIMULATED = digest(
+    [INFERENCE[key] for key in ("model", "free", "fixed")], STAGE_VERSIONS["ensemble"]
+)
+
+
+def simulations(*batches, borrowed=True):
+    run = borrowed and INFERENCE["simulations_from"] or config["name"]
+    pattern = f"results/{run}/inference/simulations-{SIMULATED}/{{batch}}/{{job}}.npz"
+    return [
+        file
+        for name in batches
+        for file in expand(pattern, batch=name, job=range(BATCHES[name][1]))
+    ]
+
+
+def problem(**changes):
+    """The settings that a likelihood depends on."""
+    keys = ("model", "free", "fixed", "likelihoods", "mu_min", "mode")
+    own = {
+        "denoiser": OWN_DENOISER,
+        "forward_seed": seed("forward", 0),
+        "version": STAGE_VERSIONS["inference"],
+    }
+    return {key: INFERENCE[key] for key in keys} | own | changes
+
+
+def posterior_files(wildcards):
+    """By role. The external likelihoods alone need only the first round, which needs no data."""
+    if wildcards.variant == "external":
+        return {"design": simulations(ROUNDS[0])}
+    data = [MEASUREMENTS] if INFERENCE["likelihoods"]["spectrum"] else []
+    return {"design": simulations(*ROUNDS), "data": data, "scatter": simulations("scatter")}
+
+
+def posterior_inputs(wildcards):
+    files = [file for role in posterior_files(wildcards).values() for file in role]
+    return files + DENOISER_INPUT * (wildcards.variant == "denoised")
+
+
+def posterior_task(wildcards):
+    inputs = posterior_inputs(wildcards)
+    return {
+        "settings": problem(sampler=INFERENCE["sampler"]),
+        "variant": wildcards.variant,
+        "roles": {
+            role: [inputs.index(file) for file in files]
+            for role, files in posterior_files(wildcards).items()
+        },
+        "seed": seed("infer", wildcards.variant),
+    }
+
+
+def data_source():
+    if INFERENCE["data"] == "hera_mock":
+        return simulations("mock", borrowed=False)
+    if INFERENCE["data"] == "gpr":
+        return [f"{RUN}/gpr/summary.json", f"{RUN}/cubes/data.h5"]
+    return [os.path.expanduser(INFERENCE["data"])]
