@@ -46,7 +46,7 @@ SlurmdParameters=config_overrides
 MinJobAge=3600
 MpiDefault=$([ -n "${DAWNSIFT_POLYCHORD_PYTHON:-}" ] && echo pmix || echo none)
 GresTypes=gpu
-NodeName=$host NodeAddr=127.0.0.1 CPUs=4 RealMemory=16000 Gres=gpu:1
+NodeName=$host NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000 Gres=gpu:1
 PartitionName=main Nodes=$host Default=YES State=UP
 PartitionName=gpu Nodes=$host State=UP
 CONF

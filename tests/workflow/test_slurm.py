@@ -43,7 +43,7 @@ def run(tmp_path_factory):
         subprocess.run([script, "start", cluster], check=True)
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PATH", f"{cluster / 'bin'}:{os.environ['PATH']}")
-            quick = ["--seconds-between-status-checks", "1", "--retries", "0"]
+            quick = ["--slurm-init-seconds-before-status-checks", "1", "--retries", "0"]
             workflow(folder, "gpr", "--profile", "slurm", *quick, overlay=OVERLAY)
             listed = subprocess.check_output(["scontrol", "-o", "show", "job"], text=True)
     finally:
