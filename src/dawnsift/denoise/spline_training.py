@@ -42,7 +42,7 @@ def _train_member(
 def train_spline(
     examples: Examples, settings: Settings, seed: int, checkpoint: Path | None = None
 ) -> dict[str, Array]:
-    weights = {}
+    weights: dict[str, Array] = {}
     for member in range(settings["members"]):
         own = checkpoint and checkpoint.with_suffix(f".{member}")
         trained = _train_member(examples, settings, seed + member, own)
