@@ -297,7 +297,7 @@ inference: # see docs/inference.md
   k_max_h_mpc: 0.5 # of the GPR spectrum's bins that are used
   window: null # a .npy matrix [datum, datum]; null gives the mock an approximate one, and others none
   mu_min: 0.97 # the cut in k_par / k
-  denoiser: shipped # or trained, for this run's own; or a file
+  denoiser: shipped # or trained, for this run's own; or the file of a spline network
   likelihoods: {spectrum: true, luminosity_function: true, optical_depth: true, dark_fraction: true}
   free: # priors, of any of the parameters under `fixed`; null fixes one again
     log_f_star: [uniform, -2, -0.5]

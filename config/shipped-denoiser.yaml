@@ -1,6 +1,7 @@
 # Rebuilds the denoiser that dawnsift ships, and measures the figures in docs/denoiser.md:
 #   snakemake denoiser --configfile config/shipped-denoiser.yaml --config 'denoiser={spectra: FILE}'
 # FILE holds test spectra published with 21cmPSDenoiser: docs/denoiser.md gives its layout.
+# `compare` needs that package too: pip install 21cmPSDenoiser einops.
 name: shipped-denoiser
 denoiser:
   ensembles:

@@ -35,7 +35,13 @@ OVERLAY = {
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def conda(tmp_path_factory):
+    """Where the rules' environments are built."""
+    return Path(os.environ.get("SNAKEMAKE_CONDA_PREFIX") or tmp_path_factory.mktemp("conda"))
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory, conda):
     """The folder of a finished run, and the scheduler's record of each job by its rule."""
     cluster, folder = tmp_path_factory.mktemp("slurm"), tmp_path_factory.mktemp("run")
     script = ROOT / "tests" / "workflow" / "cluster.sh"
@@ -44,7 +50,16 @@ def run(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PATH", f"{cluster / 'bin'}:{os.environ['PATH']}")
             quick = ["--slurm-init-seconds-before-status-checks", "1", "--retries", "0"]
-            workflow(folder, "gpr", "--profile", "slurm", *quick, overlay=OVERLAY)
+            workflow(
+                folder,
+                "gpr",
+                "--profile",
+                "slurm",
+                *quick,
+                "--conda-prefix",
+                conda,
+                overlay=OVERLAY,
+            )
             listed = subprocess.check_output(["scontrol", "-o", "show", "job"], text=True)
     finally:
         subprocess.run([script, "stop", cluster], check=True)
@@ -75,6 +90,16 @@ def test_scheduler_records_the_mpi_ranks(run):
     assert "NumTasks=2" in run[1]["fit"]
 
 
+# Modules that load only for some settings, and the environments that have to hold what they import.
+ON_DEMAND = {
+    "dawnsift.sampling.polychord": (),
+    "dawnsift.denoise.published": (),
+    "dawnsift.denoise.score": ("torch",),
+    "dawnsift.sky.reionisation": ("cosmology",),
+    "dawnsift.formats.weights": ("torch", "analysis", "cosmology"),
+}
+
+
 def imports_of(path, seen):
     """Every module that a script can import, even inside functions, following our own."""
     for node in ast.walk(ast.parse(path.read_text())):
@@ -84,7 +109,7 @@ def imports_of(path, seen):
         for name in names:
             files = [ROOT / "src" / f"{name.replace('.', '/')}.py", ROOT / "scripts" / f"{name}.py"]
             own = next((file for file in files if file.exists()), None)
-            if own and name not in seen and name != "dawnsift.sampling.polychord":
+            if own and name not in seen:
                 seen[name] = False
                 imports_of(own, seen)
             elif not name.startswith(("dawnsift", "_")):
@@ -92,18 +117,18 @@ def imports_of(path, seen):
     return seen
 
 
-def test_each_environment_imports_what_its_rules_use_outside_snakemake(run):
-    workflow(run[0], "--sdm", "conda", "--conda-create-envs-only", overlay=OVERLAY)
-    folder = Path(os.environ.get("SNAKEMAKE_CONDA_PREFIX", run[0] / ".snakemake" / "conda"))
-    prefixes = {file.read_text(): file.with_suffix("") for file in folder.glob("*.yaml")}
+def test_each_environment_imports_what_its_rules_use_outside_snakemake(tmp_path, conda):
+    workflow(tmp_path, "--sdm", "conda", "--conda-prefix", conda, "--conda-create-envs-only")
+    prefixes = {file.read_text(): file.with_suffix("") for file in conda.glob("*.yaml")}
     rules = "".join(file.read_text() for file in ROOT.glob("rules/*.smk"))
     rules = rules.replace("    TORCH_ENV", '    "../envs/torch.yaml"')
     wanted = {}
     for env, script in re.findall(
         r'"\.\./(envs/\w+\.yaml)"(?:(?!rule ).)*?"\.\./(scripts/\w+\.py)"', rules, re.S
     ):
-        imports_of(ROOT / script, wanted.setdefault(env, {}))
-    assert len(wanted) >= 4
+        unused = [name for name, envs in ON_DEMAND.items() if Path(env).stem not in envs]
+        imports_of(ROOT / script, wanted.setdefault(env, dict.fromkeys(unused, False)))
+    assert len(wanted) == 5
     for env, modules in wanted.items():
         python = prefixes[(ROOT / env).read_text()] / "bin" / "python"
         outside = ", ".join(name for name, is_outside in modules.items() if is_outside)
