@@ -1,4 +1,4 @@
-"""Seconds a spectrum on the paper's grid. The peer takes minutes, so it runs only with --full."""
+"""Seconds a spectrum on the paper's grid. The peer makes 4 draws, or with --full its 200."""
 
 import time
 from dataclasses import asdict
@@ -23,12 +23,13 @@ def realisations(count):
 
 def rows(full):
     peer_seconds = None
+    draws = 200 if full else 4
     (spectrum,), mean = realisations(1)
-    if full and installed("psdenoiser"):
+    if installed("psdenoiser"):
         from astropy import units
         from psdenoiser import Denoiser
 
-        peer, start = Denoiser(), time.perf_counter()
+        peer, start = Denoiser(nsamples=draws), time.perf_counter()
         theirs = peer.predict(spectrum * units.mK**2, peer.kperp, peer.kpar).deltasq_median.value
         peer_seconds = time.perf_counter() - start
         ours = denoise(spectrum, **asdict(GRID)).delta2
@@ -38,4 +39,4 @@ def rows(full):
     for name, count in {"denoise_single": 1, "denoise": 200, "denoise_large": 20_000}.items():
         spectra, _ = realisations(count)
         seconds = best_of(lambda spectra=spectra: denoise(spectra, **asdict(GRID)), 2)
-        yield row(name, seconds / count, "21cmPSDenoiser", peer_seconds)
+        yield row(name, seconds / count, f"21cmPSDenoiser with {draws} draws", peer_seconds)

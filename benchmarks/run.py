@@ -12,7 +12,7 @@ MODULES = ("likelihood", "cylindrical_spectrum", "denoise")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("modules", nargs="*", default=MODULES)
-parser.add_argument("--full", action="store_true", help="also run peers that take over a minute")
+parser.add_argument("--full", action="store_true", help="run the peers as shipped: 10 minutes")
 options = parser.parse_args()
 for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[name] = "1"
