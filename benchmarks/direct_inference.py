@@ -15,12 +15,15 @@ FREE = {
 }
 MODES = {"interpolated": {}, "direct": {"mode": "direct", "sampler": {"engine": "grid"}}}
 
+RUN = Path("results/one-parameter")
+
+RUN.mkdir(parents=True, exist_ok=True)
 bands = {}
 for mode, changes in MODES.items():
-    record = Path("results/one-parameter/inference/denoised/fit.json")
-    settings = ["name=one-parameter", f"inference={json.dumps(FREE | changes)}"]
+    record, settings = RUN / "inference/denoised/fit.json", RUN / f"{mode}.json"
+    settings.write_text(json.dumps({"name": RUN.name, "inference": FREE | changes}))
     subprocess.run(
-        [sys.executable, "-m", "dawnsift", "run", record, "--config", *settings], check=True
+        [sys.executable, "-m", "dawnsift", "run", record, "--configfile", settings], check=True
     )
     bands[mode] = json.loads(record.read_text())["posterior"]["log_f_esc"]
 widths = {mode: band["upper_68"] - band["lower_68"] for mode, band in bands.items()}
