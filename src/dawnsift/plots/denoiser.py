@@ -48,6 +48,7 @@ class Test:
         axes.set(
             xscale="log", yscale="log", xlabel=r"$k_\perp$ [1/Mpc]", ylabel=r"$k_\parallel$ [1/Mpc]"
         )
+        axes.tick_params(which="minor", labelbottom=False)  # they overlap on a narrow range
         axes.set_title(title, fontsize=10)
         axes.label_outer()
         return mesh
