@@ -23,6 +23,7 @@ try:
 except InputError as error:
     sys.exit(f"The config cannot be used:\n{error}")
 
+SIMULATED = True  # whether the truth and null data exist
 RUN = f"results/{config['name']}"
 CACHE = os.path.expanduser(config["cache"])
 os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(f"{CACHE}/numba"))

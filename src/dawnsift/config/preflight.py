@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from dawnsift.config.costs import Cost, by_target
+from dawnsift.config.costs import by_target
+from dawnsift.config.costs.cost import Cost
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import ProgramError
 from dawnsift.programs import NEEDS, programs_in_use

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -25,6 +26,16 @@ class Chunk:
     uvw: Array  # [row, 3] in metres
     vis: Array  # [channel, row] in Jy
     first_channel: int
+    weight: Array | None = None  # [channel, row], zero where flagged; None if all are one
+
+
+class Visibilities(Protocol):
+    """What can be imaged. The values of flagged visibilities must be finite."""
+
+    freq_hz: Array
+    centre: Direction
+
+    def chunks(self) -> Iterator[Chunk]: ...
 
 
 class Dataset:

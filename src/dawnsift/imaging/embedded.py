@@ -6,7 +6,7 @@ import numpy as np
 import radler
 
 from dawnsift.image import ImageCube
-from dawnsift.imaging.dataset import Dataset
+from dawnsift.imaging.dataset import Visibilities
 from dawnsift.imaging.imager import Imager, ImageSettings, split_evenly
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
 from dawnsift.progress import logger
@@ -15,7 +15,7 @@ from dawnsift.units import Settings
 MAJOR_CYCLE_ACCURACY = 1e-4
 
 
-def image(dataset: Dataset, image: ImageSettings, psf: bool = False) -> ImageCube:
+def image(dataset: Visibilities, image: ImageSettings, psf: bool = False) -> ImageCube:
     """The dirty image, or the PSF, of each channel."""
     imager = Imager(dataset, image)
     return imager.psf() if psf else imager.dirty()
@@ -41,7 +41,7 @@ def _radler_settings(image: ImageSettings, pixel: float, settings: Settings) -> 
 
 
 def clean(
-    dataset: Dataset, image: ImageSettings, settings: Settings, channels: int | None = None
+    dataset: Visibilities, image: ImageSettings, settings: Settings, channels: int | None = None
 ) -> Deconvolution:
     """Deconvolve the first `channels` of a data set, or all, with the `clean` settings.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dawnsift.image import Grid, ImageCube
 from dawnsift.imaging import gridder
-from dawnsift.imaging.dataset import Chunk, Dataset
+from dawnsift.imaging.dataset import Chunk, Visibilities
 from dawnsift.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
 
 
@@ -43,7 +43,7 @@ class Imager:
     """Images a data set in groups of channels, by default one channel each."""
 
     def __init__(
-        self, dataset: Dataset, settings: ImageSettings, groups: list[slice] | None = None
+        self, dataset: Visibilities, settings: ImageSettings, groups: list[slice] | None = None
     ) -> None:
         self._dataset, self._settings = dataset, settings
         self._groups = groups or split_evenly(len(dataset.freq_hz), len(dataset.freq_hz))
@@ -78,17 +78,21 @@ class Imager:
         if settings.weighting == "uniform":
             counts = np.zeros(len(weights))
             for chunk in self._dataset.chunks():
-                for _, freq, _ in self._parts(chunk):
-                    held = gridder.in_reach(chunk.uvw, freq, self.grid)
-                    counts += np.bincount(self._cells(chunk.uvw, freq)[held], minlength=len(counts))
-            weights /= np.maximum(counts, 1)
+                for _, freq, channels in self._parts(chunk):
+                    own = self._natural(chunk, freq, channels).ravel()
+                    counts += np.bincount(self._cells(chunk.uvw, freq).ravel(), own, len(counts))
+            weights /= np.where(counts > 0, counts, 1)
         return weights
 
-    def _weights(self, uvw: Array, freq_hz: Array) -> Array:
-        weights = gridder.in_reach(uvw, freq_hz, self.grid).astype(float)
-        return (
-            weights if self._by_cell is None else weights * self._by_cell[self._cells(uvw, freq_hz)]
-        )
+    def _natural(self, chunk: Chunk, freq_hz: Array, channels: slice) -> Array:
+        held = gridder.in_reach(chunk.uvw, freq_hz, self.grid).astype(float)
+        return held if chunk.weight is None else held * chunk.weight[channels].T
+
+    def _weights(self, chunk: Chunk, freq_hz: Array, channels: slice) -> Array:
+        weights = self._natural(chunk, freq_hz, channels)
+        if self._by_cell is None:
+            return weights
+        return weights * self._by_cell[self._cells(chunk.uvw, freq_hz)]
 
     def _grid(self, values: Callable[[Array, Array, Array], Array | float]) -> ImageCube:
         """Image `values(uvw, freq_hz, vis)`, where visibilities are [row, channel]."""
@@ -96,7 +100,7 @@ class Imager:
         total = np.zeros(len(self._groups))
         for chunk in self._dataset.chunks():
             for number, freq, channels in self._parts(chunk):
-                weights = self._weights(chunk.uvw, freq)
+                weights = self._weights(chunk, freq, channels)
                 vis = weights * values(chunk.uvw, freq, chunk.vis[channels].T)
                 accuracy = self._settings.accuracy
                 images[number] += gridder.to_image(vis, chunk.uvw, freq, self.grid, accuracy)

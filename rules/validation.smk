@@ -1,0 +1,1 @@
+# Injections, null realisations and coverage.

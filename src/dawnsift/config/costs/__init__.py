@@ -1,0 +1,25 @@
+"""What each rule's jobs cost, for `dawnsift check` and for the resources asked of a scheduler.
+
+The coefficients are measured: `python benchmarks/costs.py` sets them beside a finished run's.
+"""
+
+from dawnsift.config.costs.analysis import analysis_costs
+from dawnsift.config.costs.cost import Cost
+from dawnsift.config.costs.denoiser import denoiser_costs, inference_costs
+from dawnsift.config.costs.figures import figure_costs
+from dawnsift.config.costs.simulation import sky_costs, visibility_costs
+from dawnsift.units import Settings
+
+
+def by_target(config: Settings) -> dict[str, dict[str, Cost]]:
+    """Each rule's cost in a run from nothing. Temporary visibilities count towards the disk."""
+    return {
+        "gpr": sky_costs(config) | visibility_costs(config) | analysis_costs(config),
+        "denoiser": denoiser_costs(config),
+        "inference": inference_costs(config),
+        "figures": figure_costs(config),
+    }
+
+
+def estimate(config: Settings) -> dict[str, Cost]:
+    return {rule: cost for costs in by_target(config).values() for rule, cost in costs.items()}
