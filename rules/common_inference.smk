@@ -34,14 +34,14 @@ BATCHES = {
     },
 }
 # The record of what the simulations are, which a run that borrows them must share.
-SIMULATED = digest(
+SIMULATIONS_KEY = digest(
     [INFERENCE[key] for key in ("model", "free", "fixed")], STAGE_VERSIONS["ensemble"]
 )
 
 
 def simulations(*batches, borrowed=True):
     run = borrowed and INFERENCE["simulations_from"] or config["name"]
-    pattern = f"results/{run}/inference/simulations-{SIMULATED}/{{batch}}/{{job}}.npz"
+    pattern = f"results/{run}/inference/simulations-{SIMULATIONS_KEY}/{{batch}}/{{job}}.npz"
     return [
         file
         for name in batches

@@ -32,7 +32,7 @@ rule design:
         * (w.batch != ROUNDS[0] and INFERENCE["likelihoods"]["spectrum"]),
         denoiser=lambda w: DENOISER_INPUT * (w.batch != ROUNDS[0]),
     output:
-        f"{INFERRED}/simulations-{SIMULATED}/{{batch}}.npz",
+        f"{INFERRED}/simulations-{SIMULATIONS_KEY}/{{batch}}.npz",
     log:
         f"{RUN}/logs/design/{{batch}}.log",
     benchmark:
@@ -61,7 +61,7 @@ rule forward_models:
     input:
         lambda w: expand(rules.design.output, batch=BATCHES[w.batch][2]),
     output:
-        f"{INFERRED}/simulations-{SIMULATED}/{{batch}}/{{job}}.npz",
+        f"{INFERRED}/simulations-{SIMULATIONS_KEY}/{{batch}}/{{job}}.npz",
     log:
         f"{RUN}/logs/forward_models/{{batch}}/{{job}}.log",
     benchmark:

@@ -5,9 +5,9 @@ rule report:
     """One self-contained page."""
     input:
         summary=f"{RUN}/gpr/summary.json",
-        spectra=expand(f"{RUN}/spectra/{{cube}}.npz", cube=["signal", "observed", "data"]),
+        spectra=expand(f"{RUN}/spectra/{{cube}}.npz", cube=["signal", "observed"] * SIMULATED + ["data"]),
         images=expand(
-            f"{RUN}/images/deconvolved/{{component}}.fits", component=[*DATASETS["data"], "data"]
+            f"{RUN}/images/deconvolved/{{component}}.fits", component=[*DATASETS["data"], "data"] if SIMULATED else []
         ),
     output:
         f"{RUN}/report.html",

@@ -39,6 +39,6 @@ def render_report(
         version=__version__,
         recovered=data_url(recovered_spectra(summary)),
         cylindrical=data_url(cylindrical_spectra(_titled(spectra))),
-        images=data_url(sky_images(_titled(images))),
-        image_mhz=images["data"].freq_hz[0] / 1e6,
+        images=data_url(sky_images(_titled(images))) if images else None,
+        image_mhz=images["data"].freq_hz[0] / 1e6 if images else None,
     )
