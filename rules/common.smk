@@ -24,6 +24,7 @@ except InputError as error:
     sys.exit(f"The config cannot be used:\n{error}")
 
 SIMULATED = True  # whether the truth and null data exist
+THROUGH_SUBTRACTION = True  # whether a signal can be injected before the subtraction
 RUN = f"results/{config['name']}"
 CACHE = os.path.expanduser(config["cache"])
 os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(f"{CACHE}/numba"))
@@ -52,6 +53,8 @@ SKY_FILES = {
     "diffuse": "diffuse.fits",
     "signal": "signal.fits",
 }
+SKIES = "|".join([*SKY_FILES, r"injection_\d+"])
+IMAGES = r"psf|observed|data|null|signal|noise|injection_\d+|injected_\d+"
 DATASETS = {
     "data": ["sources", "diffuse", "signal", "noise"],
     "null": ["sources", "diffuse", "null_noise"],
@@ -71,7 +74,7 @@ VAE = f"{VAE_FOLDER}/decoder-{digest(config['vae']['training'])}"
 
 
 wildcard_constraints:
-    dataset="data|null",
+    dataset=r"data|null|injected_\d+",
     part=r"snapshot|\d+-\d+",
     block=r"\d+-\d+",
     model="[^/]+",
@@ -104,10 +107,22 @@ def visibilities(added, subtracted=(), parts=BLOCKS):
     }
 
 
+def sky_file(component):
+    return f"{RUN}/sky/{SKY_FILES.get(component, component+ '.fits')}"
+
+
+def before_clean(name):
+    """What CLEAN is given. An injection is too faint to change which sources are found."""
+    if name in DATASETS:
+        return DATASETS[name], [f"{name}_points"]
+    return [*DATASETS["data"], name.replace("injected", "injection")], ["data_points"]
+
+
 def recipe(name):
     """The components that an image adds and subtracts. Data sets are imaged after subtraction."""
-    if name in DATASETS:
-        return DATASETS[name], [f"{name}_points", f"{name}_extended"]
+    if name in DATASETS or name.startswith("injected_"):
+        added, subtracted = before_clean(name)
+        return added, [*subtracted, f"{name}_extended"]
     if name == "psf":
         return ["noise"], []  # any component has the same baselines
     return DATASETS["data"] if name == "observed" else [name], []
