@@ -12,7 +12,7 @@ rule image:
     benchmark:
         f"{RUN}/benchmarks/image/{{cube}}/{{block}}.tsv"
     wildcard_constraints:
-        cube="psf|observed|data|null|signal|noise",
+        cube=IMAGES,
     conda:
         "../envs/radio.yaml"
     threads: threads_for("imaging")

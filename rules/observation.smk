@@ -4,7 +4,7 @@
 rule observe:
     """One component of the sky, through the beam."""
     input:
-        sky=lambda w: f"{RUN}/sky/{SKY_FILES[w.component]}",
+        sky=lambda w: sky_file(w.component),
     output:
         component_ms(),
     log:
@@ -12,7 +12,7 @@ rule observe:
     benchmark:
         f"{RUN}/benchmarks/observe/{{component}}/{{part}}.tsv"
     wildcard_constraints:
-        component="|".join(SKY_FILES),
+        component=SKIES,
     conda:
         "../envs/radio.yaml"
     threads: threads_for("visibilities")

@@ -79,7 +79,7 @@ rule predict_points:
 rule clean_extended:
     """Multiscale, joined-channel CLEAN of what the sources leave."""
     input:
-        unpack(lambda w: visibilities(DATASETS[w.dataset], [f"{w.dataset}_points"])),
+        unpack(lambda w: visibilities(*before_clean(w.dataset))),
     output:
         model=f"{RUN}/subtraction/{{dataset}}/{EXTENDED}",
         restored=f"{RUN}/subtraction/{{dataset}}/natural.fits",
