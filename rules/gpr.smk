@@ -83,10 +83,10 @@ rule compare:
             for dataset in DATASETS
         },
         recovered=expand(f"{RUN}/gpr/spectra/{{model}}.npz", model=MODELS),
-        truth=f"{RUN}/spectra/signal.npz",
-        before=f"{RUN}/spectra/observed.npz",
+        truth=[f"{RUN}/spectra/signal.npz"] * SIMULATED,
+        before=[f"{RUN}/spectra/observed.npz"] * SIMULATED,
         after=f"{RUN}/spectra/data.npz",
-        catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
+        catalogue=[f"{RUN}/subtraction/data/points.catalogue.fits"] * SIMULATED,
     output:
         f"{RUN}/gpr/summary.json",
     log:

@@ -10,22 +10,22 @@ def pair(dataset: str, number: int) -> Pair:
     return Pair(*(read_json(path, "fit") for path in paths))
 
 
-truth, before, after = (
-    read_arrays(job.input[key], "spectra") for key in ("truth", "before", "after")
-)
+after, truth, subtraction = read_arrays(job.input.after, "spectra"), None, None
+if job.input.truth:
+    truth = read_arrays(job.input.truth[0], "spectra")["delta2_mk2"]
+    subtraction = {
+        "sources": len(read_catalogue(job.input.catalogue[0])),
+        "std_before_k": read_arrays(job.input.before[0], "spectra")["std_real_k"],
+        "std_after_k": after["std_real_k"],
+    }
 models = {
     name: score_model(
         pair("data", number),
-        pair("null", number),
+        pair("null", number) if job.input.truth else None,
         read_arrays(job.input.recovered[number], "spectra"),
-        truth["delta2_mk2"],
+        truth,
     )
     for number, name in enumerate(job.params.models)
-}
-subtraction = {
-    "sources": len(read_catalogue(job.input.catalogue)),
-    "std_before_k": before["std_real_k"],
-    "std_after_k": after["std_real_k"],
 }
 extra = {"subtraction": subtraction, "noise_mk2": after["noise_mk2"]}
 write_json(job.output[0], "summary", job.params.run | rank(models) | extra)

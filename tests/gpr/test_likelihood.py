@@ -7,9 +7,9 @@ from scipy.linalg import null_space
 from scipy.stats import multivariate_normal
 
 from dawnsift.gpr.data import BinnedData
-from dawnsift.gpr.kernels import tabulated
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.signal_kernels import tabulated
 from support import config, gaussian_cube, random_decoder
 
 MODELS = config()["gpr"]["models"]

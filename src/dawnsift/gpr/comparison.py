@@ -46,27 +46,41 @@ def z_scores(median: Array, lower: Array, upper: Array, truth: Array) -> Array:
     )
 
 
-def _rms(values: Array) -> float:
+def rms(values: Array) -> float:
     return float(np.sqrt(np.mean(values**2)))
 
 
-def score_model(data: Pair, null: Pair, spectrum: dict[str, Array], truth: Array) -> Record:
-    """One model's entry in the summary."""
+def _against_truth(spectrum: dict[str, Array], truth: Array | None) -> Record:
+    if truth is None:
+        unknown = dict.fromkeys(("truth_mk2", "z", "z_paper"))
+        return dict.fromkeys(("rmse_mk2", "rms_z", "rms_z_paper")) | {
+            "spectrum": spectrum | unknown
+        }
     median = spectrum["delta2_mk2"]
     z = z_scores(median, spectrum["lower_68"], spectrum["upper_68"], truth)
     z_paper = z_scores(median, spectrum["lower_68_paper"], spectrum["upper_68_paper"], truth)
-    fits = {"data": data.model, "data_no21": data.twin, "null": null.model, "null_no21": null.twin}
+    return {
+        "rmse_mk2": rms(median - truth),
+        "rms_z": rms(z),
+        "rms_z_paper": rms(z_paper),
+        "spectrum": {**spectrum, "truth_mk2": truth, "z": z, "z_paper": z_paper},
+    }
+
+
+def score_model(
+    data: Pair, null: Pair | None, spectrum: dict[str, Array], truth: Array | None
+) -> Record:
+    """One model's entry in the summary. Real data have neither null data nor a truth."""
+    fits = {"data": data.model, "data_no21": data.twin}
+    fits |= {"null": null.model, "null_no21": null.twin} if null else {}
     return {
         "log_z": data.model["log_z"],
         "log_z_err": data.model["log_z_err"],
         "log_z_no21": data.twin["log_z"],
         "log_z_no21_err": data.twin["log_z_err"],
         "delta_log_z_21": data.delta_log_z_21,
-        "rmse_mk2": _rms(median - truth),
-        "rms_z": _rms(z),
-        "rms_z_paper": _rms(z_paper),
-        "null": null_test(null),
-        "spectrum": {**spectrum, "truth_mk2": truth, "z": z, "z_paper": z_paper},
+        "null": null_test(null) if null else dict.fromkeys(null_test(data)),
+        **_against_truth(spectrum, truth),
         "posterior": data.model["posterior"],
         "samplers": {name: record["sampler"] for name, record in fits.items()},
     }

@@ -1,6 +1,6 @@
 """A cube as the Gaussian processes see it: normalised real columns, in bins of baseline length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -11,6 +11,12 @@ from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
 from dawnsift.spectra.power import baseline_bins
 from dawnsift.units import Array
+
+ON_GRID = 1e-3  # of a channel's width
+
+
+def _columns(visibilities: Array, cells: list[Array], scale_k: float) -> list[Array]:
+    return [np.c_[visibilities[:, own].real, visibilities[:, own].imag] / scale_k for own in cells]
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,7 @@ class BinnedData:
         if not cells or not 0 < scale < np.inf:
             raise InputError("The cube has no finite, varying data in the range of baselines.")
         return cls(
-            [np.c_[cube.data[:, own].real, cube.data[:, own].imag] / scale for own in cells],
+            _columns(cube.data, cells, scale),
             cells,
             np.stack([cube.noise_variance[:, own].mean(axis=1) for own in cells], 1) / scale**2,
             middles,
@@ -41,9 +47,26 @@ class BinnedData:
             scale,
         )
 
+    def holding(self, visibilities: Array) -> Self:
+        """Other visibilities [channel, cell] of the same cells, in the same units."""
+        return replace(self, columns=_columns(visibilities, self.cells, self.scale_k))
+
+    @cached_property
+    def channels(self) -> Array:
+        """Where each channel is in `band_hz`."""
+        steps = np.diff(self.freq_hz)
+        return np.r_[0, np.cumsum(np.rint(steps / steps.min()).astype(int))]
+
+    @cached_property
+    def band_hz(self) -> Array:
+        """The channels, with the flagged ones put back."""
+        filled = np.interp(np.arange(self.channels[-1] + 1), self.channels, self.freq_hz)
+        even = np.linspace(filled[0], filled[-1], len(filled))
+        return even if np.abs(filled - even).max() < ON_GRID * (even[1] - even[0]) else filled
+
     @cached_property
     def _lags(self) -> tuple[Array, Array]:
-        separation = np.round(np.abs(self.freq_hz[:, None] - self.freq_hz))
+        separation = np.round(np.abs(self.band_hz[:, None] - self.band_hz), 3)
         distinct, index = np.unique(separation, return_inverse=True)
         return distinct / 1e6, index.reshape(separation.shape)
 
@@ -53,9 +76,19 @@ class BinnedData:
         return self._lags[0]
 
     @property
-    def lag_index(self) -> Array:
-        """Which of them each pair of channels has."""
+    def band_lag_index(self) -> Array:
+        """Which of them each pair of `band_hz` has."""
         return self._lags[1]
+
+    @cached_property
+    def lag_index(self) -> Array:
+        """The same, for the channels that hold data."""
+        return self.band_lag_index[np.ix_(self.channels, self.channels)]
+
+    @property
+    def horizon_us(self) -> Array:
+        """The delay of a source on the horizon, for each bin."""
+        return self.baseline / (self.freq_hz.mean() / 1e6)
 
     @cached_property
     def geometry(self) -> Geometry:

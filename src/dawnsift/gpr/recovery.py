@@ -1,56 +1,113 @@
-"""The 21-cm power spectrum that a fitted model predicts, and its credible bands."""
+"""What a fitted model predicts: its components, and the 21-cm power with its credible bands."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy import linalg
 from scipy.special import ndtr
 
 from dawnsift.cube import VisibilityCube
+from dawnsift.gpr.data import BinnedData
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.sampling.result import Result
-from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
+from dawnsift.spectra.power import DelayTransform, SphericalBins, inverse_variance, spherical_bins
 from dawnsift.units import Array, Settings
 
 BANDS = {"68": 1, "95": 2, "997": 3}  # each band's name, and its reach in standard deviations
+COMPONENT_POINTS = 20
 
 
-def conditional(
-    total: Array, component: Array, columns: Array, basis: Array
-) -> tuple[Array, Array]:
-    """Mean and covariance of `basis @ component`, given the columns less their frequency mean."""
+@dataclass(frozen=True)
+class Estimator:
+    """The spherical spectrum of the whole band. A model predicts the flagged channels too."""
+
+    basis: Array  # [(delay, cosine or sine), channel]
+    weights: Array  # [shell, delay, cell]
+    shells: SphericalBins
+    correlation: float  # how many modes are worth one
+
+    @classmethod
+    def of(cls, cube: VisibilityCube, data: BinnedData, settings: Settings) -> Self:
+        transform = DelayTransform(replace(cube, freq_hz=data.band_hz), settings["taper"])
+        edges, binned = np.array(settings["k_edges_h_mpc"]), np.zeros(len(cube.u))
+        binned[np.concatenate(data.cells)] = 1
+        shells = spherical_bins(transform, edges, inverse_variance(cube) * binned)
+        used = shells.weights.any(axis=(0, 2))
+        basis = transform.basis[used].reshape(-1, len(data.band_hz))
+        return cls(basis, shells.weights[:, used], shells, transform.correlation)
+
+    def delta2(self, visibilities: Array) -> Array:
+        """Of a field [band channel, cell] in kelvin."""
+        power = np.abs(self.basis @ visibilities).reshape(-1, 2, visibilities.shape[1]) ** 2
+        return np.tensordot(self.weights, power.sum(axis=1), 2)
+
+
+def whitening(total: Array) -> Array:
+    """W [channel - 1, channel], blind to the mean over frequency, for which W total W^T = 1."""
     differences = np.c_[np.eye(len(total) - 1), -np.ones(len(total) - 1)]
-    root = linalg.cholesky(differences @ total @ differences.T, lower=True)
-    whiten = linalg.solve_triangular(root, differences, lower=True)
-    gain = basis @ component @ whiten.T
-    return gain @ whiten @ columns, basis @ component @ basis.T - gain @ gain.T
+    rows = total[:-1] - total[-1]
+    root = linalg.cholesky(rows[:, :-1] - rows[:, -1:], lower=True, check_finite=False)
+    return np.asarray(linalg.solve_triangular(root, differences, lower=True, check_finite=False))
 
 
-def _signal_spectra(
-    model: Model, point: Array, basis: Array, weights: Array, count: int, rng: np.random.Generator
+def _power_draws(
+    model: Model,
+    point: Array,
+    only: Collection[str],
+    estimator: Estimator,
+    count: int,
+    rng: np.random.Generator,
 ) -> Array:
-    """Delta^2 [draw, shell] of draws of the signal: its mean alone would lose power."""
-    data = model.data
-    (total,), (noise_scale,) = model.covariance(point[None])
-    (signal,), _ = model.covariance(point[None], only=SIGNAL)
-    spectra = np.zeros((count, len(weights)))
-    for b, (columns, cells) in enumerate(zip(data.columns, data.cells, strict=True)):
-        full = total[data.lag_index, b] + np.diag(noise_scale * data.noise[:, b])
-        mean, covariance = conditional(full, signal[data.lag_index, b], columns, basis)
+    """Delta^2 [draw, shell] of draws of some components: their mean alone would lose power."""
+    data, basis = model.data, estimator.basis
+    (own,), _ = model.covariance(point[None], only)
+    spectra = np.zeros((count, len(estimator.weights)))
+    for b, total in enumerate(model.matrices(point)):
+        whiten, cross = whitening(total), basis @ own[:, b].take(data.band_lag_index)
+        gain = cross[:, data.channels] @ whiten.T
+        mean, covariance = gain @ (whiten @ data.columns[b]), cross @ basis.T - gain @ gain.T
         variance, axes = np.linalg.eigh(covariance)
         white = rng.standard_normal((count, *mean.shape))
         draws = mean + axes * np.sqrt(np.maximum(variance, 0)) @ white
         # Rows are (delay, cosine or sine), and columns (real or imaginary, cell).
-        power = np.sum(draws.reshape(count, -1, 4, len(cells)) ** 2, axis=2)
-        spectra += np.tensordot(power, weights[..., cells], axes=([1, 2], [1, 2]))
+        power = np.sum(draws.reshape(count, -1, 4, len(data.cells[b])) ** 2, axis=2)
+        spectra += np.tensordot(power, estimator.weights[..., data.cells[b]], ([1, 2], [1, 2]))
     return spectra * data.scale_k**2
 
 
-def _bands(draws: Array, suffix: str = "") -> dict[str, Array]:
+def power_draws(
+    model: Model,
+    fitted: Result,
+    estimator: Estimator,
+    counts: tuple[int, int],
+    rng: np.random.Generator,
+    only: Collection[str] = (SIGNAL,),
+) -> Array:
+    """Delta^2 [draw, shell] in the observed field, for `counts` posterior points and fields of each."""
+    points, fields = counts
+    return np.concatenate(
+        [_power_draws(model, p, only, estimator, fields, rng) for p in fitted.draw(points, rng)]
+    )
+
+
+def bands(draws: Array, suffix: str = "") -> dict[str, Array]:
     return {
         f"{side}_{name}{suffix}": np.quantile(draws, ndtr(sign * reach), axis=0)
         for name, reach in BANDS.items()
         for side, sign in (("lower", -1), ("upper", 1))
     }
+
+
+def with_sample_variance(
+    draws: Array, estimator: Estimator, repeats: int, rng: np.random.Generator
+) -> Array:
+    """Draws of the universe's mean power, from those of the power in the observed field."""
+    independent = estimator.shells.modes / estimator.correlation
+    repeated = np.repeat(draws, repeats, axis=0)
+    return np.asarray(repeated * independent / rng.gamma(independent, size=repeated.shape))
 
 
 def recover_spectrum(
@@ -62,23 +119,36 @@ def recover_spectrum(
     variance as Liu et al. do, with every mode independent. The upper limit and the covariance
     add the larger sample variance that the frequency taper and the beam leave.
     """
-    transform = DelayTransform(cube, settings["taper"])
-    shells = spherical_bins(transform, np.array(settings["k_edges_h_mpc"]), inverse_variance(cube))
-    used = shells.weights.any(axis=(0, 2))
-    basis, weights = transform.basis[used].reshape(-1, len(cube.freq_hz)), shells.weights[:, used]
-    points, fields, repeats = settings["draws"]
-    draws = np.concatenate(
-        [_signal_spectra(model, p, basis, weights, fields, rng) for p in fitted.draw(points, rng)]
+    estimator, (points, fields, repeats) = (
+        Estimator.of(cube, model.data, settings),
+        settings["draws"],
     )
+    draws = power_draws(model, fitted, estimator, (points, fields), rng)
     repeated = np.repeat(draws, repeats, axis=0)
-    paper = repeated * (1 + rng.standard_normal(repeated.shape) / np.sqrt(shells.modes))
-    independent = shells.modes / transform.correlation
-    ensemble = repeated * independent / rng.gamma(independent, size=repeated.shape)
+    paper = repeated * (1 + rng.standard_normal(repeated.shape) / np.sqrt(estimator.shells.modes))
+    ensemble = with_sample_variance(draws, estimator, repeats, rng)
     return {
-        "k_h_mpc": shells.k,
+        "k_h_mpc": estimator.shells.k,
         "delta2_mk2": np.median(draws, axis=0),
-        **_bands(draws),
-        **_bands(paper, "_paper"),
+        **bands(draws),
+        **bands(paper, "_paper"),
         "upper_limit_95": np.quantile(ensemble, 0.95, axis=0),
         "covariance_mk4": np.atleast_2d(np.cov(ensemble.T)),
     }
+
+
+def component_means(model: Model, fitted: Result, rng: np.random.Generator) -> dict[str, Array]:
+    """Each sky component's posterior mean [channel, cell] in kelvin. The rest of the data is noise.
+
+    A mean has less power than the component itself, so take spectra from `recover_spectrum`.
+    """
+    data, points = model.data, fitted.draw(COMPONENT_POINTS, rng)
+    shape = len(data.freq_hz), 1 + max(cells.max() for cells in data.cells)
+    means = {name: np.zeros(shape, complex) for name in model.sky}
+    for point in points:
+        own = {name: model.covariance(point[None], [name])[0][0] for name in model.sky}
+        for b, total in enumerate(model.matrices(point)):
+            real, imaginary = np.hsplit(np.linalg.solve(total, data.columns[b]), 2)
+            for name, mean in means.items():
+                mean[:, data.cells[b]] += own[name][data.lag_index, b] @ (real + 1j * imaginary)
+    return {name: mean * data.scale_k / len(points) for name, mean in means.items()}

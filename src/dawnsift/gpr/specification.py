@@ -18,12 +18,16 @@ KERNELS: dict[str, tuple[list[set[str]], set[str]]] = {
     "matern32": _STATIONARY,
     "matern52": _STATIONARY,
     "rbf": _STATIONARY,
-    "vae": ([{"variance", "x1", "x2"}], set()),
-    "table": ([{"variance", "k_h_mpc", "delta2"}], set()),
+    "periodic": ([{"variance", "period_mhz", "smoothness"}], {"variance_index"}),
+    "horizon": ([{"variance", "wedge_buffer_us"}], {"variance_index"}),
+    "vae": ([{"variance", "x1", "x2"}], {"anisotropy"}),
+    "table": ([{"variance", "k_h_mpc", "delta2"}], {"anisotropy"}),
+    "curved": ([{"variance", "slope", "curvature"}], {"anisotropy"}),
+    "bands": ([{"variance", "k_h_mpc"}], set()),
     "noise": ([{"scale"}], set()),
 }
 NOT_PRIORS = {"kernel", "k_h_mpc", "delta2"}
-POSITIVE = {"variance", "length_mhz", "scale"}
+POSITIVE = {"variance", "length_mhz", "scale", "period_mhz", "smoothness"}
 
 
 def without_nulls(model: Settings) -> Settings:
@@ -49,13 +53,20 @@ def uses_vae(model: Settings) -> bool:
     return any(component["kernel"] == "vae" for component in model.values())
 
 
+def _parameters(component: Settings) -> Settings:
+    """Each band of a `bands` kernel has a variance of its own, with the same prior."""
+    if component["kernel"] == "bands":
+        bands = range(1, len(component["k_h_mpc"]))
+        return {f"variance_{band}": component["variance"] for band in bands}
+    return {key: component[key] for key in sorted(component) if key not in NOT_PRIORS}
+
+
 def priors(model: Settings, log_noise: float, where: str = "") -> dict[tuple[str, str], Prior]:
     """The prior of each (component, parameter), in an order that does not depend on the file's."""
     return {
         (name, key): Prior.parse(written, f"{where}{name}.{key}", log_noise)
         for name, component in sorted(model.items())
-        for key, written in sorted(component.items())
-        if key not in NOT_PRIORS
+        for key, written in _parameters(component).items()
     }
 
 
@@ -80,10 +91,9 @@ def _check_component(component: Settings, where: str) -> None:
         raise InputError(f"{where} needs {options}. Set an unwanted parameter to null.")
     if "length_index" in given and "length_mhz" not in given:
         raise InputError(f"{where}.length_index needs length_mhz.")
-    if kernel == "table":
-        k, delta2 = component["k_h_mpc"], component["delta2"]
-        if len(k) != len(delta2) or k != sorted(set(k)):
-            raise InputError(f"{where}: k_h_mpc must ascend, with one delta2 for each.")
+    k = component.get("k_h_mpc", [])
+    if k != sorted(set(k)) or len(k) != len(component.get("delta2", k)):
+        raise InputError(f"{where}: k_h_mpc must ascend, and a table needs one delta2 for each.")
 
 
 def check_model(model: Settings, where: str) -> None:
@@ -96,7 +106,7 @@ def check_model(model: Settings, where: str) -> None:
         raise InputError(f"{where} has more than one noise component.")
     parsed = priors(model, -20.0, f"{where}.")  # the noise is unknown yet, so take it as very low
     for (name, key), prior in parsed.items():
-        if key in POSITIVE and not prior.lowest > 0:
+        if key.rstrip("_0123456789") in POSITIVE and not prior.lowest > 0:
             raise InputError(f"{where}.{name}.{key} must be positive throughout its prior.")
     if all(prior.kind == "fixed" for (name, _), prior in parsed.items() if name != SIGNAL):
         raise InputError(f"{where} needs a free parameter outside its {SIGNAL} component.")

@@ -65,5 +65,12 @@ class Prior:
             return self.a + self.b * ndtri(unit)
         return self.a + (self.b - self.a) * unit
 
+    def to_unit(self, coordinate: Array) -> Array:
+        if self.kind == "normal":
+            from scipy.special import ndtr
+
+            return ndtr((coordinate - self.a) / self.b)
+        return (coordinate - self.a) / (self.b - self.a)
+
     def value(self, coordinate: Array) -> Array:
         return 10**coordinate if self.kind == "log10_uniform" else coordinate
