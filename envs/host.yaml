@@ -12,6 +12,7 @@ dependencies:
   - pip:
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.6.1
+      - import-linter==2.18
       - pytest==9.2.0
       - mypy==2.5.0
       - snakefmt==2.1.0

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -18,6 +19,13 @@ def _run(arguments: list[str]) -> None:
             arguments[position] = str(bundled) if bundled.is_dir() else word
     snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     os.execv(sys.executable, snakemake + arguments)
+
+
+def _init(options: argparse.Namespace) -> None:
+    from dawnsift.config.template import write_template
+
+    write_template(options.file)
+    print(f"Edit {options.file}, then: dawnsift run --configfile {shlex.quote(str(options.file))}")
 
 
 def _check(options: argparse.Namespace) -> None:
@@ -40,6 +48,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    init = commands.add_parser("init", help="write a commented config to start from")
+    init.add_argument(
+        "file", type=Path, nargs="?", default="config.yaml", help="default: %(default)s"
+    )
+    init.set_defaults(action=_init)
     commands.add_parser("run", help="run the workflow in this folder; takes Snakemake's options")
     check = commands.add_parser(
         "check", help="check a config, find its programs, estimate its cost"
