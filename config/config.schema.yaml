@@ -68,6 +68,7 @@ properties:
       time_samples: *count
       core_radius_m: *optional_positive
       max_baseline_m: *optional_positive
+      condensed: {type: boolean}
       bandwidth_smearing: {type: boolean}
   snapshot:
     type: object

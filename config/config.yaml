@@ -32,6 +32,7 @@ observation: # one track, centred on the field's transit
   time_samples: 8 # STAND-IN for 1440; each has a beam of its own
   core_radius_m: 500 # STAND-IN: only the stations this near the centre; null for all
   max_baseline_m: 750 # STAND-IN; null for all
+  condensed: false # store a few weighted times that image as all the samples do: see docs/performance.md
   bandwidth_smearing: false # average the fringes of catalogue sources over each channel
 
 snapshot: # the central moment of the track, with every station, in which sources are found
@@ -218,6 +219,24 @@ gpr:
         variance: [log10_uniform, noise - 4, 0]
         x1: [uniform, -6, 6]
         x2: [uniform, -6, 6]
+    excess_variance: # an example: `analytic` with a term for what calibration leaves, as LOFAR uses
+      intrinsic:
+        kernel: matern52
+        variance: [log10_uniform, -2, 3]
+        length_mhz: [uniform, 5, 300]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 0.5]
+        wedge_angle_rad: [uniform, 0, 0.5]
+        wedge_buffer_us: [uniform, 0, 0.5]
+      excess:
+        kernel: matern52
+        variance: [log10_uniform, noise - 4, 0]
+        length_mhz: [uniform, 0.1, 1]
+      signal:
+        kernel: exponential
+        variance: [log10_uniform, noise - 4, 0]
+        length_mhz: [uniform, 0.05, 3]
 
 denoiser: # see docs/denoiser.md
   seed: 1 # of the ensembles, which are kept in the cache, and of the training

@@ -31,6 +31,8 @@ def _observation_faults(config: Settings) -> Iterator[str]:
     hour_angle = np.pi * config["observation"]["track_hours"] / 24
     if np.sin(site) * np.sin(dec) + np.cos(site) * np.cos(dec) * np.cos(hour_angle) < 0.05:
         yield "field.dec_deg is at or below the horizon within observation.track_hours."
+    if config["observation"]["condensed"] and config["engines"]["visibilities"] == "oskar":
+        yield "observation.condensed needs engines.visibilities: embedded: OSKAR's times are evenly spaced."
     for name, count in {
         "snapshot.subbands": config["snapshot"]["subbands"],
         "subtraction.extended.subbands": config["subtraction"]["extended"]["subbands"],
