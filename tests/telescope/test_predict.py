@@ -58,3 +58,19 @@ def test_pixels_match_the_same_sky_as_a_catalogue():
     expected = CataloguePredictor(track, sources_at(track.centre, l, m, flux[flux != 0]))(mjd)
     ours = PixelPredictor(track, sky, 1e-7)(mjd)
     np.testing.assert_allclose(ours, expected, atol=1e-5 * expected.std())
+
+
+@pytest.mark.parametrize("layout", ["SKA1", "AA4"])  # AA4's stations differ by metres in height
+def test_pixels_in_many_channels_match_the_measurement_equation(layout):
+    changes = {"band": {"channels": 9, "channel_mhz": 2}, "telescope": {"layout": layout}}
+    track, rng = Observation.track(config(**changes)), np.random.default_rng(4)
+    stations = replace(track.telescope, stations=track.telescope.stations[::9])
+    track, grid = replace(track, telescope=stations), Grid(32, 2.4e-3, track.centre)
+    flux, mjd = rng.normal(size=(9, 32, 32)), track.times_mjd[0]
+    lmn, uvw = complete_lmn(*grid.lm).reshape(-1, 3), track.uvw(mjd)
+    waves = track.freq_hz[:, None, None] / 299792458 * uvw
+    fringe = np.exp(2j * np.pi * waves @ (lmn - [0, 0, 1]).T)
+    expected = np.einsum("cbp,cp->cb", fringe, flux.reshape(9, -1) * beam_power(track, mjd, lmn))
+    expected *= np.abs(waves[..., :2]).max(axis=-1) < grid.longest_baseline
+    ours = PixelPredictor(track, ImageCube(flux, track.freq_hz, grid, "Jy/pixel"), 1e-7)(mjd)
+    assert (ours - expected).std() < 2e-7 * expected.std()

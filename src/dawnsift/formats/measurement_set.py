@@ -101,25 +101,35 @@ def _create(path: Path, channels: int) -> Any:
 
 
 def write_ms(path: str | Path, observation: Observation, samples: Iterable[Array]) -> None:
-    """Write one array [channel, baseline] for each time sample, with unit weights."""
+    """Write one array [channel, baseline] for each time sample.
+
+    A row's weight is the number of samples that it stands for.
+    """
     first, second = observation.baselines
     rows, channels = len(first), len(observation.freq_hz)
     constant = {
         "ANTENNA1": first,
         "ANTENNA2": second,
-        "INTERVAL": np.full(rows, observation.sample_s),
-        "EXPOSURE": np.full(rows, observation.sample_s),
-        "WEIGHT": np.ones((rows, 1), np.float32),
-        "SIGMA": np.ones((rows, 1), np.float32),
         "FLAG": np.zeros((rows, channels, 1), bool),
     }
     with atomic(path) as partial:
         with _create(partial, channels) as table:
             table.putkeyword("FORMAT", versions.stamp("visibilities"))
-            for mjd, vis in zip(observation.times_mjd, samples, strict=True):
+            for mjd, weight, vis in zip(
+                observation.times_mjd, observation.weights, samples, strict=True
+            ):
                 start, time = table.nrows(), np.full(rows, mjd * DAY_S)
                 data = np.ascontiguousarray(vis.T, np.complex64)[..., None]
-                varying = {"UVW": observation.uvw(mjd), "TIME": time, "TIME_CENTROID": time}
+                seconds = np.full(rows, weight * observation.sample_s)
+                varying = {
+                    "UVW": observation.uvw(mjd),
+                    "TIME": time,
+                    "TIME_CENTROID": time,
+                    "INTERVAL": seconds,
+                    "EXPOSURE": seconds,
+                    "WEIGHT": np.full((rows, 1), weight, np.float32),
+                    "SIGMA": np.full((rows, 1), weight**-0.5, np.float32),
+                }
                 table.addrows(rows)
                 for name, values in {**constant, **varying, "DATA": data}.items():
                     table.putcol(name, values, start, rows)
@@ -147,3 +157,9 @@ def read_rows(path: str | Path, column: str, start: int, count: int) -> Array:
     """Some rows of a column. Reading a whole large column at once is known to return zeros."""
     with open_table(path) as table:
         return np.asarray(table.getcol(column, start, count))
+
+
+def read_data(path: str | Path, start: int, into: Array) -> None:
+    """Fill [row, channel] from a set of one correlation. It is far faster than `read_rows`."""
+    with open_table(path) as table:
+        table.getcolnp("DATA", into.reshape(*into.shape, 1), start, len(into))

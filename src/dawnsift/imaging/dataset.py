@@ -21,12 +21,12 @@ type Block = Sequence[str | Path]
 
 @dataclass(frozen=True)
 class Chunk:
-    """Some rows of some neighbouring channels."""
+    """Some rows of some neighbouring channels. Transposes of C-ordered arrays image fastest."""
 
     uvw: Array  # [row, 3] in metres
     vis: Array  # [channel, row] in Jy
     first_channel: int
-    weight: Array | None = None  # [channel, row], zero where flagged; None if all are one
+    weight: Array | None = None  # [channel or 1, row], zero where flagged; None if all are one
 
 
 class Visibilities(Protocol):
@@ -42,7 +42,7 @@ class Dataset:
     """Stokes I visibilities: the `added` components less the `subtracted` ones.
 
     Each component is a list of files, one for each block of channels in ascending order. Files
-    of the same block have the same rows.
+    of the same block have the same rows and weights.
     """
 
     def __init__(self, added: Sequence[Block], subtracted: Sequence[Block] = ()) -> None:
@@ -55,14 +55,15 @@ class Dataset:
 
     def _read(self, block: int, start: int, rows: int) -> Chunk:
         """Some rows of one block."""
-        uvw = measurement_set.read_rows(self._terms[0][1][block], "UVW", start, rows)
-        total = np.zeros((len(uvw), self._blocks[block][0]), np.complex64)
-        for combine, files in self._terms:
-            combine(
-                total, measurement_set.read_rows(files[block], "DATA", start, rows)[..., 0], total
-            )
+        path = self._terms[0][1][block]
+        uvw, weight = (measurement_set.read_rows(path, c, start, rows) for c in ("UVW", "WEIGHT"))
+        total, term = (np.empty((rows, self._blocks[block][0]), np.complex64) for _ in range(2))
+        measurement_set.read_data(path, start, total)
+        for combine, files in self._terms[1:]:
+            measurement_set.read_data(files[block], start, term)
+            combine(total, term, total)
         first = sum(channels for channels, _ in self._blocks[:block])
-        return Chunk(uvw, np.ascontiguousarray(total.T), first)
+        return Chunk(uvw, total.T, first, weight.T)
 
     def _pieces(self) -> list[tuple[int, int, int]]:
         """Each piece's block, first row and rows. Its size does not grow with the track."""

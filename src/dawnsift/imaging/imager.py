@@ -1,14 +1,20 @@
 """Dirty images and point-spread functions, weighted as WSClean weights them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from dawnsift.image import Grid, ImageCube
-from dawnsift.imaging import gridder
-from dawnsift.imaging.dataset import Chunk, Visibilities
+from dawnsift.imaging import CHUNK_VALUES, gridder
+from dawnsift.imaging.dataset import Visibilities
+from dawnsift.imaging.passes import Degridding, Gridding
+from dawnsift.interpolation import gauss_rule, terms_needed
 from dawnsift.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
+
+SIDELOBE = 0.1  # of the PSF's peak, at most, half an image away
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,39 @@ def split_evenly(channels: int, groups: int) -> list[slice]:
     return [slice(g * channels // groups, (g + 1) * channels // groups) for g in range(groups)]
 
 
+@dataclass(frozen=True)
+class _Piece:
+    """The rows and channels of a chunk that are imaged."""
+
+    uvw: Array
+    freq_hz: Array
+    groups: Array  # of each channel
+    weights: Array  # [row, channel], or [row, 1] if all channels have the same
+    vis: Array  # [row, channel]
+
+    def thinned(self, field: float, accuracy: float) -> Self:
+        """Fewer channels and no data, with the same response to a model that is smooth in frequency.
+
+        Gauss's rule sums each group. `field` is the largest angle between a source and a pixel.
+        """
+        steps = np.diff(self.freq_hz)
+        if self.weights.shape[1] > 1 or not len(steps) or np.ptp(steps) > 1e-6 * abs(steps[0]):
+            return self
+        delay = field * np.linalg.norm(self.uvw, axis=1).max() / LIGHT_SPEED
+        rules = []
+        for group, first, size in zip(*np.unique(self.groups, True, False, True), strict=True):
+            terms = terms_needed(np.pi * delay * abs(steps[0]) * size / 2, accuracy / SIDELOBE)
+            nodes, weights = gauss_rule(size, min(size, max(3, (terms + 1) // 2)))
+            rules.append((first + nodes, np.full(len(nodes), group), weights))
+        nodes, groups, weights = map(np.concatenate, zip(*rules, strict=True))
+        return replace(
+            self,
+            freq_hz=self.freq_hz[0] + steps[0] * nodes,
+            groups=groups,
+            weights=self.weights * weights.astype(np.float32),
+        )
+
+
 class Imager:
     """Images a data set in groups of channels, by default one channel each."""
 
@@ -46,25 +85,53 @@ class Imager:
         self, dataset: Visibilities, settings: ImageSettings, groups: list[slice] | None = None
     ) -> None:
         self._dataset, self._settings = dataset, settings
-        self._groups = groups or split_evenly(len(dataset.freq_hz), len(dataset.freq_hz))
+        groups = groups or split_evenly(len(dataset.freq_hz), len(dataset.freq_hz))
+        self._group_of = np.full(len(dataset.freq_hz), -1)
+        for number, group in enumerate(groups):
+            self._group_of[group] = number
         self.grid = Grid(settings.size, settings.pixel_arcsec * ARCSEC, dataset.centre)
-        self.freq_hz = np.array([dataset.freq_hz[group].mean() for group in self._groups])
+        self.freq_hz = np.array([dataset.freq_hz[group].mean() for group in groups])
         self._by_cell = self._cell_weights()
+        self._kept: list[_Piece] | None = None
 
-    def _parts(self, chunk: Chunk) -> list[tuple[int, Array, slice]]:
-        """Each group that a chunk overlaps: its number, and the shared frequencies and channels."""
-        first, stop = chunk.first_channel, chunk.first_channel + len(chunk.vis)
-        spans = [(max(first, group.start), min(stop, group.stop)) for group in self._groups]
-        return [
-            (number, self._dataset.freq_hz[low:high], slice(low - first, high - first))
-            for number, (low, high) in enumerate(spans)
-            if low < high
-        ]
+    def _natural_pieces(self) -> Iterator[_Piece]:
+        for chunk in self._dataset.chunks():
+            channels = chunk.first_channel + np.arange(len(chunk.vis))
+            used = self._group_of[channels] >= 0
+            if not used.any():
+                continue
+            own = slice(None) if used.all() else used
+            uvw, vis, freq = chunk.uvw, chunk.vis[own].T, self._dataset.freq_hz[channels[own]]
+            weights = np.ones((1, len(uvw))) if chunk.weight is None else chunk.weight
+            weights = (weights[own] if len(weights) > 1 else weights).T.astype(np.float32)
+            if not gridder.in_reach(uvw, freq.max(keepdims=True), self.grid).all():
+                weights = weights * gridder.in_reach(uvw, freq, self.grid)
+            rows = weights.any(axis=1)
+            if not rows.all():
+                uvw, weights, vis = uvw[rows], weights[rows], vis[rows]
+            if len(uvw):
+                yield _Piece(uvw, freq, self._group_of[channels[own]], weights, vis)
 
-    def _cells(self, uvw: Array, freq_hz: Array) -> Array:
+    def _pieces(self) -> Iterator[_Piece]:
+        """With the image's weights. No more than a chunk's worth is kept for the next pass."""
+        if self._kept is not None:
+            yield from self._kept
+            return
+        kept: list[_Piece] = []
+        values = 0
+        for piece in self._natural_pieces():
+            if self._by_cell is not None:
+                piece = replace(piece, weights=piece.weights * self._by_cell[self._cells(piece)])
+            values += piece.vis.size
+            kept = [*kept, piece] if values <= CHUNK_VALUES else []
+            yield piece
+        self._kept = kept or None
+
+    def _cells(self, piece: _Piece) -> Array:
         """The cell of the half uv plane that each visibility [row, channel] falls in."""
-        size = self.grid.size * self._settings.padding
-        scale = np.where(uvw[:, 1:2] < 0, -1, 1) * freq_hz * (size * self.grid.pixel / LIGHT_SPEED)
+        size, uvw = self.grid.size * self._settings.padding, piece.uvw
+        per_metre = piece.freq_hz * (size * self.grid.pixel / LIGHT_SPEED)
+        scale = np.where(uvw[:, 1:2] < 0, -per_metre, per_metre)
         x = np.clip(np.floor(uvw[:, :1] * scale).astype(int) + size // 2, 0, size - 1)
         return np.minimum((uvw[:, 1:2] * scale).astype(int), size // 2 - 1) * size + x
 
@@ -77,54 +144,39 @@ class Imager:
         weights = settings.taper(*np.meshgrid(steps - steps[size // 2], steps[: size // 2])).ravel()
         if settings.weighting == "uniform":
             counts = np.zeros(len(weights))
-            for chunk in self._dataset.chunks():
-                for _, freq, channels in self._parts(chunk):
-                    own = self._natural(chunk, freq, channels).ravel()
-                    counts += np.bincount(self._cells(chunk.uvw, freq).ravel(), own, len(counts))
+            for piece in self._natural_pieces():
+                own = np.broadcast_to(piece.weights, piece.vis.shape).ravel()
+                counts += np.bincount(self._cells(piece).ravel(), own, len(counts))
             weights /= np.where(counts > 0, counts, 1)
-        return weights
+        return weights.astype(np.float32)
 
-    def _natural(self, chunk: Chunk, freq_hz: Array, channels: slice) -> Array:
-        held = gridder.in_reach(chunk.uvw, freq_hz, self.grid).astype(float)
-        return held if chunk.weight is None else held * chunk.weight[channels].T
-
-    def _weights(self, chunk: Chunk, freq_hz: Array, channels: slice) -> Array:
-        weights = self._natural(chunk, freq_hz, channels)
-        if self._by_cell is None:
-            return weights
-        return weights * self._by_cell[self._cells(chunk.uvw, freq_hz)]
-
-    def _grid(self, values: Callable[[Array, Array, Array], Array | float]) -> ImageCube:
-        """Image `values(uvw, freq_hz, vis)`, where visibilities are [row, channel]."""
-        images = np.zeros((len(self._groups), self.grid.size, self.grid.size))
-        total = np.zeros(len(self._groups))
-        for chunk in self._dataset.chunks():
-            for number, freq, channels in self._parts(chunk):
-                weights = self._weights(chunk, freq, channels)
-                vis = weights * values(chunk.uvw, freq, chunk.vis[channels].T)
-                accuracy = self._settings.accuracy
-                images[number] += gridder.to_image(vis, chunk.uvw, freq, self.grid, accuracy)
-                total[number] += weights.sum()
+    def _grid(self, values: Iterable[tuple[_Piece, Array | int]]) -> ImageCube:
+        """Image each piece's values [row, channel], with its weights."""
+        total = np.zeros(len(self.freq_hz))
+        gridding = Gridding(self.grid, len(total), self._settings.accuracy)
+        for piece, vis in values:
+            gridding.add(piece.uvw, piece.freq_hz, piece.groups, piece.weights * vis)
+            np.add.at(total, piece.groups, piece.weights.sum(axis=0, dtype=float))
+        images = gridding.images()
         images /= np.where(total > 0, total, 1)[:, None, None]
         return ImageCube(images, self.freq_hz, self.grid, "Jy/beam", weight=total)
 
     def psf(self) -> ImageCube:
-        return self._grid(lambda uvw, freq, vis: 1.0)
+        return self._grid((piece, 1) for piece in self._pieces())
+
+    @cached_property
+    def _dirty(self) -> ImageCube:
+        return self._grid((piece, piece.vis) for piece in self._pieces())
 
     def dirty(self) -> ImageCube:
-        return self._grid(lambda uvw, freq, vis: vis)
+        return self._dirty
 
     def residual(self, model: ImageCube, terms: int | None) -> ImageCube:
         """The dirty image once a model of apparent flux is taken from the visibilities."""
-
-        def less_model(uvw: Array, freq_hz: Array, vis: Array) -> Array:
-            accuracy = self._settings.accuracy
-            predicted = [
-                gridder.to_visibilities(plane, uvw, freq, self.grid, accuracy)
-                for plane, freq in zip(
-                    model.as_fluxes(freq_hz, terms).data, freq_hz[:, None], strict=True
-                )
-            ]
-            return np.asarray(vis - np.hstack(predicted))
-
-        return self._grid(less_model)
+        accuracy, diagonal = self._settings.accuracy, 2**0.5 * self.grid.size * self.grid.pixel
+        dirty = self.dirty()
+        predict = Degridding(self.grid, lambda freq: model.as_fluxes(freq, terms).data, accuracy)
+        smooth = terms or len(model.freq_hz) == 1  # or else it steps from one channel to the next
+        pieces = (each.thinned(diagonal, accuracy) if smooth else each for each in self._pieces())
+        seen = self._grid((piece, predict(piece.uvw, piece.freq_hz)) for piece in pieces)
+        return replace(dirty, data=dirty.data - seen.data)

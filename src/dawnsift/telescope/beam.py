@@ -1,12 +1,12 @@
 """The station beam: an element pattern times the array factor, normalised at the phase centre."""
 
-import math
 from dataclasses import replace
 
 import finufft
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from dawnsift.interpolation import from_nodes, terms_needed
 from dawnsift.telescope.observation import Observation
 from dawnsift.units import LIGHT_SPEED, Array
 
@@ -38,14 +38,6 @@ def _array_power(antennas: Array, offset: Array, freq_hz: Array) -> Array:
     return power
 
 
-def _nodes_needed(phase_swing: float, most: int) -> int:
-    """Chebyshev nodes that interpolate exp(i phase_swing x) on [-1, 1] to our accuracy."""
-    for count in range(1, most):
-        if count * math.log(phase_swing / 2 + 1e-30) - math.lgamma(count + 1) < math.log(ACCURACY):
-            return count
-    return most
-
-
 def beam_power(observation: Observation, mjd: float, lmn: Array) -> Array:
     """|E|^2 as [channel, direction]. It is zero below the horizon."""
     telescope, freq = observation.telescope, observation.freq_hz
@@ -56,20 +48,17 @@ def beam_power(observation: Observation, mjd: float, lmn: Array) -> Array:
     offset = horizon[1:, :2] - horizon[0, :2]
     middle, half = (freq[0] + freq[-1]) / 2, (freq[-1] - freq[0]) / 2
     reach = 2 * np.hypot(*telescope.antennas.T).max() * np.hypot(*offset.T).max(initial=0)
-    count = _nodes_needed(2 * np.pi * reach * half / LIGHT_SPEED, len(freq))
-    if count == len(freq):
+    count = terms_needed(np.pi * reach * half / LIGHT_SPEED, ACCURACY)
+    if count >= len(freq):
         return _array_power(telescope.antennas, offset, freq) * (element[1:] / element[0])
     # The beam is smooth in frequency, so a few evaluations give every channel.
     nodes = chebyshev.chebpts1(count)
     at_nodes = _array_power(telescope.antennas, offset, middle + half * nodes)
-    spread = chebyshev.chebvander((freq - middle) / half, count - 1) @ np.linalg.inv(
-        chebyshev.chebvander(nodes, count - 1)
-    )
-    return spread @ (at_nodes * (element[1:] / element[0]))
+    return from_nodes(count, (freq - middle) / half) @ (at_nodes * (element[1:] / element[0]))
 
 
 def mean_beam(observation: Observation, lmn: Array) -> Array:
     """The beam [channel, direction], averaged over samples spread evenly along the track."""
     count = min(MOST_TIMES, observation.samples)
-    times = replace(observation, samples=count).times_mjd
+    times = replace(observation, samples=count, nodes=None).times_mjd
     return np.asarray(sum(beam_power(observation, mjd, lmn) for mjd in times)) / count

@@ -31,6 +31,7 @@ class Noise:
     """
 
     def __init__(self, observation: Observation, seed: int) -> None:
+        self._observation = observation
         self._rms = noise_rms_jy(observation).astype(np.float32)
         self._streams = [stream(seed, round(freq)) for freq in observation.freq_hz]
         self._parts = 2 * len(observation.baselines[0])
@@ -38,4 +39,5 @@ class Noise:
     def __call__(self, mjd: float) -> Array:
         """The next sample's noise, as [channel, baseline]."""
         draws = np.array([rng.standard_normal(self._parts, np.float32) for rng in self._streams])
-        return draws.view(np.complex64) * self._rms[:, None]
+        weight = np.interp(mjd, self._observation.times_mjd, self._observation.weights)
+        return draws.view(np.complex64) * (self._rms[:, None] / np.float32(weight**0.5))

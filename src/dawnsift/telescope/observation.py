@@ -1,5 +1,6 @@
 """An observation's times, channels and baselines, in OSKAR's conventions."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,11 +9,13 @@ import numpy as np
 
 from dawnsift.coordinates import Direction, local_axes
 from dawnsift.errors import InputError
-from dawnsift.telescope.array import Telescope
-from dawnsift.units import Array, Settings
+from dawnsift.interpolation import gauss_rule
+from dawnsift.telescope.array import Telescope, first_null
+from dawnsift.units import LIGHT_SPEED, Array, Settings
 
 DAY_S = 86_400.0
 SIDEREAL_PER_SOLAR = 1.00273790935
+SPARE_NODES = 4
 
 
 def sidereal_angle(mjd: float) -> float:
@@ -51,6 +54,7 @@ class Observation:
     max_baseline_m: float | None = None
     nights: float = 1.0  # how often the track is repeated, which lowers the noise
     smearing: bool = False  # whether fringes are averaged over each channel's width
+    nodes: int | None = None  # so many weighted times stand for the samples, by Gauss's rule
 
     @classmethod
     def track(cls, setup: Settings) -> Self:
@@ -64,7 +68,7 @@ class Observation:
         to_go = (centre[0] - telescope.longitude - sidereal_angle(day)) % (2 * np.pi)
         transit = day + to_go / (2 * np.pi * SIDEREAL_PER_SOLAR)
         hours = settings["track_hours"]
-        return cls(
+        track = cls(
             telescope,
             centre,
             start_mjd=round(transit - hours / 48, 8),
@@ -76,6 +80,7 @@ class Observation:
             nights=settings["total_hours"] / hours,
             smearing=settings["bandwidth_smearing"],
         )
+        return track.condensed() if settings["condensed"] else track
 
     @classmethod
     def snapshot(cls, setup: Settings) -> Self:
@@ -92,6 +97,7 @@ class Observation:
             start_mjd=track.start_mjd + (track.length_s - settings["seconds"]) / 2 / DAY_S,
             length_s=settings["seconds"],
             samples=1,
+            nodes=None,
             freq_hz=low + width * (np.arange(settings["subbands"]) + 0.5),
             channel_hz=width,
             max_baseline_m=settings["max_baseline_m"],
@@ -114,8 +120,36 @@ class Observation:
         return self.length_s / self.samples
 
     @property
+    def inner_radius(self) -> float:
+        """Of the beam's first null in the lowest channel."""
+        return first_null(self.freq_hz[0], 2 * np.hypot(*self.telescope.antennas.T).max())
+
+    def condensed(self) -> Self:
+        """With the fewest times that give the same image within the beam's first null.
+
+        An image sums fringes over the samples. Gauss's rule needs a node for every two radians
+        that the fastest turns by in half the track, which is that between opposite edges.
+        """
+        stations, (first, second) = self.telescope.stations, self.baselines
+        longest = np.linalg.norm(stations[first] - stations[second], axis=1).max()
+        waves = longest * self.freq_hz[-1] / LIGHT_SPEED * np.sin(self.inner_radius)
+        nodes = math.ceil(2 * np.pi * waves * np.pi * self.length_s / DAY_S) + SPARE_NODES
+        return replace(self, nodes=nodes if nodes < self.samples else None)
+
+    @cached_property
+    def _rule(self) -> tuple[Array, Array]:
+        if self.nodes:
+            return gauss_rule(self.samples, self.nodes)
+        return np.arange(self.samples), np.ones(self.samples)
+
+    @property
     def times_mjd(self) -> Array:
-        return self.start_mjd + (np.arange(self.samples) + 0.5) * self.sample_s / DAY_S
+        return self.start_mjd + (self._rule[0] + 0.5) * self.sample_s / DAY_S
+
+    @property
+    def weights(self) -> Array:
+        """How many samples each time stands for."""
+        return self._rule[1]
 
     @cached_property
     def baselines(self) -> tuple[Array, Array]:

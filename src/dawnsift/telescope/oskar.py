@@ -82,6 +82,10 @@ class Oskar:
         band_limit: Grid | None = None,
     ) -> None:
         """Simulate each channel with the settings that `prepare` gives, and join the results."""
+        if observation.nodes:
+            raise InputError(
+                "OSKAR's times are evenly spaced, so it cannot observe a condensed track."
+            )
         count, freqs = len(observation.telescope.stations), observation.freq_hz
         first, second = observation.baselines
         # OSKAR's own baseline filter leaves unflagged zeros, so rows are picked out afterwards.

@@ -10,7 +10,8 @@ from dawnsift.telescope.beam import beam_power
 from dawnsift.telescope.observation import Observation
 from dawnsift.units import LIGHT_SPEED, Array
 
-SOURCES_PER_PASS = 512
+SOURCES_PER_PASS = 256
+STATIONS_PER_STRIP = 32
 
 
 @numba.njit(cache=True, fastmath=True, nogil=True)
@@ -70,10 +71,26 @@ def _add_by_baseline(
             vis[channel, row] += complex(total_re, total_im)
 
 
+def _strips(first: Array, second: Array) -> tuple[list[tuple[slice, slice, slice]], Array]:
+    """The parts of the correlation matrix that hold baselines, laid end to end.
+
+    It gives each part's rows, columns and place, and the place of each baseline.
+    """
+    strips, places, end = [], np.empty(len(first), int), 0
+    for number in np.unique(first // STATIONS_PER_STRIP):
+        own = first // STATIONS_PER_STRIP == number
+        i, j = first[own] - first[own].min(), second[own] - second[own].min()
+        places[own] = end + i * (j.max() + 1) + j
+        start, end = end, end + (i.max() + 1) * (j.max() + 1)
+        rows, columns = (slice(each[own].min(), each[own].max() + 1) for each in (first, second))
+        strips.append((rows, columns, slice(start, end)))
+    return strips, places
+
+
 class CataloguePredictor:
     """Gives [channel, baseline] at any time, for evenly spaced channels.
 
-    Points factor into a term a station, so all baselines come from one matrix product. Gaussians
+    Points factor into a term a station, so all baselines come from a matrix product. Gaussians
     and smeared sources don't, and are summed baseline by baseline.
     """
 
@@ -94,6 +111,7 @@ class CataloguePredictor:
             ]
             for start in range(0, len(group), SOURCES_PER_PASS)
         ]
+        self._strips, self._places = _strips(*observation.baselines)
         freq = observation.freq_hz
         per_hz = 2 * np.pi / LIGHT_SPEED
         self._wavenumbers = (
@@ -118,12 +136,14 @@ class CataloguePredictor:
         self, vis: Array, mjd: float, sources: Catalogue, flux: Array, fringes: tuple[Array, ...]
     ) -> None:
         _, phasor, turn = fringes
-        first, second = self._observation.baselines
-        pairs = first * len(phasor) + second
+        products: Array = np.empty(self._strips[-1][2].stop, self._dtype)
         left, right = np.empty((2, *phasor.shape), self._dtype)
         for channel, row in enumerate(vis):
             _step_phasors(phasor, turn, flux[channel], left, right)
-            row += (left @ right.T).take(pairs)
+            for rows, columns, place in self._strips:
+                out = products[place].reshape(rows.stop - rows.start, -1)
+                np.matmul(left[rows], right[columns].T, out=out)
+            row += products.take(self._places)
 
     def _add_resolved(
         self, vis: Array, mjd: float, sources: Catalogue, flux: Array, fringes: tuple[Array, ...]

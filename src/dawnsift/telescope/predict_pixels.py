@@ -1,12 +1,14 @@
-"""Visibilities of a sky in pixels: the beam times the sky, through the w-gridder."""
+"""Visibilities of a sky in pixels: the beam times the sky, Fourier transformed."""
 
 import numpy as np
 
 from dawnsift.coordinates import complete_lmn
 from dawnsift.image import ImageCube
 from dawnsift.imaging import gridder
+from dawnsift.imaging.passes import FEWEST_CHANNELS
 from dawnsift.telescope.beam import beam_power
 from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.snapshot import FlatSnapshot
 from dawnsift.units import Array
 
 
@@ -24,15 +26,25 @@ class PixelPredictor:
         self._grid = sky.grid
         self._lit = sky.data.any(axis=0)
         self._lmn = complete_lmn(*sky.grid.lm)[self._lit]
-        self._flux = sky.data[:, self._lit]
+        self._flux = np.ascontiguousarray(sky.data[:, self._lit].T)
 
     def __call__(self, mjd: float) -> Array:
-        observation, flux = self._observation, self._flux
+        observation, flux, freq = self._observation, self._flux, self._observation.freq_hz
+        uvw = observation.uvw(mjd)
+        vis = np.zeros((len(uvw), len(freq)), complex)
+        held = gridder.in_reach(uvw, freq, self._grid)
+        rows = held.any(axis=1)
+        if not (len(flux) and rows.any()):
+            return vis.T
         if self._beam:
-            flux = flux * beam_power(observation, mjd, self._lmn)
-        uvw, image = observation.uvw(mjd), np.zeros(self._lit.shape)
-        vis = np.empty((len(flux), len(uvw)), complex)
-        for channel, freq in enumerate(observation.freq_hz[:, None]):
-            image[self._lit] = flux[channel]
-            vis[channel] = gridder.to_visibilities(image, uvw, freq, self._grid, self._accuracy).T
-        return vis
+            flux = flux * beam_power(observation, mjd, self._lmn).T
+        snapshot = FlatSnapshot(uvw[rows], freq, self._lmn, self._accuracy)
+        if len(freq) >= FEWEST_CHANNELS and snapshot.is_small:
+            vis[rows] = snapshot.visibilities(flux)
+            vis[~held] = 0
+            return vis.T
+        image = np.zeros(self._lit.shape)
+        for channel, own in enumerate(freq[:, None]):
+            image[self._lit] = flux[:, channel]
+            vis[:, [channel]] = gridder.to_visibilities(image, uvw, own, self._grid, self._accuracy)
+        return vis.T

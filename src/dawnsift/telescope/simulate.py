@@ -26,9 +26,9 @@ def simulate_sky(
 ) -> None:
     """Pixels must be in Jy/pixel, on the observation's channels. No beam suits apparent flux."""
     if isinstance(sky, Catalogue):
-        from dawnsift.telescope.predict_catalogue import CataloguePredictor  # loads numba
+        from dawnsift.telescope.predict_track import catalogue_samples  # loads numba
 
-        _write(path, observation, CataloguePredictor(observation, sky, beam))
+        write_ms(path, observation, catalogue_samples(observation, sky, beam))
     else:
         _write(path, observation, PixelPredictor(observation, sky, ACCURACY, beam))
 
