@@ -19,6 +19,8 @@ include: "rules/common_denoiser.smk"
 include: "rules/denoiser.smk"
 include: "rules/common_inference.smk"
 include: "rules/inference.smk"
+include: "rules/common_figures.smk"
+include: "rules/figures.smk"
 include: "rules/report.smk"
 
 
@@ -42,12 +44,19 @@ rule inference:
         rules.inference_figures.output,
 
 
+rule figures:
+    """Every figure and table of both papers, or with your own data those that they allow."""
+    input:
+        FIGURES,
+
+
 rule all:
     default_target: True
     input:
         rules.gpr.input,
         rules.denoiser.input,
         rules.inference.input,
+        rules.figures.input,
 
 
 rule chain_check:

@@ -14,4 +14,5 @@ dependencies:
       - nautilus-sampler==1.0.6
       - anesthetic==2.16.0
       - jinja2==3.1.6
+      - pygraphviz==2.0.4
       - safetensors==0.8.0

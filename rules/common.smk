@@ -160,14 +160,3 @@ def sky_input(setting):
 def component_ms():
     folder = directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms")
     return folder if config["jobs"]["keep_visibilities"] else temp(folder)
-
-
-def summary_parts(asked):
-    """The parts of summary.json that the targets ask for, or the others."""
-    targets = set(workflow.dag_settings.targets) or {"all"}
-    parts = {
-        f"{RUN}/gpr/summary.json": targets - {"denoiser", "inference", "inference_coverage"},
-        f"{RUN}/inference/summary.json": targets & {"all", "inference", "inference_coverage"},
-        f"{RUN}/inference/coverage.json": targets & {"inference_coverage"},
-    }
-    return [path for path, wanted in parts.items() if bool(wanted) == asked]

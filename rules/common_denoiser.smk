@@ -2,7 +2,6 @@
 
 from dawnsift.config.stand_ins import describe_ensemble
 from dawnsift.denoise.models import NAMED_MODELS
-from dawnsift.plots import DENOISER_FIGURES
 
 DENOISER = config["denoiser"]
 if DENOISER["posterior"] == "external":

@@ -4,7 +4,6 @@ from dawnsift.config.stand_ins import describe_ensemble
 from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.inference import VARIANTS
 from dawnsift.inference.forward import Space
-from dawnsift.plots import INFERENCE_FIGURES
 
 INFERENCE = config["inference"]
 DESIGN = INFERENCE["design"]

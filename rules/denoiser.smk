@@ -76,25 +76,22 @@ rule test_denoiser:
         "../scripts/test_denoiser.py"
 
 
-rule denoiser_figures:
-    """The second paper's Table 1 and Figures 2 to 8, from this run's tests."""
+rule hera_noise:
+    """HERA's noise at the first test set's middle redshift, to set the errors against."""
     input:
-        scores=expand(f"{RUN}/denoiser/tests/{{test}}.json", test=TESTS),
-        arrays=expand(f"{RUN}/denoiser/tests/{{test}}.npz", test=TESTS),
+        f"{RUN}/denoiser/tests/{next(iter(TESTS))}.npz",
     output:
-        table=f"{RUN}/figures/denoiser-table-1-errors.md",
-        figures=expand(
-            f"{RUN}/figures/{{name}}.{{kind}}", name=DENOISER_FIGURES, kind=["pdf", "png"]
-        ),
+        f"{RUN}/denoiser/hera-noise.npz",
     log:
-        f"{RUN}/logs/denoiser_figures.log",
+        f"{RUN}/logs/hera_noise.log",
     benchmark:
-        f"{RUN}/benchmarks/denoiser_figures.tsv"
+        f"{RUN}/benchmarks/hera_noise.tsv"
     conda:
-        "../envs/analysis.yaml"
+        "../envs/hera.yaml"
     resources:
-        **resources("denoiser_figures"),
+        **resources("hera_noise"),
     params:
-        tests=TESTS,
+        version=STAGE_VERSIONS["inference"],
+        seasons={key: config["inference"]["mock"][key] for key in ("antennas", "hours")},
     script:
-        "../scripts/denoiser_figures.py"
+        "../scripts/hera_noise.py"

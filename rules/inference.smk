@@ -175,29 +175,6 @@ rule inference_summary:
         "../scripts/inference_summary.py"
 
 
-rule inference_figures:
-    """The second paper's Figures 9 and 10, and the reionisation history."""
-    input:
-        DENOISER_INPUT,
-        **posterior_files(SimpleNamespace(variant="denoised")),
-        fits=rules.inference_summary.input.fits,
-        summary=f"{INFERRED}/summary.json",
-    output:
-        expand(f"{RUN}/figures/{{name}}.{{kind}}", name=INFERENCE_FIGURES, kind=["pdf", "png"]),
-    log:
-        f"{RUN}/logs/inference_figures.log",
-    benchmark:
-        f"{RUN}/benchmarks/inference_figures.tsv"
-    conda:
-        "../envs/analysis.yaml"
-    resources:
-        **resources("inference_figures"),
-    params:
-        settings=problem(),
-    script:
-        "../scripts/inference_figures.py"
-
-
 rule count_coverage:
     """How often each variant's 68% interval holds the truth, over noise and initial conditions."""
     input:

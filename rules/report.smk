@@ -1,34 +1,24 @@
-# The report.
+# The summary and the report, of every chain that this command asks for or that an earlier one left.
 
 
-rule report:
-    """One self-contained page."""
-    input:
-        summary=f"{RUN}/gpr/summary.json",
-        spectra=expand(f"{RUN}/spectra/{{cube}}.npz", cube=["signal", "observed"] * SIMULATED + ["data"]),
-        images=expand(
-            f"{RUN}/images/deconvolved/{{component}}.fits", component=[*DATASETS["data"], "data"] if SIMULATED else []
-        ),
-    output:
-        f"{RUN}/report.html",
-    log:
-        f"{RUN}/logs/report.log",
-    benchmark:
-        f"{RUN}/benchmarks/report.tsv"
-    conda:
-        "../envs/analysis.yaml"
-    resources:
-        **resources("report"),
-    params:
-        version=STAGE_VERSIONS["comparison"],
-    script:
-        "../scripts/report.py"
+report: "captions/workflow.rst"
+
+
+SUMMARIES = {
+    "gpr": [f"{RUN}/gpr/summary.json"],
+    "validation": [f"{RUN}/validation/summary.json"],
+    "inference": [f"{INFERRED}/summary.json"],
+    "coverage": [f"{INFERRED}/coverage.json"],
+}
+GPR_FIGURES = figure_files(*["sky"] * SIMULATED, "gpr", "posterior")
+OTHER_FIGURES = {chain: figure_files(chain) for chain in ("denoiser", "inference")}
+FIGURES = GPR_FIGURES + figure_files("tables", *SECOND_PAPER * SIMULATED)
 
 
 rule summary:
-    """One file for every analysis that this run was asked for, or that an earlier one left."""
+    """The numbers of every chain, in one file."""
     input:
-        lambda w: summary_parts(asked=True),
+        lambda w: wanted(SUMMARIES),
     output:
         f"{RUN}/summary.json",
     log:
@@ -41,8 +31,53 @@ rule summary:
     resources:
         **resources("summary"),
     params:
-        earlier=lambda w: {
-            path: file_digest(path) for path in summary_parts(asked=False) if os.path.exists(path)
-        },
+        earlier=lambda w: left_earlier(SUMMARIES),
+        parts=SUMMARIES,
     script:
         "../scripts/summary.py"
+
+
+rule input_digests:
+    """The SHA-256 of what the GPR chain was given, and of the cube and kernel that it fitted."""
+    input:
+        USER_FILES,
+        f"{RUN}/cubes/data.h5",
+        [f"{VAE}.npz"] * LEARNED,
+    output:
+        f"{RUN}/inputs.json",
+    log:
+        f"{RUN}/logs/input_digests.log",
+    benchmark:
+        f"{RUN}/benchmarks/input_digests.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("input_digests"),
+    script:
+        "../scripts/input_digests.py"
+
+
+rule report:
+    """One self-contained page."""
+    input:
+        summary=f"{RUN}/summary.json",
+        figures=lambda w: GPR_FIGURES + wanted(OTHER_FIGURES),
+        digests=f"{RUN}/inputs.json",
+    output:
+        f"{RUN}/report.html",
+    log:
+        f"{RUN}/logs/report.log",
+    benchmark:
+        f"{RUN}/benchmarks/report.tsv"
+    localrule: True
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("report"),
+    params:
+        code=PLOTS,
+        earlier=lambda w: left_earlier(OTHER_FIGURES),
+        config=RESULTS_CONFIG,
+        packages=[path for path in sys.path if path.endswith("-packages")],
+    script:
+        "../scripts/report.py"

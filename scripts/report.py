@@ -3,14 +3,21 @@ from pathlib import Path
 from _job import job
 
 from dawnsift.formats.atomic import atomic
-from dawnsift.formats.fits_image import read_image
-from dawnsift.formats.records import read_arrays, read_json
+from dawnsift.formats.records import read_json
+from dawnsift.plots.provenance import stage_costs, versions
 from dawnsift.plots.report import render_report
+from dawnsift.programs import programs_in_use
 
-page = render_report(
-    read_json(job.input.summary, "summary"),
-    {Path(path).stem: read_arrays(path, "spectra") for path in job.input.spectra},
-    {Path(path).stem: read_image(path) for path in job.input.images},
-)
+run = Path(job.output[0]).parent
+provenance = {
+    "config": job.params.config,
+    "versions": versions(job.params.packages, programs_in_use(job.config)),
+    "digests": read_json(job.input.digests, "summary")["sha256"],
+    "costs": stage_costs(run / "benchmarks"),
+}
+pictures = [
+    Path(path) for path in [*job.input.figures, *job.params.earlier] if path.endswith(".png")
+]
+page = render_report(read_json(job.input.summary, "summary"), pictures, provenance)
 with atomic(job.output[0]) as partial:
     partial.write_text(page, encoding="utf-8")

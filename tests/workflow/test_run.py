@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from anesthetic import read_chains
 
+from browser import needs_chromium, opened
 from dawnsift.config.stages import STAGE_VERSIONS
 from dawnsift.denoise import denoise
 from dawnsift.denoise.spectra import read_ensemble
@@ -17,10 +18,14 @@ from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.fits_image import read_image
 from dawnsift.formats.measurement_set import read_rows
 from dawnsift.formats.records import read_arrays
+from dawnsift.seeds import file_digest
 from support import ROOT, planned, workflow
 
 pytestmark = pytest.mark.xdist_group("run")
 PINS = ROOT / "tests" / "workflow" / "pins.json"
+AFTER_FIT = dict.fromkeys(
+    ["recover", "compare", "gpr_figures", "posterior_figures", "summary", "report", "gpr"], 1
+)
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +56,32 @@ def test_summary_and_report(folder):
     assert "signal.x1" in read_chains(str(folder / "results/tiny/gpr/fits/data/wedge/chain"))
 
 
+@needs_chromium
+def test_report_opens_in_a_browser_with_every_picture(folder, tmp_path):
+    page = opened((folder / "results/tiny/report.html").read_text(), tmp_path)
+    assert page["faults"] == [] and len(page["widths"]) > 20 and min(page["widths"]) > 0
+    assert file_digest(folder / "results/tiny/cubes/data.h5") in page["text"]
+
+
+def test_deleted_figures_come_back_the_same_with_no_science_rerun(folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, symlinks=True)
+    shutil.rmtree(tmp_path / "results/tiny/figures")
+    jobs = planned(workflow(tmp_path, "figures"))
+    assert all("figure" in rule or rule in ("gpr_tables", "total") for rule in jobs)
+    first, second = (
+        {path.name: file_digest(path) for path in each.glob("results/tiny/figures/*")}
+        for each in (folder, tmp_path)
+    )
+    assert first == second
+    numbered = [f"gpr-{n:02}" for n in range(1, 13)] + [f"denoiser-{n:02}" for n in range(1, 11)]
+    numbered += [f"gpr-table-{n}" for n in (*range(1, 7), "a1", "a4")]
+    for prefix in [*numbered, "gpr-b1", "gpr-b4", "denoiser-table-1"]:
+        kinds = {name.split(".")[-1] for name in first if name.startswith(f"{prefix}-")}
+        assert kinds == {"png", "pdf", "ecsv", "md"}, prefix
+    workflow(tmp_path, "figures", "--report", "snakemake.html")
+    assert "gpr-09-recovered-spectra" in (tmp_path / "snakemake.html").read_text()
+
+
 def test_second_run_does_nothing_even_if_a_script_was_touched(folder):
     (ROOT / "scripts" / "fit.py").touch()
     assert "Nothing to be done" in workflow(folder, overlay={"cluster": {"account": "other"}})
@@ -58,24 +89,23 @@ def test_second_run_does_nothing_even_if_a_script_was_touched(folder):
 
 def test_changing_one_prior_reruns_only_that_model(folder):
     change = {"gpr": {"models": {"analytic": {"signal": {"length_mhz": ["uniform", 0.1, 1]}}}}}
-    after = {"recover": 1, "compare": 1, "report": 1, "summary": 1, "gpr": 1}
-    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {"fit": 2, **after, "total": 7}
+    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {
+        "fit": 2,
+        **AFTER_FIT,
+        "total": 9,
+    }
     change = {"gpr": {"models": {"wedge": {"mixing": {"wedge_angle_rad": ["uniform", 0, 1]}}}}}
-    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {"fit": 4, **after, "total": 9}
+    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {
+        "fit": 4,
+        **AFTER_FIT,
+        "total": 11,
+    }
 
 
 def test_rerunning_one_model_touches_nothing_upstream(folder):
     fits = [f"results/tiny/gpr/fits/{dataset}/wedge/fit.json" for dataset in ("data", "null")]
     jobs = planned(workflow(folder, "gpr", "-n", "--forcerun", *fits))
-    assert jobs == {
-        "fit": 2,
-        "recover": 1,
-        "compare": 1,
-        "report": 1,
-        "summary": 1,
-        "gpr": 1,
-        "total": 7,
-    }
+    assert jobs == {"fit": 2, **AFTER_FIT, "total": 9}
 
 
 def test_denoiser_trains_and_is_tested_on_other_parameters(folder):
@@ -90,7 +120,6 @@ def test_denoiser_trains_and_is_tested_on_other_parameters(folder):
         "shipped",
     }
     assert scores["shipped"]["all"]["median_fe"] < scores["realisation"]["all"]["median_fe"]
-    assert len(list(run.glob("figures/denoiser-*.png"))) == 9
     ensembles = [
         read_ensemble(sorted(each.glob("*.npz"))) for each in folder.glob("cache/ensembles/*")
     ]

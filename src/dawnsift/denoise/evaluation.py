@@ -54,7 +54,7 @@ def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> dict
         "median_fe_by_redshift": {z: _median(errors[rows][:, cut]) for z, rows in at.items()},
         "worse_than_raw": float(np.mean(own > raw)),
     }
-    if sigma is None or np.isnan(sigma).all():
+    if sigma is None or not np.any(sigma > 0):  # the smoother's is NaN, or 0 if fully ionised
         return scores
     # A mean of few realisations has an error of its own, which the difference includes.
     noise = np.zeros(truth.shape)

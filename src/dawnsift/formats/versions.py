@@ -8,6 +8,7 @@ VERSIONS = {
     "catalogue": 1,
     "cube": 1,
     "denoiser": 1,
+    "figure": 1,
     "fit": 1,
     "image": 1,
     "measurements": 1,

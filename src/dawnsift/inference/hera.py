@@ -9,6 +9,7 @@ from scipy.linalg import block_diag
 
 from dawnsift.cosmology import LITTLE_H, Geometry
 from dawnsift.errors import InputError
+from dawnsift.inference import BUFFER_S
 from dawnsift.inference.footprint import shells, tents
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid
@@ -17,7 +18,6 @@ from dawnsift.units import LIGHT_SPEED, LINE_HZ, Array, Settings
 
 DISH_M, BAND_HZ, NIGHT_HOURS = 14.0, 8e6, 12
 LATITUDE_RAD, RECEIVER_K, SPACING_M = -0.536189, 100, 14.6
-BUFFER_S = 300e-9  # beyond the horizon, for the foregrounds' leakage
 
 
 def _season(antennas: int, nights: float, z: float, k: Array) -> tuple[Array, Array]:
@@ -57,6 +57,20 @@ class _UnitPower(sense.theory.TheoryModel):  # type: ignore[misc]
         return np.ones(np.shape(k)) * units.mK**2
 
 
+def sensitivity(seasons: Settings, z: float, k: Array) -> tuple[Array, Array]:
+    """As `_season`, for the `antennas` of each season and their `hours` in all.
+
+    The seasons see the same modes, so their integration times add. Unseen shells have infinite noise.
+    """
+    sense.config.PROGRESS, iers.conf.auto_download = False, False
+    nights = seasons["hours"] / NIGHT_HOURS / len(seasons["antennas"])
+    thermal, cosmic = np.stack([_season(count, nights, z, k) for count in seasons["antennas"]], 1)
+    seen = np.isfinite(thermal).all(axis=0)
+    joined = np.full(len(k), np.inf)
+    joined[seen] = 1 / np.sum(1 / thermal[:, seen], axis=0)
+    return joined, cosmic.min(axis=0)
+
+
 def approximate_window(k: Array, z: float, mu: float) -> Array:
     """How a Blackman-Harris taper and a Gaussian beam spread power between shells, near this mu."""
     freq = LINE_HZ / (1 + z)
@@ -76,7 +90,6 @@ def hera_mock(
     ensemble: Simulations, model: Settings, mock: Settings, mu_min: float
 ) -> Measurements:
     """With no noise drawn, and before its window. Shells that HERA cannot see are left out."""
-    sense.config.PROGRESS, iers.conf.auto_download = False, False
     if ensemble.failed.any():
         raise InputError(
             f"{ensemble.failed.sum()} of the mock's simulations failed: see their logs."
@@ -86,21 +99,16 @@ def hera_mock(
         raise InputError(
             "inference.model has too few modes above inference.mu_min. Use more cells."
         )
-    nights, parts = mock["hours"] / NIGHT_HOURS / len(mock["antennas"]), []
+    parts = []
     for z in mock["redshifts"]:
         spectra = np.tensordot(
             np.nan_to_num(ensemble.delta2[:, model["redshifts"].index(z)]),
             weights,
             ([1, 2], [1, 2]),
         )
-        thermal, cosmic = np.array(
-            [_season(count, nights, z, k) for count in mock["antennas"]]
-        ).transpose(1, 0, 2)
-        seen, mean = np.isfinite(thermal).all(axis=0), spectra.mean(axis=0)
-        # The seasons see the same modes, so their integration times add.
-        variance = (
-            np.sum(1 / thermal[:, seen], axis=0) ** -2 + (cosmic.min(axis=0) * mean)[seen] ** 2
-        )
+        thermal, cosmic = sensitivity(mock, z, k)
+        seen, mean = np.isfinite(thermal), spectra.mean(axis=0)
+        variance = thermal[seen] ** 2 + (cosmic[seen] * mean[seen]) ** 2
         variance += spectra.var(axis=0, ddof=1)[seen] / len(spectra)
         window = (
             approximate_window(k[seen], z, (1 + mu_min) / 2) if seen.any() else np.empty((0, 0))

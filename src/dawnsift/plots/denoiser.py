@@ -1,23 +1,40 @@
 """Table 1 and Figures 2 to 8 of Breitman et al., from a run's own tests."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+from matplotlib.ticker import StrMethodFormatter
 
+from dawnsift.cosmology import LITTLE_H, Geometry
 from dawnsift.denoise.evaluation import MU_MIN, PAIRED, RAW, fractional_error
 from dawnsift.denoise.sde import marginal
 from dawnsift.formats.spectrum_npz import grid_in
-from dawnsift.plots import DENOISER_FIGURES
-from dawnsift.plots.style import DELTA2_LABEL
-from dawnsift.units import Array
+from dawnsift.inference import BUFFER_S
+from dawnsift.plots.exhibit import Exhibit, stack
+from dawnsift.plots.style import DELTA2_LABEL, legend_above, plain_log_ticks
+from dawnsift.spectra.cylindrical import CylindricalGrid
+from dawnsift.units import LINE_HZ, Array, Settings
 
 ERROR_LABEL = "fractional error [%]"
-ERROR_SCALE = Normalize(0, 50)
+# Each quantity's column in the table, its label, and its colours.
+QUANTITIES = {
+    "delta2_mk2": (DELTA2_LABEL, "viridis"),
+    "error_percent": (ERROR_LABEL, "magma_r"),
+    "median_error_percent": (f"median {ERROR_LABEL}", "magma_r"),
+    "error_over_hera_noise": ("error / HERA's noise", "YlGnBu"),
+    "scaled_log_delta2": (r"$\log \Delta^2$, scaled to $\pm 1$", "RdBu_r"),
+}
+
+
+def _widened(edges: Array, filled: Array) -> Array:
+    """Edges of the filled bins, each of which takes half of any empty ones beside it."""
+    lower, upper = edges[:-1][filled], edges[1:][filled]
+    return np.r_[lower[0], np.sqrt(upper[:-1] * lower[1:]), upper[-1]]
 
 
 @dataclass(frozen=True)
@@ -25,213 +42,215 @@ class Test:
     label: str
     arrays: dict[str, Array]
 
+    @cached_property
+    def grid(self) -> CylindricalGrid:
+        return grid_in(self.arrays, self.label)
+
     @property
     def estimate(self) -> Array:
         """That of the fast network which the run trained."""
         return self.arrays["estimate_spline"]
 
-    def typical_rows(self) -> list[int]:
-        """At each redshift, the row whose error is the median one."""
-        error = np.nanmedian(fractional_error(self.estimate, self.arrays["truth"]), axis=(1, 2))
-        groups = (
-            np.flatnonzero(self.arrays["redshift"] == z) for z in np.unique(self.arrays["redshift"])
-        )
-        return [rows[np.argsort(error[rows])[len(rows) // 2]] for rows in groups]
+    @property
+    def note(self) -> str:
+        return f"Test set {self.label}."
 
-    def draw(self, axes: Axes, values: Array, title: str, scale: Normalize) -> Any:
-        """One spectrum, or a map of errors. Bins with no modes stay blank."""
-        grid = grid_in(self.arrays, self.label)
-        palette = "viridis" if isinstance(scale, LogNorm) else "magma_r"
-        mesh = axes.pcolormesh(
-            grid.kperp_edges, grid.kpar_edges, values.T, norm=scale, cmap=palette
-        )
-        axes.set(
-            xscale="log", yscale="log", xlabel=r"$k_\perp$ [1/Mpc]", ylabel=r"$k_\parallel$ [1/Mpc]"
-        )
-        axes.tick_params(which="minor", labelbottom=False)  # they overlap on a narrow range
-        axes.set_title(title, fontsize=10)
+    def typical_row(self, z: float) -> int:
+        """The row at a redshift whose error, once denoised, is the median one."""
+        rows = np.flatnonzero(self.arrays["redshift"] == z)
+        errors = fractional_error(self.estimate[rows], self.arrays["truth"][rows])
+        return int(rows[np.argsort(np.nanmedian(errors, axis=(1, 2)))[len(rows) // 2]])
+
+    def before_and_after(self, z: float) -> tuple[dict[str, Array], Array]:
+        """The typical row's realisation and estimate under their titles, and its truth."""
+        row = self.typical_row(z)
+        pair = {"Realisation": self.arrays[RAW][row], "Denoised": self.estimate[row]}
+        titled = {f"{name}, z = {z:.1f}": values for name, values in pair.items()}
+        return titled, self.arrays["truth"][row]
+
+    def draw(self, axes: Axes, values: Array, scale: Normalize, palette: str) -> QuadMesh:
+        rows, columns = (self.grid.modes.sum(axis=axis) > 0 for axis in (1, 0))
+        edges = _widened(self.grid.kperp_edges, rows), _widened(self.grid.kpar_edges, columns)
+        shown = values[np.ix_(rows, columns)].T
+        mesh = axes.pcolormesh(*edges, shown, norm=scale, cmap=palette, rasterized=True)
+        axes.set(xscale="log", xlabel=r"$k_\perp$ [1/Mpc]", facecolor="0.85")
+        axes.set(yscale="log", ylabel=r"$k_\parallel$ [1/Mpc]")
+        plain_log_ticks(axes.xaxis)
+        plain_log_ticks(axes.yaxis)
         axes.label_outer()
         return mesh
 
 
-def _panels(test: Test, rows: list[tuple[dict[str, Array], str]]) -> Figure:
-    """A row of titled maps for each entry, with a colour bar that has the entry's label."""
-    columns = len(rows[0][0])
-    figure = Figure((3.1 * columns + 1.6, 2.6 * len(rows) + 0.8), layout="constrained")
-    for row, (maps, label) in zip(
-        figure.subplots(len(rows), columns, squeeze=False), rows, strict=True
-    ):
-        values = np.array(list(maps.values()))
-        scale = (
-            LogNorm(*np.percentile(values[values > 0], [1, 99.5]))
-            if label == DELTA2_LABEL
-            else ERROR_SCALE
+def _scale(quantity: str, values: Array) -> Normalize:
+    if quantity == "scaled_log_delta2":
+        return Normalize(-2.5, 2.5)
+    if quantity.endswith("percent"):
+        return Normalize(0, float(np.nanpercentile(values, 98)))
+    if quantity == "error_over_hera_noise":
+        return LogNorm(0.01, 10)
+    return LogNorm(*np.percentile(values[values > 0], [1, 99.5]))
+
+
+def _maps(test: Test, rows: list[tuple[str, dict[str, Array]]]) -> Exhibit:
+    """For each of the `QUANTITIES` given, a row of titled maps with one colour bar."""
+    columns, parts = len(rows[0][1]), []
+    figure = Figure((2.7 * columns + 1.6, 2.4 * len(rows) + 0.9))
+    k_perp, k_par = test.grid.centres
+    grid = figure.subplots(len(rows), columns, squeeze=False)
+    for row, (quantity, maps) in zip(grid, rows, strict=True):
+        scale = _scale(quantity, np.array(list(maps.values())))
+        label, palette = QUANTITIES[quantity]
+        for axes, (title, values) in zip(row, maps.items(), strict=True):
+            mesh = test.draw(axes, values, scale, palette)
+            axes.set_title(title)
+            place = {"panel": title, "k_perp_mpc": k_perp[:, None], "k_par_mpc": k_par}
+            parts.append(place | {"quantity": quantity, "value": values})
+        ends = "max" if scale.vmin == 0 else "both"
+        bar = figure.colorbar(
+            mesh, ax=row, label=label, format=StrMethodFormatter("{x:g}"), extend=ends
         )
-        if "mK" in label and label != DELTA2_LABEL:
-            scale = Normalize(0, np.nanpercentile(values, 98))
-        meshes = [
-            test.draw(axes, each, title, scale)
-            for axes, (title, each) in zip(row, maps.items(), strict=True)
-        ]
-        figure.colorbar(meshes[0], ax=row, label=label)
-    figure.suptitle(test.label, fontsize=9, wrap=True)
-    return figure
+        if isinstance(scale, LogNorm) and np.ptp(np.log10(mesh.get_clim())) < 2.5:
+            plain_log_ticks(bar.long_axis)
+    table = stack(parts)
+    return Exhibit(table[np.isfinite(table["value"])], figure, test.note)
 
 
-def _footprint(test: Test, row: int) -> Figure:
-    title = f"one realisation at z = {test.arrays['redshift'][row]:.1f}"
-    figure = _panels(test, [({title: test.arrays[RAW][row]}, DELTA2_LABEL)])
-    figure.set_size_inches(5.5, 4.4)
-    axes = figure.axes[0]
-    k, limits = np.array(axes.get_xlim()), axes.get_ylim()
-    axes.plot(k, k * MU_MIN / np.sqrt(1 - MU_MIN**2), color="#D55E00", label=rf"$\mu = {MU_MIN}$")
-    axes.set(xlim=k, ylim=limits)
-    axes.legend(loc="lower right")
-    return figure
+def footprint(test: Test, z: float) -> Exhibit:
+    """Figure 2: one spectrum, under the horizon and the cut in mu."""
+    title, values = next(iter(test.before_and_after(z)[0].items()))
+    made = _maps(test, [("delta2_mk2", {title: values})])
+    assert made.figure
+    made.figure.set_size_inches(6, 5.2)
+    axes, freq = made.figure.axes[0], LINE_HZ / (1 + z)
+    axes.set_autoscale_on(False)
+    geometry, k = Geometry.of_band(np.array([freq])), np.geomspace(*axes.get_xlim(), 100)
+    horizon = k * geometry.per_radian / (geometry.per_hz * freq)
+    buffered = horizon + LITTLE_H * geometry.k_par(np.array(BUFFER_S))
+    window: Settings = {
+        "fc": "none",
+        "ec": "#0072B2",
+        "lw": 0,
+        "hatch": "///",
+        "label": "EoR window",
+    }
+    axes.fill_between(k, buffered, np.maximum(buffered, axes.get_ylim()[1]), **window)
+    axes.plot(k, horizon, "--", c="#56B4E9", lw=2, label="horizon")
+    axes.plot(k, buffered, "k", label=f"horizon + {BUFFER_S * 1e9:g} ns")
+    axes.plot(k, k * MU_MIN / np.sqrt(1 - MU_MIN**2), c="#D55E00", label=f"μ = {MU_MIN}")
+    legend_above(made.figure, axes)
+    return made
 
 
-def _diffusion(test: Test, row: int) -> Figure:
-    logarithm = np.log10(np.maximum(test.arrays["truth"][row], 1e-9))
-    clean = (
-        2 * (logarithm - np.nanmin(logarithm)) / (np.nanmax(logarithm) - np.nanmin(logarithm)) - 1
-    )
-    noise, times = (
-        np.random.default_rng(0).standard_normal(clean.shape),
-        (0.0, 0.05, 0.15, 0.3, 1.0),
-    )
-    figure = Figure((13, 3.2), layout="constrained")
-    for axes, t in zip(figure.subplots(1, len(times)), times, strict=True):
+def diffusion(test: Test, z: float) -> Exhibit:
+    """Figure 3: a mean spectrum at several times of the SDE."""
+    logarithm = np.log10(np.maximum(test.before_and_after(z)[1], 1e-9))
+    low, high = np.nanmin(logarithm), np.nanmax(logarithm)
+    clean = 2 * (logarithm - low) / (high - low) - 1
+    noise, maps = np.random.default_rng(0).standard_normal(clean.shape), {}
+    for t in (0.0, 0.1, 0.3, 1.0):
         kept, spread = marginal(np.array(t), np)
-        mesh = test.draw(axes, kept * clean + spread * noise, f"t = {t:g}", Normalize(-2, 2))
-    figure.colorbar(mesh, ax=figure.axes, label=r"scaled $\log \Delta^2$")
-    figure.suptitle(
-        "The forward process runs to the right, and the solver back to the left", fontsize=9
+        maps[f"t = {t:g}"] = kept * clean + spread * noise
+    made = _maps(test, [("scaled_log_delta2", maps)])
+    assert made.figure
+    made.figure.suptitle(
+        "forward: noise is added  →          ←  reverse: noise is removed", size=10
     )
-    return figure
+    return made
 
 
-def _before_and_after(test: Test, row: int) -> dict[str, Array]:
-    z = test.arrays["redshift"][row]
-    return {f"realisation, z = {z:.1f}": test.arrays[RAW][row], "denoised": test.estimate[row]}
+def _errors(pair: dict[str, Array], truth: Array) -> tuple[str, dict[str, Array]]:
+    return "error_percent", {title: fractional_error(each, truth) for title, each in pair.items()}
 
 
-def _errors(test: Test, row: int) -> dict[str, Array]:
-    truth = test.arrays["truth"][row]
-    return {
-        title: fractional_error(each, truth) for title, each in _before_and_after(test, row).items()
-    }
-
-
-def _example(test: Test, row: int) -> Figure:
-    spectra = _before_and_after(test, row)
-    misses = {title: np.abs(each - test.arrays["truth"][row]) for title, each in spectra.items()}
-    return _panels(
-        test,
-        [
-            (spectra, DELTA2_LABEL),
-            (_errors(test, row), ERROR_LABEL),
-            (misses, "absolute error [mK$^2$]"),
-        ],
+def example(test: Test, z: float, hera: dict[str, Array]) -> Exhibit:
+    """Figure 4. `hera` has the thermal noise and the relative cosmic variance of shells in k."""
+    pair, truth = test.before_and_after(z)
+    k = np.hypot(*np.meshgrid(*test.grid.centres, indexing="ij"))
+    thermal, cosmic = (
+        np.exp(np.interp(np.log(k), np.log(hera["k_mpc"]), np.log(hera[key]), np.nan, np.nan))
+        for key in ("thermal_mk2", "cosmic")
     )
+    noise = np.hypot(thermal, cosmic * truth)
+    misses = {title: np.abs(each - truth) / noise for title, each in pair.items()}
+    rows = [("delta2_mk2", pair), _errors(pair, truth), ("error_over_hera_noise", misses)]
+    return _maps(test, rows)
 
 
-def _median_errors(test: Test, z: float) -> Figure:
-    rows, estimates = (
-        test.arrays["redshift"] == z,
-        {f"realisations, z = {z:.1f}": test.arrays[RAW], "denoised": test.estimate},
-    )
+def median_errors(test: Test, z: float) -> Exhibit:
+    """Figure 5."""
+    rows = test.arrays["redshift"] == z
     maps = {
-        title: np.median(fractional_error(each, test.arrays["truth"])[rows], axis=0)
-        for title, each in estimates.items()
+        f"{name}, z = {z:.1f}": np.median(fractional_error(each, test.arrays["truth"])[rows], 0)
+        for name, each in {"Realisations": test.arrays[RAW], "Denoised": test.estimate}.items()
     }
-    return _panels(test, [(maps, f"median {ERROR_LABEL}")])
+    return _maps(test, [("median_error_percent", maps)])
 
 
-def _by_redshift(test: Test) -> Figure:
-    arrays, cut = test.arrays, grid_in(test.arrays, test.label).above(MU_MIN)
-    if PAIRED in arrays:
-        rival = (
-            "fixed and paired",
-            arrays[PAIRED],
-            arrays["paired_truth"],
-            arrays["paired_redshift"],
-        )
-    else:
-        rival = "one realisation", arrays[RAW], arrays["truth"], arrays["redshift"]
-    sides = {
-        "low": (*rival, "#CC79A7"),
-        "high": ("denoised", test.estimate, arrays["truth"], arrays["redshift"], "0.2"),
-    }
-    figure, redshifts = Figure((7, 3.8), layout="constrained"), np.unique(arrays["redshift"])
-    axes = figure.subplots()
-    for side, (_, estimate, truth, z, shade) in sides.items():
-        errors = fractional_error(estimate, truth)[:, cut]
-        samples = [
-            np.log10(np.maximum(each[np.isfinite(each)], 0.1))
-            for each in (errors[z == at] for at in redshifts)
-        ]
-        parts = axes.violinplot(samples, side=side, showmedians=True, showextrema=False, widths=0.9)  # type: ignore[arg-type]
-        for artist in [*parts["bodies"], parts["cmedians"]]:  # type: ignore[misc]
-            artist.set_color(shade)
-    axes.set_xticks(1 + np.arange(len(redshifts)), [f"{z:.1f}" for z in redshifts])
-    axes.set_yticks([-1, 0, 1, 2], ["0.1", "1", "10", "100"])
-    axes.set(xlabel="redshift", ylabel=rf"{ERROR_LABEL} at $\mu \geq {MU_MIN}$")
-    axes.legend(
-        handles=[Patch(color=each[-1], alpha=0.4, label=each[0]) for each in sides.values()],
-        ncols=2,
+def by_redshift(test: Test) -> Exhibit:
+    """Figure 6: against fixing and pairing, or one realisation if the test set has no pairs."""
+    arrays, cut, parts = test.arrays, test.grid.above(MU_MIN), []
+    rival = (
+        ("fixed and paired", PAIRED, "paired_") if PAIRED in arrays else ("realisation", RAW, "")
     )
-    figure.suptitle(test.label, fontsize=9, wrap=True)
-    return figure
-
-
-def figures(tests: list[Test]) -> dict[str, Figure]:
-    """Figures 2 to 6 show the first test set, or for 6 the first with pairs; 7 and 8 show the last."""
-    main, other = tests[0], tests[-1]
-    row, others = main.typical_rows()[len(main.typical_rows()) // 2], other.typical_rows()[:3]
-    made = [
-        _footprint(main, row),
-        _diffusion(main, row),
-        _example(main, row),
-        _median_errors(main, main.arrays["redshift"][row]),
-        _by_redshift(next((test for test in tests if PAIRED in test.arrays), main)),
-        _panels(other, [(_before_and_after(other, each), DELTA2_LABEL) for each in others]),
-        _panels(other, [(_errors(other, each), ERROR_LABEL) for each in others]),
-    ]
-    return dict(zip(DENOISER_FIGURES, made, strict=True))
-
-
-def error_table(tests: dict[str, dict[str, Any]]) -> str:
-    """A Markdown table for each test set."""
-
-    def both(scores: dict[str, Any], key: str) -> str:
-        return " / ".join(
-            "-" if (value := scores[part][key]) is None else f"{value:.3g}"
-            for part in ("all", "mu_cut")
+    sides = {"low": (*rival, "#CC79A7"), "high": ("denoised", "estimate_spline", "", "0.1")}
+    redshifts = np.unique(arrays["redshift"])
+    figure = Figure((max(6, 0.3 * len(redshifts)), 4))
+    axes = figure.subplots()
+    for side, (label, key, prefix, colour) in sides.items():
+        errors = fractional_error(arrays[key], arrays[f"{prefix}truth"])[:, cut]
+        groups = [errors[arrays[f"{prefix}redshift"] == z] for z in redshifts]
+        groups = [each[np.isfinite(each)] for each in groups]
+        logarithms = [np.log10(np.maximum(each, 0.01)) for each in groups]
+        drawn = axes.violinplot(
+            logarithms,
+            side=side,  # type: ignore[arg-type]
+            showmedians=True,
+            showextrema=False,
+            widths=0.9,
+            facecolor=(colour, 0.35),
+            linecolor=colour,
         )
+        drawn["cmedians"].set_label(label)
+        low, median, high = np.transpose([np.percentile(each, [16, 50, 84]) for each in groups])
+        bands = {"lower_68_percent": low, "median_percent": median, "upper_68_percent": high}
+        parts.append({"estimator": label, "redshift": redshifts, **bands})
+    names = [f"{z:.1f}" for z in redshifts]
+    axes.set_xticks(1 + np.arange(len(names)), names, rotation=90 * (len(names) > 12))
+    axes.set_yticks(range(-1, 4), ["0.1", "1", "10", "100", "1000"])
+    axes.set(xlabel="redshift", ylabel=rf"{ERROR_LABEL} at $\mu \geq {MU_MIN}$", ylim=(-1.3, None))
+    legend_above(figure, axes)
+    return Exhibit(stack(parts), figure, test.note)
 
-    def percent(share: float | None) -> str:
-        return "-" if share is None else f"{100 * share:.1f}"
 
-    lines = [
-        f"Errors in all bins / at mu >= {MU_MIN}. A spread is the 84th less the 16th percentile."
-    ]
-    columns = {
-        "median_fe": "Median FE [%]",
-        "spread_fe": "Its spread",
-        "median_ae": "Median AE [mK2]",
-        "spread_ae": "Its spread",
+def _some_redshifts(test: Test) -> list[tuple[dict[str, Array], Array]]:
+    z = np.unique(test.arrays["redshift"])
+    return [test.before_and_after(each) for each in np.unique(z[[0, len(z) // 2, -1]])]
+
+
+def other_simulator(test: Test) -> Exhibit:
+    """Figure 7."""
+    return _maps(test, [("delta2_mk2", pair) for pair, _ in _some_redshifts(test)])
+
+
+def other_simulator_errors(test: Test) -> Exhibit:
+    """Figure 8."""
+    return _maps(test, [_errors(*each) for each in _some_redshifts(test)])
+
+
+def error_table(scores: dict[str, Settings], tests: list[Test]) -> Exhibit:
+    """Table 1, for each test set and estimator."""
+    keys = {
+        "FE [%]": "median_fe",
+        "FE spread": "spread_fe",
+        "AE [mK2]": "median_ae",
+        "AE spread": "spread_ae",
     }
-    for label, test in tests.items():
-        heads = [
-            "Estimator",
-            "Spectra",
-            *columns.values(),
-            "Worse than raw [%]",
-            "Within sigma [%]",
-        ]
-        lines += ["", f"## {label}", "", f"| {' | '.join(heads)} |", "|---" * len(heads) + "|"]
-        for name, scores in test["estimators"].items():
-            cells = [name, str(scores["spectra"]), *(both(scores, key) for key in columns)]
-            cells += [percent(scores["worse_than_raw"]), percent(scores.get("coverage"))]
-            lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+    rows = [
+        {"Test set": test, "Estimator": name, "Spectra": each["spectra"]}
+        | {head: each["all"][key] for head, key in keys.items()}
+        | {f"Cut: {head}": each["mu_cut"][key] for head, key in keys.items()}
+        | {"Worse than raw": each["worse_than_raw"], "Within sigma": each.get("coverage")}
+        for test, record in scores.items()
+        for name, each in record["estimators"].items()
+    ]
+    return Exhibit(stack(rows), note=" ".join(test.note for test in tests))

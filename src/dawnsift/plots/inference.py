@@ -1,22 +1,23 @@
 """Figures 9 and 10 of Breitman et al., and the reionisation history."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from scipy.stats import gaussian_kde
 
 from dawnsift.inference.problem import Problem
-from dawnsift.plots.style import DELTA2_LABEL
+from dawnsift.plots.corner import corner_axes, draw_corner, span
+from dawnsift.plots.exhibit import Exhibit, stack
+from dawnsift.plots.style import DELTA2_LABEL, label_edges, legend_above, panels, plain_log_ticks
 from dawnsift.sampling.result import Result
+from dawnsift.units import Settings
 
 STYLES = {
     "all_modes": ("all modes", "#E69F00"),
-    "mu_cut": (r"$\mu$ cut", "#0072B2"),
-    "denoised": (r"$\mu$ cut, denoised", "k"),
+    "mu_cut": ("μ cut", "#0072B2"),
+    "denoised": ("μ cut, denoised", "k"),
 }
 DATA_COLOUR = "#CC79A7"
+REALISATIONS = 8
 LABELS = {
     "log_f_star": r"$\log_{10} f_{*,10}$",
     "alpha_star": r"$\alpha_*$",
@@ -27,97 +28,73 @@ LABELS = {
     "log_l_x": r"$\log_{10} L_X$/SFR [erg yr/s/$M_\odot$]",
     "e0_ev": "$E_0$ [eV]",
 }
-LEGEND = [Line2D([], [], color=shade, label=label) for label, shade in STYLES.values()]
 
 
-def footprints(problems: list[Problem]) -> Figure:
+def footprints(problems: list[Problem]) -> Exhibit:
     """The data at up to three redshifts, and each variant of one model on several initial conditions."""
-    figure, data = Figure((10, 3.8), layout="constrained"), problems[0].data
-    if data is None:
-        figure.text(0.5, 0.5, "The 21-cm likelihood is switched off.", ha="center")
-        return figure
-    shown = np.unique(data.z)[::-1][::2][:3][::-1]
-    panels = figure.subplots(1, len(shown), squeeze=False)[0]
+    data, scatter = problems[0].data, problems[0].scatter
+    if data is None or scatter is None:
+        return Exhibit(stack([{"Nothing to show": "The 21-cm likelihood is switched off."}]))
+    shown = np.unique(data.z)[::-2][:3][::-1]
+    figure, grid = panels(len(shown), height=3.1, sharey=False)
+    sigma, simulated = np.sqrt(np.diag(data.covariance)), scatter.delta2[~scatter.failed]
+    columns = {"redshift": data.z, "k_mpc": data.k, "data_mk2": data.delta2, "sigma_mk2": sigma}
     for problem in problems:
-        if problem.scatter is not None:
-            spectra, _ = problem.observe(problem.scatter.delta2[~problem.scatter.failed][:8])
-            for axes, z in zip(panels, shown, strict=True):
-                axes.plot(
-                    data.k[data.z == z],
-                    spectra[:, data.z == z].T,
-                    color=STYLES[problem.variant][1],
-                    lw=0.8,
-                    alpha=0.6,
-                    marker=".",
-                    ms=2,
-                )
-    for axes, z in zip(panels, shown, strict=True):
-        own, sigma = data.z == z, np.sqrt(np.diag(data.covariance))
+        spectra, _ = problem.observe(simulated[:REALISATIONS])
+        columns |= {f"{problem.variant}_{n}_mk2": each for n, each in enumerate(spectra)}
+        label, colour = STYLES[problem.variant]
+        for axes, z in zip(grid, shown, strict=True):
+            own = data.z == z
+            line: Settings = {"c": colour, "lw": 0.8, "alpha": 0.6, "marker": ".", "ms": 2}
+            axes.plot(data.k[own], spectra[:, own].T, **line)[0].set_label(label)
+    for axes, z in zip(grid, shown, strict=True):
+        own = data.z == z
+        points = data.k[own], data.delta2[own], sigma[own]
         axes.errorbar(
-            data.k[own],
-            data.delta2[own],
-            sigma[own],
-            uplims=data.is_limit[own],
-            fmt="o",
-            color=DATA_COLOUR,
-            zorder=5,
+            *points, uplims=data.is_limit[own], fmt="o", ms=5, c=DATA_COLOUR, zorder=5, label="data"
         )
-        axes.set(xlabel="$k$ [1/Mpc]", ylabel=DELTA2_LABEL, title=f"z = {z:.1f}", ylim=(0, None))
-    figure.legend(
-        handles=[*LEGEND, Line2D([], [], color=DATA_COLOUR, marker="o", ls="", label="data")],
-        loc="outside lower center",
-        ncols=4,
-    )
-    return figure
+        axes.set(xscale="log", title=f"z = {z:.1f}", ylim=(0, None))
+        plain_log_ticks(axes.xaxis)
+    label_edges(grid, "$k$ [1/Mpc]", DELTA2_LABEL)
+    legend_above(figure, grid[0])
+    return Exhibit(stack([columns]), figure)
 
 
-def posteriors(fits: dict[str, Result], summary: dict[str, Any]) -> Figure:
+def posteriors(fits: dict[str, Result], summary: Settings) -> Exhibit:
     """Each parameter's marginal, and the 95% region of each pair."""
     parameters = summary["inference"]["denoised"]
-    size, rng = len(parameters), np.random.default_rng(0)
-    figure = Figure((2.1 * size + 1.8, 2.1 * size + 1.5), layout="constrained")
-    grid = figure.subplots(size, size, sharex="col", squeeze=False)
+    truth = np.array([entry["truth"] for entry in parameters.values()], float)
+    seen = np.vstack([truth, *map(span, fits.values())])
+    ends = np.array([np.nanmin(seen, axis=0), np.nanmax(seen, axis=0)])
+    ends += np.ptp(ends, axis=0) * np.array([[-0.04], [0.04]])
+    figure = corner_axes([LABELS[name] for name in parameters], ends, panel=1.9)
     for variant, fit in fits.items():
-        draws, shade = fit.draw(2000, rng), STYLES[variant][1]
-        spans = (draws.mean(0) + np.linspace(-4, 4, 50)[:, None] * draws.std(0)).T
-        for row, column in zip(*np.tril_indices(size), strict=True):
-            if row == column:
-                grid[row, row].plot(
-                    spans[row], gaussian_kde(draws[:, row])(spans[row]), color=shade
-                )
-                continue
-            density, mesh = (
-                gaussian_kde(draws[:, [column, row]].T),
-                np.meshgrid(spans[column], spans[row]),
-            )
-            level = np.quantile(density(density.dataset), 0.05)
-            grid[row, column].contour(
-                *mesh, density(np.reshape(mesh, (2, -1))).reshape(50, 50), [level], colors=shade
-            )
-    for index, (name, entry) in enumerate(parameters.items()):
-        grid[-1, index].set_xlabel(LABELS[name])
-        grid[index, 0].set_ylabel(LABELS[name] if index else "")
-        grid[index, index].set_yticks([])
-        for axes in grid[index, index + 1 :]:
-            axes.set_axis_off()
-        if entry["truth"] is not None:
-            for axes in grid[index:, index]:
-                axes.axvline(entry["truth"], color=DATA_COLOUR)
-            for axes in grid[index, :index]:
-                axes.axhline(entry["truth"], color=DATA_COLOUR)
-    figure.legend(handles=LEGEND, loc="outside lower center", ncols=3)
-    return figure
+        draw_corner(figure, fit, STYLES[variant][1], [0.95], filled=False)
+    keys = [Line2D([], [], c=colour, label=label) for label, colour in STYLES.values()]
+    if np.isfinite(truth).all():
+        keys.append(Line2D([], [], c=DATA_COLOUR, label="truth"))
+        for axes, row, column in zip(figure.axes, *np.tril_indices(len(truth)), strict=True):
+            axes.axvline(truth[column], c=DATA_COLOUR, lw=1)
+            if row != column:
+                axes.axhline(truth[row], c=DATA_COLOUR, lw=1)
+    figure.legend(handles=keys, loc="upper right", ncols=len(keys), columnspacing=1, handlelength=1)
+    rows = (
+        {"variant": variant, "parameter": name, **entry}
+        for variant, entries in summary["inference"].items()
+        for name, entry in entries.items()
+    )
+    return Exhibit(stack(rows), figure)
 
 
-def histories(summary: dict[str, Any]) -> Figure:
-    figure = Figure((6, 4), layout="constrained")
+def histories(summary: Settings) -> Exhibit:
+    figure, parts = Figure((6, 4.2)), []
     axes = figure.subplots()
     for variant, details in summary["inference_details"]["variants"].items():
-        (label, shade), history = STYLES[variant], details["history"]
-        axes.fill_between(
-            history["z"], history["lower_68"], history["upper_68"], color=shade, alpha=0.25, lw=0
-        )
-        axes.plot(history["z"], history["median"], color=shade, label=label)
-    axes.set(xlabel="redshift", ylabel="neutral fraction (median and 68%)")
-    axes.legend()
-    return figure
+        (label, colour), history = STYLES[variant], details["history"]
+        band = history["z"], history["lower_68"], history["upper_68"]
+        axes.fill_between(*band, color=colour, alpha=0.25, lw=0)
+        axes.plot(history["z"], history["median"], c=colour, label=label)
+        parts.append({"variant": variant, **history})
+    axes.set(xlabel="redshift", ylabel="neutral fraction", ylim=(0, 1.02))
+    legend_above(figure, axes)
+    return Exhibit(stack(parts), figure)

@@ -1,44 +1,39 @@
 """report.html: one page that needs no network."""
 
-from typing import Any
+import base64
+from collections.abc import Iterable
+from pathlib import Path
 
 import jinja2
+import yaml
+from astropy.table import Table
 
-from dawnsift import __version__
-from dawnsift.image import ImageCube
-from dawnsift.plots.images import sky_images
-from dawnsift.plots.spectra import cylindrical_spectra, recovered_spectra
-from dawnsift.plots.style import data_url
-from dawnsift.units import Array
-
-TITLES = {
-    "sources": "Point sources",
-    "diffuse": "Diffuse emission",
-    "signal": "21-cm signal",
-    "noise": "Thermal noise",
-    "observed": "Before subtraction",
-    "data": "After subtraction",
-}
+from dawnsift.units import Settings
 
 
-def _titled[T](named: dict[str, T]) -> dict[str, T]:
-    return {title: named[name] for name, title in TITLES.items() if name in named}
+def _figure(picture: Path) -> Settings:
+    table = Table.read(picture.with_suffix(".ecsv"))
+    return {
+        "url": "data:image/png;base64," + base64.b64encode(picture.read_bytes()).decode(),
+        "caption": table.meta["caption"],
+    }
 
 
-def render_report(
-    summary: dict[str, Any], spectra: dict[str, dict[str, Array]], images: dict[str, ImageCube]
-) -> str:
-    """The page, from the summary, the cubes' spectra and the deconvolved images."""
+def _number(value: float | None, form: str = "%.3g") -> str:
+    return "\N{EN DASH}" if value is None else (form % value).replace("-", "\N{MINUS SIGN}")
+
+
+def render_report(summary: Settings, pictures: Iterable[Path], provenance: Settings) -> str:
+    """The page, from the summary and the PNG files that `exhibit.publish` wrote."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("dawnsift.plots", "."),
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
     )
+    environment.filters["n"] = _number
     return environment.get_template("report.html.j2").render(
-        summary,
-        version=__version__,
-        recovered=data_url(recovered_spectra(summary)),
-        cylindrical=data_url(cylindrical_spectra(_titled(spectra))),
-        images=data_url(sky_images(_titled(images))) if images else None,
-        image_mhz=images["data"].freq_hz[0] / 1e6 if images else None,
+        summary | provenance,
+        figures={picture.stem: _figure(picture) for picture in pictures},
+        config_text=yaml.safe_dump(provenance["config"], sort_keys=False, default_flow_style=None),
     )

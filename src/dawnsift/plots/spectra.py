@@ -1,6 +1,5 @@
-"""Recovered and cylindrical power spectra."""
+"""Power spectra: the run's answer, and Figures 7, 9 and 10 of Liu et al."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,56 +7,153 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, ScalarFormatter
 
-from dawnsift.plots.style import DELTA2_LABEL, K_LABEL, colour
-from dawnsift.units import Array
+from dawnsift.plots.exhibit import Exhibit, stack
+from dawnsift.plots.style import (
+    DELTA2_LABEL,
+    K_LABEL,
+    MODEL_STYLES,
+    label_edges,
+    legend_above,
+    model_styles,
+    panels,
+    plain_log_ticks,
+)
+from dawnsift.units import Array, Settings
+
+BANDS = {"997": ("99.7%", 0.12), "95": ("95%", 0.2), "68": ("68%", 0.35)}  # label and opacity
+CUBES = {
+    "signal": "21-cm signal",
+    "observed": "Whole sky, with noise",
+    "data": "The data that are fitted",
+}
 
 
-def draw_spectrum(axes: Axes, spectrum: Mapping[str, Any], shade: str = "#0072B2") -> None:
-    """One model's `spectrum` of the summary: the median, its bands, and the truth if there is one."""
-    k = np.asarray(spectrum["k_h_mpc"])
-    for band, alpha in (("95", 0.18), ("68", 0.35)):
-        limits = spectrum[f"lower_{band}"], spectrum[f"upper_{band}"]
-        axes.fill_between(k, *limits, color=shade, alpha=alpha, lw=0, label=f"{band}%")
-    axes.plot(k, spectrum["delta2_mk2"], color=shade, label="recovered")
+def _k_axis(axes: Axes) -> None:
+    axes.set(xscale="log", xlabel=K_LABEL)
+    plain_log_ticks(axes.xaxis)
+
+
+def _draw_truth(axes: Axes, spectrum: Mapping[str, Any]) -> None:
     if spectrum.get("truth_mk2") is not None:
-        axes.plot(k, spectrum["truth_mk2"], "k^", ms=5, label="injected")
-    axes.set(xscale="log", yscale="log", xlabel=K_LABEL, ylabel=DELTA2_LABEL)
-    axes.set_xticks([t for t in (0.05, 0.1, 0.2, 0.5, 1, 2) if min(k) <= t <= max(k)])
-    axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+        axes.plot(spectrum["k_h_mpc"], spectrum["truth_mk2"], "k^", ms=4, label="injected")
 
 
-def recovered_spectra(summary: dict[str, Any]) -> Figure:
+def _draw_noise(axes: Axes, k: Array, summary: Settings) -> None:
+    axes.plot(k, summary["noise_mk2"], "--", c="0.45", lw=1, label="noise")
+
+
+def draw_spectrum(
+    axes: Axes, spectrum: Mapping[str, Any], colour: str = MODEL_STYLES["wedge"][0]
+) -> None:
+    """One model's `spectrum` of the summary: its bands, its median, and the truth if there is one.
+
+    Where it says which bins the data measure, those have filled markers and the others open ones.
+    """
+    k, median = np.asarray(spectrum["k_h_mpc"]), np.asarray(spectrum["delta2_mk2"])
+    for band, (label, alpha) in BANDS.items():
+        if f"lower_{band}" in spectrum:
+            limits = spectrum[f"lower_{band}"], spectrum[f"upper_{band}"]
+            axes.fill_between(k, *limits, color=colour, alpha=alpha, lw=0, label=label)
+    axes.plot(k, median, c=colour, lw=1.2, label="median")
+    if "measured" in spectrum:
+        measured = np.asarray(spectrum["measured"], bool)
+        for bins, face, label in ((measured, colour, "measured"), (~measured, "w", "inferred")):
+            axes.plot(k[bins], median[bins], "o", c=colour, mfc=face, ms=6, label=label)
+    _draw_truth(axes, spectrum)
+    axes.set(yscale="log", ylabel=DELTA2_LABEL)
+    _k_axis(axes)
+
+
+def _numbers(name: str, spectrum: Settings, summary: Settings) -> Settings:
+    columns = {key: value for key, value in spectrum.items() if np.ndim(value) < 2}
+    return {"model": name, **columns, "noise_mk2": summary["noise_mk2"]}
+
+
+def answer(summary: Settings) -> Exhibit:
+    """The upper limits, and the recommended model's spectrum if that is a detection."""
+    best = summary["models"][summary["best_model"]]["spectrum"]
+    limits = summary.get("upper_limits") or {"model": summary["best_model"], **best}
+    k, name = limits["k_h_mpc"], limits["model"]
+    figure = Figure((6.6, 4.6))
+    axes, spectrum = figure.subplots(), summary["models"][name]["spectrum"]
+    if summary.get("detection"):
+        name = summary["recommended_model"]
+        spectrum = summary["models"][name]["spectrum"]
+        draw_spectrum(axes, spectrum, model_styles(summary["models"])[name][0])
+        numbers = _numbers(name, spectrum, summary)
+    else:
+        _draw_truth(axes, spectrum)
+        numbers = {"model": name, "k_h_mpc": k, "truth_mk2": spectrum["truth_mk2"]}
+    bounds = np.array(limits["upper_limit_95"], float)
+    axes.errorbar(
+        k, bounds, 0.12 * bounds, uplims=True, fmt="_", ms=12, c="0.2", label="95% upper limit"
+    )
+    _draw_noise(axes, k, summary)
+    axes.set(yscale="log", ylabel=DELTA2_LABEL, title=name)
+    _k_axis(axes)
+    legend_above(figure, axes)
+    numbers |= {"upper_limit_95": bounds, "noise_mk2": summary["noise_mk2"]}
+    return Exhibit(stack([numbers]), figure)
+
+
+def recovered(summary: Settings) -> Exhibit:
     """A panel for each model, from the highest evidence down."""
     models = summary["models"]
-    columns = min(3, len(models))
-    rows = math.ceil(len(models) / columns)
-    figure = Figure((3.4 * columns + 0.4, 2.9 * rows + 0.5), layout="constrained")
-    panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
-    for axes, (name, model) in zip(panels, models.items(), strict=False):
-        draw_spectrum(axes, model["spectrum"], colour(name))
-        axes.plot(model["spectrum"]["k_h_mpc"], summary["noise_mk2"], "--", c="0.45", label="noise")
-        axes.set_title(f"{name}: ln B = {model['log_bayes_factor']:.1f}", fontsize=10)
-        axes.set_ylabel("")
-    for axes in panels[::columns]:
-        axes.set_ylabel(DELTA2_LABEL)
-    for axes in panels[len(models) :]:
-        axes.set_axis_off()
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
-    return figure
+    (figure, grid), styles = panels(len(models)), model_styles(models)
+    for axes, (name, model) in zip(grid, models.items(), strict=True):
+        draw_spectrum(axes, model["spectrum"], styles[name][0])
+        _draw_noise(axes, model["spectrum"]["k_h_mpc"], summary)
+        axes.set_title(name)
+    label_edges(grid, K_LABEL, DELTA2_LABEL)
+    legend_above(figure, grid[0])
+    table = stack(_numbers(name, model["spectrum"], summary) for name, model in models.items())
+    return Exhibit(table, figure)
 
 
-def cylindrical_spectra(spectra: dict[str, dict[str, Array]]) -> Figure:
-    """A panel for each cube, under its title, on one colour scale."""
-    figure = Figure((3.1 * len(spectra) + 1, 3.4), layout="constrained")
-    panels = figure.subplots(1, len(spectra), sharey=True, squeeze=False)[0]
-    everything = np.array([each["power_mk2_mpc3_h3"] for each in spectra.values()])
-    scale = LogNorm(np.percentile(everything, 15), everything.max())
-    for axes, (title, each) in zip(panels, spectra.items(), strict=True):
-        k = each["k_perp_h_mpc"], each["k_par_h_mpc"]
-        mesh = axes.pcolormesh(*k, each["power_mk2_mpc3_h3"].T, norm=scale, shading="nearest")
-        axes.set(xlabel=r"$k_\perp$ [$h$/Mpc]", yscale="log", title=title)
-    panels[0].set_ylabel(r"$k_\parallel$ [$h$/Mpc]")
-    figure.colorbar(mesh, ax=panels, label=r"$P$ [mK$^2$ (Mpc/$h$)$^3$]")
-    return figure
+def residuals(summary: Settings) -> Exhibit:
+    """Each model's distance from the truth, in mK^2 and in its own error."""
+    figure, styles, parts = Figure((6.6, 6.4)), model_styles(summary["models"]), []
+    upper, lower = figure.subplots(2, sharex=True)
+    for name, model in summary["models"].items():
+        spectrum, (colour, marker) = model["spectrum"], styles[name]
+        k = spectrum["k_h_mpc"]
+        low, miss, high = (
+            np.subtract(spectrum[key], spectrum["truth_mk2"])
+            for key in ("lower_68", "delta2_mk2", "upper_68")
+        )
+        line = {"c": colour, "marker": marker, "ms": 4, "lw": 1.2}
+        upper.fill_between(k, low, high, color=colour, alpha=0.15, lw=0)
+        upper.plot(k, miss, label=name, **line)
+        lower.plot(k, spectrum["z"], **line)
+        parts.append(
+            {"model": name, "k_h_mpc": k, "residual_mk2": miss, "lower_68": low, "upper_68": high}
+            | {key: spectrum[key] for key in ("z", "z_paper")}
+        )
+    upper.axhline(0, c="0.3", ls="--", lw=0.8)
+    lower.axhline(1, c="0.3", ls=":", lw=0.8)
+    upper.set_ylabel(r"$\Delta^2_{\rm recovered} - \Delta^2_{\rm injected}$ [mK$^2$]")
+    lower.set(ylabel=r"$z$-score [$\sigma$]", ylim=(0, None))
+    _k_axis(lower)
+    legend_above(figure, upper)
+    return Exhibit(stack(parts), figure)
+
+
+def cylindrical(spectra: dict[str, dict[str, Array]]) -> Exhibit:
+    """A panel for each of the `CUBES` that the run has, with a colour scale of its own."""
+    figure, parts = Figure((3.5 * len(spectra) + 0.6, 4.4)), []
+    grid = figure.subplots(1, len(spectra), sharey=True, squeeze=False)[0]
+    for axes, (name, each) in zip(grid, spectra.items(), strict=True):
+        k_perp, k_par = each["k_perp_h_mpc"], each["k_par_h_mpc"]
+        power = each["power_mk2_mpc3_h3"]
+        # A small box leaves the signal no power at high k, which would take up the whole scale.
+        scale = LogNorm(max(power.min(), power.max() / 10 ** (5 if name == "signal" else 12)))
+        mesh = axes.pcolormesh(k_perp, k_par, power.T, norm=scale, rasterized=True)
+        axes.set(xlabel=r"$k_\perp$ [$h$/Mpc]", yscale="log", title=CUBES[name])
+        axes.locator_params("x", nbins=4)
+        figure.colorbar(mesh, location="bottom", label=r"$P$ [mK$^2$ (Mpc/$h$)$^3$]")
+        axis = {"k_perp_h_mpc": k_perp[:, None], "k_par_h_mpc": k_par}
+        parts.append({"cube": name, **axis, "power_mk2_mpc3_h3": power})
+    grid[0].set(ylabel=r"$k_\parallel$ [$h$/Mpc]", ylim=(0.75 * k_par[0], None))
+    plain_log_ticks(grid[0].yaxis)
+    return Exhibit(stack(parts), figure)

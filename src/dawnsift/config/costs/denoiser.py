@@ -37,6 +37,7 @@ def denoiser_costs(config: Settings) -> dict[str, Cost]:
     return {
         "ensemble": together([(cost.jobs, cost) for cost in ensembles] or [(1, Cost(0, 0))]),
         "train_denoiser": together(training),
+        "hera_noise": Cost(1, 5, 400),
         "test_denoiser": Cost(
             tests + bool(denoiser["spectra"]), 15 + draws * score_s, memory + 500
         ),

@@ -1,0 +1,20 @@
+"""What the jobs that draw share."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from _job import job
+
+from dawnsift.plots.exhibit import Exhibit, publish
+from dawnsift.plots.style import use_style
+
+
+def publish_all(makers: dict[str, Callable[[], Exhibit]]) -> None:
+    """Draw those of the named figures that the rule has captions for."""
+    use_style()
+    drawing = job.params.drawing
+    footer = f"dawnsift, run “{drawing['run']}”."
+    if drawing["stand_ins"]:
+        footer += " It is smaller than the paper's, or partly synthetic: see the caption."
+    for stem, caption in drawing["captions"].items():
+        publish(makers[Path(stem).name](), stem, caption, footer, drawing["stand_ins"])

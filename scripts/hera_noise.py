@@ -1,0 +1,15 @@
+import numpy as np
+
+from _job import job
+
+from dawnsift.formats.records import read_arrays, write_arrays
+from dawnsift.formats.spectrum_npz import grid_in
+from dawnsift.inference.footprint import shells
+from dawnsift.inference.hera import sensitivity
+
+test = read_arrays(job.input[0], "spectra")
+redshifts = np.unique(test["redshift"])
+z, (k, _) = redshifts[len(redshifts) // 2], shells(grid_in(test, job.input[0]), 0)
+thermal, cosmic = sensitivity(job.params.seasons, float(z), k)
+arrays = {"redshift": z, "k_mpc": k, "thermal_mk2": thermal, "cosmic": cosmic}
+write_arrays(job.output[0], "spectra", arrays)
