@@ -54,7 +54,7 @@ SKY_FILES = {
     "signal": "signal.fits",
 }
 SKIES = "|".join([*SKY_FILES, r"injection_\d+"])
-IMAGES = r"psf|observed|data|null|signal|noise|injection_\d+|injected_\d+"
+IMAGES = r"psf|observed|data|null|signal|noise|null_noise|injection_\d+|injected_\d+"
 DATASETS = {
     "data": ["sources", "diffuse", "signal", "noise"],
     "null": ["sources", "diffuse", "null_noise"],

@@ -8,9 +8,9 @@ tests/workflow/test_run.py pins each stage's output, and fails on a change witho
 STAGE_VERSIONS = {
     "signal": 1,
     "foregrounds": 1,
-    "observation": 1,
-    "imaging": 1,
-    "subtraction": 1,
+    "observation": 2,
+    "imaging": 2,
+    "subtraction": 2,
     "cube": 1,
     "vae": 1,
     "fit": 1,
