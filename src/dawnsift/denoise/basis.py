@@ -5,6 +5,7 @@ to the line of sight. So one set of coefficients describes a spectrum on any box
 """
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,11 @@ def spline_design(reach: Array, angle: Array, nodes: tuple[int, int] = NODES) ->
     """The matrix [point, coefficient] that evaluates a spline at scaled coordinates."""
     along, across = _cubic_splines(reach, nodes[0]), _cubic_splines(angle, nodes[1])
     return (along[:, :, None] * across[:, None]).reshape(len(reach), -1)
+
+
+def excess(log_ratio: Any, xp: Any = np) -> Any:
+    """The ratio less one, bounded so that no outlier rules a fit. `xp` is numpy or torch."""
+    return xp.expm1(xp.clip(log_ratio, -5, 1.5))
 
 
 def _roughness() -> Array:
@@ -76,7 +82,7 @@ class Basis:
         coefficients = (logarithm - self.log_bias) @ gain
         for _ in range(2):
             fitted = coefficients @ self.design.T
-            coefficients = (fitted + np.expm1(np.clip(logarithm - fitted, -5, 1.5))) @ gain
+            coefficients = (fitted + excess(logarithm - fitted)) @ gain
         return coefficients
 
     def smooth(self, delta2: Array) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from dawnsift.denoise.spectra import ROW_KEYS
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_table
 from dawnsift.progress import track
@@ -71,8 +72,5 @@ def simulate(
             group = run.parameter_set * len(ensemble["redshifts"]) + index
             spectrum = grid.spectrum(cube).astype(np.float32)
             rows.append((spectrum, group, ensemble["redshifts"][index], neutral, values, run.twin))
-    names = ("delta2", "mean_index", "redshift", "neutral_fraction", "params", "twin")
-    columns = {
-        name: np.array(column) for name, column in zip(names, zip(*rows, strict=True), strict=True)
-    }
+    columns = dict(zip(ROW_KEYS, map(np.array, zip(*rows, strict=True)), strict=True))
     return columns | asdict(grid)

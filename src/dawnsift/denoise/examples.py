@@ -155,9 +155,7 @@ def _arbitrary_shapes(basis: Basis, count: int, rng: np.random.Generator) -> Arr
 def _invent(source: Source, count: int, rng: np.random.Generator) -> Batch:
     """Examples on another box and binning: a source's shapes, and arbitrary smooth ones."""
     known = source.basis.grid
-    if (
-        rng.random() < 0.4
-    ):  # a smaller box of the same cells, whose longest waves the source knows well
+    if rng.random() < 0.4:  # a smaller box of the same cells, whose long waves the source knows
         grid = _random_grid(
             rng.uniform(min(CELLS[0], known.cells), known.cells), known.box_mpc / known.cells, rng
         )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from dawnsift.denoise.basis import LEAST_SCATTER, SIZE, Basis, spline_design
+from dawnsift.denoise.basis import LEAST_SCATTER, SIZE, Basis, excess, spline_design
 from dawnsift.units import Array
 
 STUDENT_DEGREES = 6  # of the errors in ln Delta^2 that training assumes
@@ -74,7 +74,7 @@ def forward(weights: Mapping[str, Any], inputs: Mapping[str, Any], xp: Any) -> t
     def residual(latent: Any) -> tuple[Any, Any]:
         """The spline, and the data over it less one, which has no bias at the true mean."""
         fitted = latent @ inputs["design"]
-        return fitted, xp.expm1(xp.clip(inputs["logarithm"] - fitted, -5, 1.5))
+        return fitted, excess(inputs["logarithm"] - fitted, xp)
 
     level, latent = inputs["level"], inputs["start"]
     brightness = xp.concatenate([xp.tanh(level / 6 - 0.3), xp.tanh(level / 2 - 1)], -1)
@@ -89,12 +89,12 @@ def forward(weights: Mapping[str, Any], inputs: Mapping[str, Any], xp: Any) -> t
         change = layer(f"write{number}", normalised(state))
         step = xp.tanh(change[:, :SIZE]) * evidence + change[:, SIZE:]
         latent = latent + step @ inputs["root"]
-    fitted, excess = residual(latent)
+    fitted, left = residual(latent)
     final = layer("final", normalised(state))
     # A bin with many modes may keep structure that is too fine for the spline.
     kept = sigmoid(inputs["log_count"] - 8 + 2 * final[:, :COARSE] @ inputs["coarse"])
     log_scale = inputs["log_error"] + final[:, COARSE:] @ inputs["coarse"]
-    return inputs["offset"] + fitted + xp.log1p(0.999 * kept * excess), log_scale
+    return inputs["offset"] + fitted + xp.log1p(0.999 * kept * left), log_scale
 
 
 class SplineDenoiser:
@@ -114,6 +114,6 @@ class SplineDenoiser:
         logarithm, log_scale = np.mean(outputs, axis=0, dtype=float)
         # The overall level is the realisation's own. A network can shift it by little on spectra like
         # those it learnt from, and shifts it wrongly, by several percent, on others.
-        excess = np.expm1(np.clip(np.log(delta2) - logarithm, -5, 1.5))
-        mean = np.exp(logarithm) * (1 + np.average(excess, axis=1, weights=basis.weight))[:, None]
+        left = excess(np.log(delta2) - logarithm)
+        mean = np.exp(logarithm) * (1 + np.average(left, axis=1, weights=basis.weight))[:, None]
         return mean, mean * np.tanh(SIGMA_PER_SCALE * np.exp(log_scale) / 2) * 2

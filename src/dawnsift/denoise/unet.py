@@ -49,11 +49,9 @@ class UNet(nn.Module):
 
     def forward(self, x: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
         phase = t[:, None].sqrt() * 1.6 ** torch.arange(FREQUENCIES, device=t.device)
-        time, x, skipped = (
-            self.time(torch.cat([phase.sin(), phase.cos()], dim=1)),
-            self.entry(x),
-            [],
-        )
+        time = self.time(torch.cat([phase.sin(), phase.cos()], dim=1))
+        x = self.entry(x)
+        skipped = []
         for block in self.down:
             skipped.append(block(x, time))
             x = functional.avg_pool2d(skipped[-1], 2, ceil_mode=True)

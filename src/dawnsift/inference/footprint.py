@@ -46,10 +46,8 @@ def _on_own_cells(grid: CylindricalGrid, data: Measurements) -> Array:
     """The weights of the data's own cells, each shared between the bins around it."""
     datum, k_perp, k_par, weight = data.cells.T
     rows, columns = grid.modes.sum(axis=1) > 0, grid.modes.sum(axis=0) > 0
-    across, along = (
-        _within(grid.mean_k[0][rows], k_perp, "k_perp"),
-        _within(grid.mean_k[1][columns], k_par, "k_par"),
-    )
+    across = _within(grid.mean_k[0][rows], k_perp, "k_perp")
+    along = _within(grid.mean_k[1][columns], k_par, "k_par")
     weights = np.zeros((len(data.k), *grid.shape))
     for number, own in enumerate(weights):
         own[np.ix_(rows, columns)] = across.T * (weight * (datum == number)) @ along

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Problem:
         design: Sequence[str],
         data: Sequence[str] = (),
         scatter: Sequence[str] = (),
-    ) -> "Problem":
+    ) -> Self:
         measured = (
             Measurements.read(data[0]) if data and settings["likelihoods"]["spectrum"] else None
         )

@@ -27,10 +27,8 @@ def _band(values: Array) -> dict[str, Array]:
 def infer_files(task: Settings, record: str, inputs: list[str], writes: bool = True) -> None:
     """Sample one variant and write its chain. `task` says which `inputs` have which role."""
     files = {role: [inputs[index] for index in indices] for role, indices in task["roles"].items()}
-    problem, settings = (
-        Problem.from_files(task["settings"], task["variant"], **files),
-        task["settings"],
-    )
+    problem = Problem.from_files(task["settings"], task["variant"], **files)
+    settings = task["settings"]
     space = problem.space
     with checkpoints(record, task, inputs, writes) as folder:
         result = sample(
@@ -44,10 +42,8 @@ def infer_files(task: Settings, record: str, inputs: list[str], writes: bool = T
     model = interpolated.forward(
         replace(result, samples=params).draw(HISTORY_DRAWS, stream(task["seed"], "history"))
     )
-    ionised, shown = (
-        history(problem.redshifts, model.neutral),
-        (problem.redshifts[0] <= REDSHIFTS) & (problem.redshifts[-1] >= REDSHIFTS),
-    )
+    ionised = history(problem.redshifts, model.neutral)
+    shown = (problem.redshifts[0] <= REDSHIFTS) & (problem.redshifts[-1] >= REDSHIFTS)
     implied = {
         "history": {"z": REDSHIFTS[shown], **_band(1 - ionised[:, shown])},
         "optical_depth": _band(optical_depth(ionised)),
