@@ -6,15 +6,31 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 
 include: "rules/common.smk"
 include: "rules/cluster.smk"
-include: "rules/downloads.smk"
-include: "rules/sky.smk"
-include: "rules/observation.smk"
-include: "rules/subtraction.smk"
-include: "rules/imaging.smk"
+
+
+if SIMULATED:
+
+    include: "rules/downloads.smk"
+    include: "rules/sky.smk"
+    include: "rules/observation.smk"
+    include: "rules/subtraction.smk"
+    include: "rules/imaging.smk"
+    include: "rules/cubes.smk"
+
+elif config["data"]["visibilities"]:
+
+    include: "rules/own_visibilities.smk"
+
+else:
+
+    include: "rules/own_cube.smk"
+
+
 include: "rules/spectra.smk"
 include: "rules/vae.smk"
 include: "rules/gpr.smk"
 include: "rules/validation.smk"
+include: "rules/export.smk"
 include: "rules/common_denoiser.smk"
 include: "rules/denoiser.smk"
 include: "rules/common_inference.smk"
@@ -22,6 +38,7 @@ include: "rules/inference.smk"
 include: "rules/common_figures.smk"
 include: "rules/figures.smk"
 include: "rules/report.smk"
+include: "rules/bands.smk"
 
 
 rule gpr:
@@ -29,6 +46,7 @@ rule gpr:
     input:
         f"{RUN}/summary.json",
         f"{RUN}/report.html",
+        other_bands("gpr"),
 
 
 rule denoiser:
@@ -48,15 +66,24 @@ rule figures:
     """Every figure and table of both papers, or with your own data those that they allow."""
     input:
         FIGURES,
+        other_bands("figures"),
+
+
+rule export:
+    """The spectra as tables, and each model's components as cubes, for other tools."""
+    input:
+        EXPORTS,
+        other_bands("export"),
 
 
 rule all:
     default_target: True
     input:
         rules.gpr.input,
-        rules.denoiser.input,
-        rules.inference.input,
+        rules.denoiser.input if SIMULATED else [],
+        rules.inference.input if SIMULATED else [],
         rules.figures.input,
+        rules.export.input,
 
 
 rule chain_check:

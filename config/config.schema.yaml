@@ -20,6 +20,8 @@ $defs:
   positives: &positives {type: array, items: *positive, minItems: 2}
   cells: &cells {type: integer, minimum: 8, maximum: 2048, multipleOf: 2}
   range: &range {type: array, items: *number, minItems: 2, maxItems: 2}
+  band_mhz: &band_mhz {<<: *range, items: *positive}
+  files: &files {type: [string, array, "null"], minLength: 1, minItems: 1, items: *text}
   image: &image
     type: object
     properties:
@@ -36,6 +38,22 @@ properties:
   name: *name
   seed: *seed
   cache: *text
+  data:
+    type: object
+    properties:
+      cube: *optional_text
+      images: *files
+      visibilities: *files
+      psf: *files
+      noise: *files
+      beam: *optional_text
+      bands_mhz: {type: array, items: *band_mhz, maxItems: 32}
+      flagged_mhz: {type: array, items: {<<: *band_mhz, type: [number, array]}}
+      column: *optional_text
+      field: {type: [string, integer, "null"]}
+      subtract: {type: boolean}
+      treat_as_dirty: {type: boolean}
+      team: {<<: *name, type: [string, "null"]}
   engines:
     type: object
     properties:
@@ -55,10 +73,11 @@ properties:
   telescope:
     type: object
     properties:
-      layout: {enum: [SKA1, AA4, AAstar]}
+      layout: *text
       antennas: {type: integer, minimum: 2}
       station_diameter_m: *positive
       element: {enum: [dipole, isotropic]}
+      sefd_jy: *optional_positive
   observation:
     type: object
     properties:
@@ -80,6 +99,7 @@ properties:
     type: object
     properties:
       pixel_arcsec: *positive
+      signal: *optional_text
       sources:
         type: object
         properties:

@@ -6,6 +6,24 @@ name: demo # results go to results/<name>/
 seed: 1 # every random draw of the run follows from it
 cache: cache # folder for what runs share: downloads, the 21cmFAST grid, the trained VAE
 
+data: # your own observation, in place of the simulated one: see docs/own-data.md
+  # Set one of the first three. Files are a path, a list of paths, or a pattern such as sb*.ms
+  cube: null # gridded visibilities in HDF5: ps_eor's, or dawnsift's
+  images: null # dirty FITS images: one cube, or a file a channel
+  visibilities: null # calibrated Measurement Sets, UVFITS or UVH5 files, of any sub-bands and nights
+  psf: null # the images' PSFs
+  # A noise cube or noise images, stokes_v, time_differences or channel_differences. null suits
+  # visibilities, which then take time_differences, and dawnsift's cubes, which hold their noise
+  noise: null
+  beam: null # none, a telescope's name such as ska_low or lofar_hba, or a FITS file
+  bands_mhz: [] # [low, high] of each band to analyse; by default, all the channels are one band
+  flagged_mhz: [] # channels to leave out: each a frequency, or [low, high]
+  column: null # of Measurement Sets; by default CORRECTED_DATA if it is there, or else DATA
+  field: null # the name or number of a field, for visibilities that have several
+  subtract: false # find, CLEAN and subtract the sources in the visibilities first
+  treat_as_dirty: false # accept restored images, although the PSF does not describe them
+  team: null # a name here writes the tables of the SKA Science Data Challenge 3a
+
 engines: # both of each pair read and write the same files, so any mix works
   visibilities: embedded # or oskar
   imaging: embedded # or wsclean
@@ -20,10 +38,12 @@ band: # within 50 to 350 MHz, which the sensitivity table covers
   channels: 121
 
 telescope:
-  layout: SKA1 # a layout that tools21cm ships: SKA1 or AA4 (512 stations), or AAstar
+  # Your own OSKAR telescope folder also sets the site, the antennas and the stations' diameter
+  layout: SKA1 # a layout that tools21cm ships: SKA1 or AA4 (512 stations), or AAstar; or a folder
   antennas: 256 # in each station, on a Vogel spiral
   station_diameter_m: 38
   element: dipole # each antenna's pattern: dipole or isotropic
+  sefd_jy: null # one station's system-equivalent flux density; null for SKA-Low's at each frequency
 
 observation: # one track, centred on the field's transit
   date_mjd: 59478
@@ -42,8 +62,9 @@ snapshot: # the central moment of the track, with every station, in which source
 
 sky:
   pixel_arcsec: 120 # of the diffuse and 21-cm skies; STAND-IN for 32
+  signal: null # your own brightness cube (FITS or .npy), in place of the lightcone
   sources:
-    # gleam (downloaded once), or your own file: see docs/cluster.md
+    # gleam (downloaded once), or your own file: see docs/own-data.md
     catalogue: counts # STAND-IN for GLEAM: drawn from the counts of Franzen et al. 2019
     faintest_jy: 0.05 # of those drawn, at 154 MHz
     outer_count: 200 # STAND-IN: the brightest so many beyond the beam's first null; null for all

@@ -15,6 +15,7 @@ dependencies:
       - ducc0==0.42.0
       - finufft==2.6.0
       - python-casacore==3.8.1
+      - pyuvdata==3.2.9
       - radler==1.2.0
       - bdsf==1.14.1
       - tools21cm==2.4.3

@@ -9,23 +9,30 @@ from types import SimpleNamespace
 runpy.run_path(os.path.join(workflow.basedir, "scripts", "_library.py"))
 
 from dawnsift import cosmology
+from dawnsift.config import bands
 from dawnsift.config.checks import validate
+from dawnsift.config.data_settings import is_simulated, stamp, user_files
 from dawnsift.config.stages import STAGE_VERSIONS
 from dawnsift.config.stand_ins import stand_ins
-from dawnsift.errors import InputError
+from dawnsift.errors import InputError, ProgramError
 from dawnsift.gpr import specification
 from dawnsift.gpr.vae_grid import analysed_k_perp, grid_models
 from dawnsift.seeds import child_seed, digest, file_digest
 from dawnsift.telescope.observation import channels
 
+# These rules analyse one band. For each further one, bands.smk loads them again with its number.
+BAND = config.pop("band_number", 0)
+AS_WRITTEN = dict(config)
 try:
-    config.update(validate(config))
-except InputError as error:
+    BANDS = bands.of(validate(config))
+except (InputError, ProgramError) as error:
     sys.exit(f"The config cannot be used:\n{error}")
+config.update(BANDS[BAND])
 
-SIMULATED = True  # whether the truth and null data exist
-THROUGH_SUBTRACTION = True  # whether a signal can be injected before the subtraction
-RUN = f"results/{config['name']}"
+SIMULATED = is_simulated(config)  # whether the truth and null data exist
+THROUGH_SUBTRACTION = SIMULATED or config["data"]["subtract"]  # whether injections can pass one
+USER_FILES = user_files(config)
+RUN = bands.folder(config)
 CACHE = os.path.expanduser(config["cache"])
 os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(f"{CACHE}/numba"))
 
@@ -59,13 +66,17 @@ DATASETS = {
     "data": ["sources", "diffuse", "signal", "noise"],
     "null": ["sources", "diffuse", "null_noise"],
 }
+if not SIMULATED:
+    del DATASETS["null"]
 
+CELLS = {key: value for key, value in config["cube"].items() if key != "bin_width"}
 MODELS = {name: config["gpr"]["models"][name] for name in config["gpr"]["fit"]}
 TWINS = {name: specification.twin_name(model) for name, model in MODELS.items()}
 FITS = MODELS | {TWINS[name]: specification.twin(model) for name, model in MODELS.items()}
 
 # The VAE depends on the band through its redshift and range of k_perp, and is shared between runs.
-VAE_REDSHIFT = round(float(cosmology.redshift(channels(config["band"]).mean())), 2)
+REDSHIFT = float(cosmology.redshift(channels(config["band"]).mean()))
+VAE_REDSHIFT = round(REDSHIFT, 2)
 VAE_GRID = {key: value for key, value in config["vae"].items() if key != "training"}
 VAE_GRID["k_perp"] = analysed_k_perp(config["band"], config["cube"])
 VAE_JOBS = min(VAE_GRID["jobs"], len(grid_models(VAE_GRID)))
@@ -94,6 +105,12 @@ def patch():
     return {key: config[key] for key in ("telescope", "field", "band")}
 
 
+def data_settings(*keys, named=True):
+    """A slice of the `data` settings. The `name` of all the files changes when one is added."""
+    keys = (*keys, "noise", "band_mhz", "flagged_mhz", *["name"] * named)
+    return {key: config["data"][key] for key in keys}
+
+
 def seed(*labels):
     return child_seed(config["seed"], *labels)
 
@@ -108,7 +125,7 @@ def visibilities(added, subtracted=(), parts=BLOCKS):
 
 
 def sky_file(component):
-    return f"{RUN}/sky/{SKY_FILES.get(component, component+ '.fits')}"
+    return f"{RUN}/sky/" + SKY_FILES.get(component, f"{component}.fits")
 
 
 def before_clean(name):
@@ -152,7 +169,7 @@ def fit_task(wildcards):
 
 def sky_input(setting):
     """The download or the user's file that a setting names; nothing for a stand-in."""
-    if setting in ("counts", "uniform"):
+    if setting in ("counts", "uniform", None):
         return []
     return DOWNLOADS.get(setting) or os.path.expanduser(setting)
 

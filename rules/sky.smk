@@ -2,7 +2,9 @@
 
 
 rule lightcone:
-    """The 21-cm signal from 21cmFAST, in angle and frequency."""
+    """The 21-cm signal from 21cmFAST, or from the user's cube, in angle and frequency."""
+    input:
+        lambda w: sky_input(config["sky"]["signal"]),
     output:
         f"{RUN}/sky/signal.fits",
     log:

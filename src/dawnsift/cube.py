@@ -1,9 +1,11 @@
 """Gridded visibilities: what the power spectra and the Gaussian processes are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
+from dawnsift.coordinates import Direction
 from dawnsift.units import Array
 
 
@@ -22,6 +24,7 @@ class VisibilityCube:
     field: float  # side of the transformed image, in radians
     beam_mean_square: float = 1.0  # of the primary beam over that image
     beam_correlation: float = 1.0  # <A^4> / <A^2>^2: how many cells are worth one
+    centre: Direction = (0.0, 0.0)  # of that image
 
     @property
     def baseline(self) -> Array:
@@ -31,3 +34,35 @@ class VisibilityCube:
     @property
     def channel_hz(self) -> float:
         return float(np.diff(self.freq_hz).min())
+
+
+@dataclass(frozen=True)
+class WeightedCube:
+    """A cube as it comes in, with its flagged channels and empty cells, and no noise yet.
+
+    Weights are inverse variances, but for a smooth function of frequency and baseline length.
+    """
+
+    data: Array
+    weight: Array  # [channel, cell]; zero where nothing was measured
+    freq_hz: Array
+    u: Array
+    v: Array
+    field: float
+    centre: Direction
+    window: Array | None = None  # [y, x]: what the image was multiplied by before its transform
+
+    @property
+    def baseline(self) -> Array:
+        return np.hypot(self.u, self.v)
+
+    def part(self, channels: Array, cells: Array) -> Self:
+        chosen = np.ix_(channels, cells)
+        return replace(
+            self,
+            data=self.data[chosen],
+            weight=self.weight[chosen],
+            freq_hz=self.freq_hz[channels],
+            u=self.u[cells],
+            v=self.v[cells],
+        )

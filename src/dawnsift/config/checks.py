@@ -7,27 +7,30 @@ from pathlib import Path
 import numpy as np
 
 from dawnsift import cosmology
+from dawnsift.config.data_settings import is_simulated, resolved
 from dawnsift.config.schema import conform
 from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.errors import InputError
 from dawnsift.gpr import specification
 from dawnsift.inference.forward import Space
+from dawnsift.seeds import digest
+from dawnsift.sky.own_signal import signal_faults
 from dawnsift.sky.patch import inner_radius
+from dawnsift.telescope.array import LAYOUT_FILES, Telescope
 from dawnsift.telescope.observation import channels
 from dawnsift.units import ARCSEC, LIGHT_SPEED, Settings
 
 SENSITIVITY_MHZ = (50, 350)  # what the table in `telescope.noise` covers
-SITE_LATITUDE_DEG = -26.8247
 
 
 def _observation_faults(config: Settings) -> Iterator[str]:
     mhz, (low, high) = channels(config["band"]) / 1e6, SENSITIVITY_MHZ
-    if mhz[0] < low or mhz[-1] > high:
+    if (mhz[0] < low or mhz[-1] > high) and not config["telescope"]["sefd_jy"]:
         yield (
             f"band.start_mhz and band.channels give {mhz[0]:g} to {mhz[-1]:g} MHz, but the "
             f"sensitivity table covers {low} to {high} MHz."
         )
-    site, dec = np.radians([SITE_LATITUDE_DEG, config["field"]["dec_deg"]])
+    site, dec = Telescope.of(config["telescope"]).latitude, np.radians(config["field"]["dec_deg"])
     hour_angle = np.pi * config["observation"]["track_hours"] / 24
     if np.sin(site) * np.sin(dec) + np.cos(site) * np.cos(dec) * np.cos(hour_angle) < 0.05:
         yield "field.dec_deg is at or below the horizon within observation.track_hours."
@@ -39,12 +42,13 @@ def _observation_faults(config: Settings) -> Iterator[str]:
     }.items():
         if count > len(mhz):
             yield f"{name} is more than band.channels."
-    if config["subtraction"]["extended"]["terms"] > config["subtraction"]["extended"]["subbands"]:
-        yield "subtraction.extended.terms is more than subtraction.extended.subbands."
 
 
 def _box_faults(config: Settings) -> Iterator[str]:
     box, field = config["lightcone"], config["cube"]["field_deg"]
+    if config["sky"]["signal"]:
+        yield from signal_faults(config["sky"]["signal"], config)
+        return
     far, near = cosmology.comoving_distance(cosmology.redshift(channels(config["band"])[[0, -1]]))
     if box["box_mpc"] < np.radians(field) * far:
         yield (
@@ -58,15 +62,21 @@ def _box_faults(config: Settings) -> Iterator[str]:
 
 def _image_faults(config: Settings) -> Iterator[str]:
     cube, natural = config["cube"], config["imaging"]["natural"]
-    pixels = {"imaging.natural": natural["pixel_arcsec"], "sky": config["sky"]["pixel_arcsec"]}
-    for name, pixel in pixels.items():
-        if cube["max_baseline"] >= 0.5 / (pixel * ARCSEC):
-            yield f"{name}.pixel_arcsec is too coarse for cube.max_baseline."
+    if cube["max_baseline"] >= 0.5 / (natural["pixel_arcsec"] * ARCSEC):
+        yield "imaging.natural.pixel_arcsec is too coarse for cube.max_baseline."
     if natural["size"] * natural["pixel_arcsec"] / 3600 < 1.9 * cube["field_deg"]:
         yield "imaging.natural.size must span twice cube.field_deg, which the noise model needs."
     for name in ("natural", "uniform"):
         if config["imaging"][name]["size"] * config["imaging"][name]["pixel_arcsec"] * ARCSEC > 1:
             yield f"imaging.{name}.size and pixel_arcsec span more than one radian."
+    if config["subtraction"]["extended"]["terms"] > config["subtraction"]["extended"]["subbands"]:
+        yield "subtraction.extended.terms is more than subtraction.extended.subbands."
+
+
+def _sky_faults(config: Settings) -> Iterator[str]:
+    cube = config["cube"]
+    if cube["max_baseline"] >= 0.5 / (config["sky"]["pixel_arcsec"] * ARCSEC):
+        yield "sky.pixel_arcsec is too coarse for cube.max_baseline."
     if inner_radius(config) > 0.5:
         yield "telescope.station_diameter_m is too small: the beam's null is beyond half a radian."
     longest = config["observation"]["max_baseline_m"] or np.inf
@@ -112,10 +122,21 @@ def _denoiser_faults(config: Settings) -> Iterator[str]:
             yield f"denoiser.ensembles has none with `use: {use}`."
 
 
+def _follow_the_telescope(telescope: Settings) -> None:
+    """A user's folder sets the stations' diameter, and any change to it reruns the simulation."""
+    if telescope["layout"] not in LAYOUT_FILES:
+        own = Telescope.of(telescope)
+        telescope["antennas"] = len(own.antennas)
+        telescope["station_diameter_m"] = round(2 * float(np.hypot(*own.antennas.T).max()), 2)
+        telescope["digest"] = digest(
+            own.site_ecef.tolist(), own.stations.tolist(), own.antennas.tolist()
+        )
+
+
 def _follow_the_lightcone(config: Settings) -> None:
     """Inference on a simulated run's own spectrum takes its parameters, physics and redshift."""
     inference = config["inference"]
-    inference["fixed"] |= config["lightcone"]["astrophysics"]
+    inference["fixed"] |= {} if config["sky"]["signal"] else config["lightcone"]["astrophysics"]
     z = float(cosmology.redshift(channels(config["band"])[[0, -1]].mean()))
     redshifts = sorted({*inference["model"]["redshifts"], round(z, 2)})
     inference["model"] |= {"physics": "gradient", "redshifts": redshifts}
@@ -180,23 +201,27 @@ def _checked_models(gpr: Settings) -> Settings:
     return models
 
 
-def validate(config: Settings) -> Settings:
-    """The settings as jobs get them, or an `InputError` that names each one at fault."""
+def fit_settings(config: Settings) -> Settings:
+    """The settings, checked as far as a fit needs."""
     config = conform(config)
     config["gpr"]["models"] = _checked_models(config["gpr"])
+    return config
+
+
+def validate(config: Settings) -> Settings:
+    """The settings, or an `InputError` that names each one at fault. `bands.of` opens the data."""
+    config = fit_settings(config)
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
-    if config["inference"]["data"] == "gpr":
-        _follow_the_lightcone(config)
-    checks = (
-        _inference_faults,
-        _denoiser_faults,
-        _observation_faults,
-        _box_faults,
-        _image_faults,
-        _file_faults,
-        _order_faults,
-    )
+    config["data"] = resolved(config["data"])
+    checks = [_inference_faults, _denoiser_faults, _order_faults]
+    if is_simulated(config):
+        _follow_the_telescope(config["telescope"])
+        if config["inference"]["data"] == "gpr":
+            _follow_the_lightcone(config)
+        checks += [_observation_faults, _box_faults, _image_faults, _sky_faults, _file_faults]
+    elif config["data"]["visibilities"]:
+        checks.append(_image_faults)
     if faults := [fault for check in checks for fault in check(config)]:
         raise InputError("\n".join(faults))
     return config

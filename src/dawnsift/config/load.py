@@ -29,9 +29,13 @@ def read_config(path: str | Path) -> Settings:
     return settings
 
 
+def defaults() -> Settings:
+    return read_config(WORKFLOW / "config" / "config.yaml")
+
+
 def load_config(overlays: Sequence[str | Path] = ()) -> Settings:
     """The defaults with each file laid over them, checked."""
-    config = read_config(WORKFLOW / "config" / "config.yaml")
+    config = defaults()
     for path in overlays:
         config = overlaid(config, read_config(path))
     return validate(config)

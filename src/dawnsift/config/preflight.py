@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from dawnsift.config import bands
 from dawnsift.config.costs import by_target
 from dawnsift.config.costs.cost import Cost
+from dawnsift.config.data_settings import is_simulated
 from dawnsift.config.stand_ins import stand_ins
-from dawnsift.errors import ProgramError
+from dawnsift.errors import InputError, ProgramError
+from dawnsift.ingest.visibility_files import files_of, summary
 from dawnsift.programs import NEEDS, programs_in_use
 from dawnsift.units import Settings
 
@@ -27,16 +30,38 @@ def _table(target: str, costs: dict[str, Cost]) -> Iterator[str]:
     yield f"  core-hours: {sum(hours):,.2f}; peak memory: {max(memory):,.1f} GB; disk: {sum(disk):,.2f} GB"
 
 
-def describe(config: Settings) -> Iterator[str]:
-    """Lines for the user. Programs that cannot be used raise an error once the rest is said."""
-    yield f"The config of the run {config['name']} is valid."
+def _visibilities(data: Settings) -> Iterator[str]:
+    empty = []
+    for file in files_of(data):
+        line, all_flagged = summary(file)
+        empty.append(all_flagged)
+        yield line
+    if all(empty):
+        raise InputError(f"{data['name']}: everything is flagged.")
+
+
+def _run(config: Settings) -> Iterator[str]:
+    simulated = is_simulated(config)
+    if not simulated:
+        yield f"\n{config['data']['described']}"
     if sentences := stand_ins(config):
-        yield "\nStand-ins for the first paper's experiment:"
+        yield "\nStand-ins for the first paper's experiment:" if simulated else "\nCaveats:"
         yield from (f"  {sentence}" for sentence in sentences)
 
     yield "\nEstimates for a run from nothing, on cores of an AMD EPYC and with no GPU."
     for target, costs in by_target(config).items():
-        yield from _table(target, {rule: cost for rule, cost in costs.items() if cost.jobs})
+        if simulated or target in ("gpr", "export"):
+            yield from _table(target, {rule: cost for rule, cost in costs.items() if cost.jobs})
+
+
+def describe(config: Settings) -> Iterator[str]:
+    """Lines for the user. Data and programs that cannot be used raise an error once they are described."""
+    if config["data"]["visibilities"]:
+        yield from _visibilities(config["data"])
+    runs = bands.of(config)
+    yield f"The config of the run {config['name']} is valid."
+    for run in runs:
+        yield from _run(run)
 
     faults = []
     yield "\nPrograms:" if programs_in_use(config) else "\nThe embedded engines need no program."

@@ -24,6 +24,8 @@ def _typed(value: Any, schema: Settings, where: str) -> Any:
         return {k: _typed(item, known.get(k, other), f"{where}{k}.") for k, item in value.items()}
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {}), where) for item in value]
+    if isinstance(value, str) and "string" in kinds:
+        return value
     if isinstance(value, str | float) and ("number" in kinds or "integer" in kinds):
         try:
             number = float(value)

@@ -11,6 +11,8 @@ STAGE_VERSIONS = {
     "observation": 2,
     "imaging": 2,
     "subtraction": 2,
+    "own_data": 1,
+    "export": 1,
     "cube": 1,
     "vae": 1,
     "fit": 1,

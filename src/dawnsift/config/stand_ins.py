@@ -3,19 +3,28 @@
 import math
 from pathlib import Path
 
+from dawnsift.config.data_settings import is_simulated
 from dawnsift.cosmology import LITTLE_H
 from dawnsift.gpr.specification import uses_vae
 from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.telescope.array import LAYOUT_FILES
 from dawnsift.units import Settings
 
 
-def stand_ins(config: Settings) -> list[str]:
-    """One sentence for each."""
-    sky, observation, box, vae = (config[key] for key in ("sky", "observation", "lightcone", "vae"))
+def _simulation(config: Settings) -> list[str]:
+    sky, observation, box = (config[key] for key in ("sky", "observation", "lightcone"))
     natural, uniform = config["imaging"]["natural"], config["imaging"]["uniform"]
     nyquist = math.pi * box["cells"] / box["box_mpc"] / LITTLE_H
-    learned = any(uses_vae(config["gpr"]["models"][name]) for name in config["gpr"]["fit"])
+    own_telescope = config["telescope"]["layout"] not in LAYOUT_FILES
     sentences = {
+        f"The 21-cm signal comes from {Path(sky['signal'] or '').name}, in place of 21cmFAST.": (
+            sky["signal"]
+        ),
+        f"The telescope is {Path(config['telescope']['layout']).name}. Its first station's flat "
+        "layout stands for all, with no gains, errors or element patterns.": own_telescope,
+        "Its stations are taken to be as sensitive as SKA-Low's: see telescope.sefd_jy.": (
+            own_telescope and not config["telescope"]["sefd_jy"]
+        ),
         "Point sources are drawn from published counts, not taken from GLEAM.": (
             sky["sources"]["catalogue"] == "counts"
         ),
@@ -48,13 +57,25 @@ def stand_ins(config: Settings) -> list[str]:
         ),
         f"The sky has pixels of {sky['pixel_arcsec']} arcsec, not 32.": sky["pixel_arcsec"] > 32,
         f"The lightcone has {box['cells']} cells across {box['box_mpc']} Mpc, not 512 across 1223. "
-        f"It holds no power above k = {nyquist:.2f} h/Mpc.": box["cells"] < 512,
-        f"The VAE learns from {len(grid_models(vae))} coeval boxes of {vae['box']['cells']} cells "
-        f"a side, for {vae['training']['epochs']} epochs, not the grid's 768 for 20000.": (
-            learned and (len(grid_models(vae)) < 768 or vae["training"]["epochs"] < 20000)
+        f"It holds no power above k = {nyquist:.2f} h/Mpc.": (
+            box["cells"] < 512 and not sky["signal"]
         ),
     }
     return [sentence for sentence, applies in sentences.items() if applies]
+
+
+def stand_ins(config: Settings) -> list[str]:
+    """One sentence for each. A user's data have the caveats that `bands.of` found in them."""
+    sentences, vae = (
+        _simulation(config) if is_simulated(config) else config["data"]["caveats"],
+        config["vae"],
+    )
+    learned = any(uses_vae(config["gpr"]["models"][name]) for name in config["gpr"]["fit"])
+    reduced = learned and (len(grid_models(vae)) < 768 or vae["training"]["epochs"] < 20000)
+    return sentences + reduced * [
+        f"The VAE learns from {len(grid_models(vae))} coeval boxes of {vae['box']['cells']} cells "
+        f"a side, for {vae['training']['epochs']} epochs, not the grid's 768 for 20000."
+    ]
 
 
 def describe_ensemble(ensemble: Settings) -> str:

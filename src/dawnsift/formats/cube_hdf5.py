@@ -16,6 +16,7 @@ UNITS = {
     "u": "wavelengths",
     "v": "wavelengths",
     "field": "rad",
+    "centre": "rad",
 }
 
 
@@ -30,4 +31,6 @@ def write_cube(path: str | Path, cube: VisibilityCube) -> None:
 def read_cube(path: str | Path) -> VisibilityCube:
     with h5py.File(path, "r", locking=False) as file:
         versions.require("cube", file.attrs.get("format"), path)
-        return VisibilityCube(*(file[field.name][()] for field in fields(VisibilityCube)))
+        stored = {field.name: file[field.name][()] for field in fields(VisibilityCube)[:-1]}
+        ra, dec = file.get("centre", (0.0, 0.0))  # the first release did not store it
+    return VisibilityCube(**stored, centre=(float(ra), float(dec)))

@@ -11,31 +11,40 @@ from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 from dawnsift.image import Grid, ImageCube
+from dawnsift.units import Settings
 
 UNITS = {unit.upper(): unit for unit in ("K", "Jy/pixel", "Jy/beam", "")}
 BEAM_KEYS = ("BMAJ", "BMIN", "BPA")
 
 
-def write_image(path: str | Path, image: ImageCube) -> None:
-    """Write a cube whose channels are evenly spaced. Weights go in a second extension."""
-    grid, freq = image.grid, image.freq_hz
+def axis_keys(grid: Grid, first_hz: float, step_hz: float) -> Settings:
+    """The header's keys for the four axes."""
     middle, step = grid.size // 2 + 1, np.degrees(grid.pixel)
     axes = [
         ("RA---SIN", middle, np.degrees(grid.centre[0]), -step, "deg"),
         ("DEC--SIN", middle, np.degrees(grid.centre[1]), step, "deg"),
-        ("FREQ", 1, freq[0], freq[1] - freq[0] if len(freq) > 1 else 1.0, "Hz"),
+        ("FREQ", 1, first_hz, step_hz, "Hz"),
         ("STOKES", 1, 1.0, 1.0, ""),
     ]
+    return {
+        f"{key}{number}": value
+        for number, axis in enumerate(axes, 1)
+        for key, value in zip(("CTYPE", "CRPIX", "CRVAL", "CDELT", "CUNIT"), axis, strict=True)
+    }
+
+
+def write_image(path: str | Path, image: ImageCube) -> None:
+    """Weights go in an extension, as do the channels' frequencies if they are unevenly spaced."""
     hdus = fits.HDUList(fits.PrimaryHDU(np.asarray(image.data, dtype=np.float32)[None]))
-    header = hdus[0].header
-    for number, axis in enumerate(axes, 1):
-        for key, value in zip(("CTYPE", "CRPIX", "CRVAL", "CDELT", "CUNIT"), axis, strict=True):
-            header[f"{key}{number}"] = value
+    header, freq = hdus[0].header, image.freq_hz
+    header.update(axis_keys(image.grid, freq[0], freq[1] - freq[0] if len(freq) > 1 else 1.0))
     header.update(BUNIT=image.unit, RADESYS="FK5", EQUINOX=2000.0, FORMAT=versions.stamp("image"))
     if image.beam is not None:
         header.update(zip(BEAM_KEYS, np.degrees(image.beam), strict=True))
     if image.weight is not None:
         hdus.append(fits.ImageHDU(np.asarray(image.weight, dtype=float), name="WEIGHT"))
+    if np.abs(np.diff(freq, 2)).max(initial=0) > 1:
+        hdus.append(fits.ImageHDU(np.asarray(freq, dtype=float), name="FREQ"))
     with atomic(path) as partial:
         hdus.writeto(partial)
 
@@ -45,6 +54,8 @@ def read_image(path: str | Path) -> ImageCube:
     with fits.open(path, memmap=True) as hdus:
         header, data = hdus[0].header, hdus[0].data[0]
         weight = np.array(hdus["WEIGHT"].data, dtype=float) if "WEIGHT" in hdus else None
+        freq = header["CRVAL3"] + (np.arange(len(data)) + 1 - header["CRPIX3"]) * header["CDELT3"]
+        freq = np.array(hdus["FREQ"].data, dtype=float) if "FREQ" in hdus else freq
     if "FORMAT" in header:
         versions.require("image", header["FORMAT"], path)
     if "WSCIMGWG" in header:
@@ -53,10 +64,9 @@ def read_image(path: str | Path) -> ImageCube:
     if unit not in UNITS:
         raise InputError(f"{path}: BUNIT is {unit!r}, not one of {', '.join(UNITS.values())}.")
     centre = (np.radians(header["CRVAL1"]), np.radians(header["CRVAL2"]))
-    channels = np.arange(len(data)) + 1 - header["CRPIX3"]
     return ImageCube(
         data,
-        header["CRVAL3"] + channels * header["CDELT3"],
+        freq,
         Grid(data.shape[-1], np.radians(header["CDELT2"]), centre),
         UNITS[unit],
         np.radians([header[key] for key in BEAM_KEYS]) if header.get("BMAJ") else None,

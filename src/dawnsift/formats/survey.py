@@ -1,4 +1,4 @@
-"""A survey's catalogue of point sources: text, FITS, VOTable, or GLEAM's fixed-width file."""
+"""A user's catalogue: text, FITS, VOTable, GLEAM's fixed-width file, or OSKAR's or WSClean's list."""
 
 import logging
 import re
@@ -12,7 +12,9 @@ from dawnsift.catalogue import Catalogue
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.gleam import read_gleam_columns
+from dawnsift.formats.oskar_inputs import read_sky_model
 from dawnsift.formats.text_table import normalised, read_table
+from dawnsift.formats.wsclean_list import is_source_list, read_source_list
 from dawnsift.units import Array
 
 logger = logging.getLogger(__name__)
@@ -93,5 +95,9 @@ def read_survey(path: str | Path) -> Catalogue:
     if name.startswith("gleamegc") and name.endswith(".dat"):
         columns = read_gleam_columns(path)
         return to_catalogue(columns, columns.__getitem__, path)
+    if is_source_list(path):
+        return read_source_list(path)
+    if name.endswith(".osm"):
+        return read_sky_model(path)
     table = read_table(path, _complete, WANTED)
     return to_catalogue(table.names, table.numbers, path)

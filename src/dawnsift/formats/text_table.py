@@ -62,17 +62,21 @@ class TextTable:
         return self._column(name, FLAGS.__getitem__, False, "yes or no")
 
 
+def read_lines(path: str | Path) -> list[str]:
+    opener = gzip.open if str(path).lower().endswith(".gz") else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            return str(file.read()).splitlines()
+    except (OSError, EOFError) as error:
+        raise InputError(f"{path} cannot be read: {error}.") from None
+
+
 def read_table(path: str | Path, is_header: Callable[[list[str]], bool], wanted: str) -> TextTable:
     """Read from the first line whose normalised names pass `is_header`, as `wanted` describes.
 
     The separator is whichever of comma, semicolon, tab, bar and space gives that line.
     """
-    opener = gzip.open if str(path).lower().endswith(".gz") else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
-            lines = file.read().splitlines()
-    except (OSError, EOFError) as error:
-        raise InputError(f"{path} cannot be read: {error}.") from None
+    lines = read_lines(path)
     for start, header in enumerate(lines[:HEADER_WITHIN], 1):
         for separator in ",;\t| ":
             cells = next(iter(_rows([header.lstrip("# ")], separator)), [])

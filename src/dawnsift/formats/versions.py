@@ -12,9 +12,12 @@ VERSIONS = {
     "fit": 1,
     "image": 1,
     "measurements": 1,
+    "ps_eor": 1,
     "simulations": 1,
     "spectra": 1,
+    "stokes": 1,
     "summary": 1,
+    "table": 1,
     "vae": 1,
     "visibilities": 1,
 }

@@ -46,7 +46,6 @@ def split_sky(
     """All inner sources, and the outer ones that rise, attenuated and brightest first.
 
     The `outer_count` setting keeps only so many of those, ranked by their flux through the beam.
-    The sources must be power laws.
     """
     lmn = to_lmn(catalogue.ra, catalogue.dec, observation.centre)
     inner = lmn[:, 2] >= np.cos(inner_radius)
@@ -54,5 +53,7 @@ def split_sky(
     apparent = np.abs(catalogue.flux_at(middle.freq_hz) * mean_beam(middle, lmn))[0]
     outer = np.flatnonzero(~inner & (apparent > 0))
     outer = outer[np.argsort(-apparent[outer], kind="stable")][: settings["outer_count"]]
-    flux = catalogue.flux_jy * np.where(inner, 1, settings["outer_attenuation"])
-    return replace(catalogue, flux_jy=flux)[np.r_[np.flatnonzero(inner), outer]]
+    factor = np.where(inner, 1, settings["outer_attenuation"])
+    terms = catalogue.terms * np.where(catalogue.logarithmic, 1, factor)[:, None]
+    dimmed = replace(catalogue, flux_jy=catalogue.flux_jy * factor, terms=terms)
+    return dimmed[np.r_[np.flatnonzero(inner), outer]]

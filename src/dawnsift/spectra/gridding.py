@@ -1,6 +1,6 @@
-"""From dirty images to gridded visibilities in kelvin."""
+"""Between dirty images and gridded visibilities in kelvin."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -15,15 +15,57 @@ def field_grid(grid: Grid, field_deg: float) -> Grid:
     return Grid(2 * round(np.radians(field_deg) / grid.pixel / 2), grid.pixel, grid.centre)
 
 
-def _transform(images: Array, window: Array, waves: Array) -> Array:
-    """Sums [channel, v, u] over the central pixels of image x window x exp(+2 pi i (ul + vm)).
+def beam_factors(beam: Array) -> dict[str, float]:
+    """What a `VisibilityCube` keeps of the primary beam over its field."""
+    mean_square = float(np.mean(beam**2))
+    return {
+        "beam_mean_square": mean_square,
+        "beam_correlation": float(np.mean(beam**4)) / mean_square**2,
+    }
 
-    `waves` are in cycles a pixel. The window sets how many pixels are used along each axis.
-    """
-    offsets = np.arange(len(window)) - len(window) // 2
-    used = slice(offsets[0] + images.shape[-1] // 2, offsets[-1] + images.shape[-1] // 2 + 1)
-    series = np.exp(2j * np.pi * np.outer(waves, offsets)) * window
-    return np.array([series @ image[used, used] @ series.conj().T for image in images])
+
+class Cells:
+    """The half uv plane of a grid's central field, within the baselines of the `cube` settings."""
+
+    def __init__(self, grid: Grid, settings: Settings) -> None:
+        self.grid = field_grid(grid, settings["field_deg"])
+        self.field = self.grid.size * grid.pixel
+        reach = min(self.grid.size // 2 - 1, int(settings["max_baseline"] * self.field))
+        self._steps = np.arange(-reach, reach + 1)
+        u, v = np.meshgrid(self._steps / self.field, self._steps / self.field)
+        length = np.hypot(u, v)
+        self._wanted = (length >= settings["min_baseline"]) & (length <= settings["max_baseline"])
+        self._wanted &= (v > 0) | ((v == 0) & (u > 0))
+        self.u, self.v = u[self._wanted], v[self._wanted]
+
+    def transform(self, images: Iterable[Array], window: Array | None = None) -> Array:
+        """Sums [channel, cell] over central pixels of image x window x exp(+2 pi i (ul + vm)).
+
+        The window sets how many pixels are used along each axis; by default, the field's.
+        """
+        window = np.ones(self.grid.size) if window is None else window
+        offsets = np.arange(len(window)) - len(window) // 2
+        series = np.exp(2j * np.pi * np.outer(self._steps / self.grid.size, offsets)) * window
+        parts, sums = np.vstack([series.real, series.imag]), []
+        for image in images:
+            used = slice(offsets[0] + len(image) // 2, offsets[-1] + len(image) // 2 + 1)
+            real, imaginary = np.vsplit(parts @ image[used, used], 2)
+            sums.append(((real + 1j * imaginary) @ series.conj().T)[self._wanted])
+        return np.array(sums)
+
+    def pairs(self, psf: ImageCube) -> Array:
+        """The variance of a transform [channel, cell], if that of a pixel is one.
+
+        Pixel noise has the PSF as its covariance, so this is the transform of the PSF times the
+        number of pairs of pixels at each separation.
+        """
+        lags = min(self.grid.size, psf.grid.size // 2) - 1
+        return self.transform(psf.data, self.grid.size - np.abs(np.arange(-lags, lags + 1))).real
+
+    def to_kelvin(self, sampling: Array, freq_hz: Array) -> Array:
+        """The factor on a dirty image's transform, given the PSF's. It is NaN for an empty cell."""
+        per_kelvin = sampling * jy_per_kelvin(freq_hz, self.field**2)[:, None]
+        return 1 / np.where(sampling > 0, per_kelvin, np.nan)
 
 
 def grid_visibilities(
@@ -42,41 +84,41 @@ def grid_visibilities(
     """
     if dirty.weight is None:
         raise InputError("The dirty image lacks its sum of weights, so its noise is unknown.")
-    size = field_grid(dirty.grid, settings["field_deg"]).size
-    field = size * dirty.grid.pixel
-    reach = min(size // 2 - 1, int(settings["max_baseline"] * field))
-    steps = np.arange(-reach, reach + 1)
-    u, v = np.meshgrid(steps / field, steps / field)
-    length = np.hypot(u, v)
-    wanted = (length >= settings["min_baseline"]) & (length <= settings["max_baseline"])
-    wanted &= (v > 0) | ((v == 0) & (u > 0))
-    u, v = u[wanted], v[wanted]
-
-    def cells(images: Array, window: Array) -> Array:
-        return _transform(images, window, steps / size)[:, wanted]
-
-    sampling = cells(psf.data, np.ones(size)).real
-    # Pixel noise has the PSF as its covariance, so a cell's variance is the transform of the PSF
-    # times the number of pairs of pixels at each separation.
-    lags = min(size, psf.grid.size // 2) - 1
-    pairs = cells(psf.data, size - np.abs(np.arange(-lags, lags + 1))).real
-    jy_variance = (
-        pairs / 2 * (noise_rms_jy**2 / dirty.weight)[:, None] * (taper(u, v) if taper else 1)
-    )
+    cells = Cells(dirty.grid, settings)
+    sampling, pairs, pixels = cells.transform(psf.data).real, cells.pairs(psf), cells.grid.size**2
+    jy_variance = pairs / 2 * (noise_rms_jy**2 / dirty.weight)[:, None]
+    jy_variance *= taper(cells.u, cells.v) if taper else 1
     # A cell that few visibilities fall in is mostly the sidelobes of its neighbours.
-    kept = np.all((pairs > 0) & (sampling > settings["min_sampling"] * pairs / size**2), axis=0)
-    kept &= np.all(sampling * dirty.weight[:, None] > size**2, axis=0)
+    kept = np.all((pairs > 0) & (sampling > settings["min_sampling"] * pairs / pixels), axis=0)
+    kept &= np.all(sampling * dirty.weight[:, None] > pixels, axis=0)
     if not kept.any():
         raise InputError("No uv cell between cube.min_baseline and cube.max_baseline is sampled.")
-    to_kelvin = 1 / (sampling[:, kept] * jy_per_kelvin(dirty.freq_hz, field**2)[:, None])
-    square = np.ones(1) if beam is None else beam**2
+    to_kelvin = cells.to_kelvin(sampling[:, kept], dirty.freq_hz)
     return VisibilityCube(
-        cells(dirty.data, np.ones(size))[:, kept] * to_kelvin,
+        cells.transform(dirty.data)[:, kept] * to_kelvin,
         jy_variance[:, kept] * to_kelvin**2,
         dirty.freq_hz,
-        u[kept],
-        v[kept],
-        field,
-        float(square.mean()),
-        float(np.mean(square**2) / square.mean() ** 2),
+        cells.u[kept],
+        cells.v[kept],
+        cells.field,
+        **beam_factors(np.ones(1) if beam is None else beam),
+        centre=dirty.grid.centre,
     )
+
+
+def grid_of(cube: VisibilityCube) -> Grid:
+    """Pixels over a cube's field, four to its shortest wave."""
+    size = 4 * (1 + round(np.abs([cube.u, cube.v]).max() * cube.field))
+    return Grid(size, cube.field / size, cube.centre)
+
+
+def to_images(cube: VisibilityCube) -> ImageCube:
+    """The sky in kelvin, through the beam, as far as the cube's cells hold it."""
+    grid = grid_of(cube)
+    x, y = (np.rint(axis * cube.field).astype(int) for axis in (cube.u, -cube.v))
+    plane = np.zeros((grid.size, grid.size), complex)
+    images = np.empty((len(cube.data), *plane.shape), np.float32)
+    for image, values in zip(images, cube.data, strict=True):
+        plane[y, x] = values
+        image[...] = 2 * np.fft.fftshift(np.fft.ifft2(plane, norm="forward").real)
+    return ImageCube(images, cube.freq_hz, grid, "K")

@@ -1,12 +1,13 @@
 """Cylindrical and spherical power spectra of gridded visibilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dawnsift.cosmology import Geometry
 from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
+from dawnsift.spectra.gaps import expected_power
 from dawnsift.units import Array
 
 MK2_PER_K2 = 1e6
@@ -105,12 +106,28 @@ def baseline_edges(settings: dict[str, float]) -> Array:
     return np.asarray(low + width * np.arange(np.ceil((high - low) / width - 1e-9) + 1))
 
 
+def _whole_band_power(cube: VisibilityCube, edges: Array, taper: str) -> Array:
+    """Power [delay, cell] as if no channel were missing. A gap would spread the foregrounds."""
+    position = (cube.freq_hz - cube.freq_hz[0]) / cube.channel_hz
+    whole = np.arange(round(position[-1]) + 1)
+    if len(whole) == len(position) and np.allclose(position, whole, rtol=0, atol=1e-3):
+        return DelayTransform(cube, taper).power(cube.data)
+    band = replace(cube, freq_hz=cube.freq_hz[0] + cube.channel_hz * whole)
+    basis, variance = DelayTransform(band, taper).basis, cube.noise_variance.mean(axis=0)
+    power = np.empty((len(basis), len(variance)))
+    for ring in baseline_bins(cube.baseline.clip(edges[0], edges[-1]), edges)[0]:
+        alike = cube.data[:, ring] / np.sqrt(variance[ring])
+        power[:, ring] = expected_power(alike, position, basis) * variance[ring]
+    return power
+
+
 def cube_spectra(
     cube: VisibilityCube, edges: Array, k_edges: Array, taper: str
 ) -> dict[str, Array]:
     """Both spectra of a cube, and its expected noise. `edges` bin the baselines."""
     transform, weight = DelayTransform(cube, taper), inverse_variance(cube)
-    power, shells = transform.power(cube.data), spherical_bins(transform, k_edges, weight)
+    power = _whole_band_power(cube, edges, taper)
+    shells = spherical_bins(transform, k_edges, weight)
     rings, _ = baseline_bins(cube.baseline, edges)
     return {
         "k_h_mpc": shells.k,

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from dawnsift.coordinates import local_axes
+from dawnsift.formats.oskar_inputs import read_telescope
 from dawnsift.units import LIGHT_SPEED, Array, Settings
 
 WGS84_RADIUS_M = 6_378_137.0
@@ -47,14 +48,18 @@ class Telescope:
     stations: Array  # [station, 3] in metres
     antennas: Array  # [antenna, 2] in metres, from their station's centre
     element: str  # "dipole" or "isotropic"
+    sefd_jy: float | None = None  # of a station, if not SKA-Low's
 
     @classmethod
-    def ska_low(cls, settings: Settings) -> Self:
-        """SKA-Low, from the `telescope` settings."""
+    def of(cls, settings: Settings) -> Self:
+        """From the `telescope` settings: SKA-Low, or what a user's OSKAR folder describes."""
+        common = settings["element"], settings["sefd_jy"]
+        if settings["layout"] not in LAYOUT_FILES:
+            return cls(*read_telescope(settings["layout"]), *common)
         longitude, latitude, _ = np.radians(tools21cm_table("central_geographic_position.txt"))
         antennas = vogel_spiral(settings["antennas"], settings["station_diameter_m"])
         stations = tools21cm_table(LAYOUT_FILES[settings["layout"]])
-        return cls(longitude, latitude, stations, antennas, settings["element"])
+        return cls(longitude, latitude, stations, antennas, *common)
 
     def core(self, radius_m: float | None) -> Self:
         """The stations within a distance of the site; all of them for None."""

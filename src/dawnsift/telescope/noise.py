@@ -20,7 +20,9 @@ def sefd_jy(freq_hz: Array) -> Array:
 def noise_rms_jy(observation: Observation) -> Array:
     """Standard deviation of the real or imaginary part of one visibility, in each channel."""
     seconds = observation.sample_s * observation.nights
-    return sefd_jy(observation.freq_hz) / np.sqrt(2 * observation.channel_hz * seconds)
+    own, freq = observation.telescope.sefd_jy, observation.freq_hz
+    sefd = np.full(len(freq), own) if own else sefd_jy(freq)
+    return sefd / np.sqrt(2 * observation.channel_hz * seconds)
 
 
 class Noise:

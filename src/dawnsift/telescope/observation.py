@@ -63,7 +63,7 @@ class Observation:
         `setup` holds the `telescope`, `field`, `band` and `observation` settings.
         """
         settings, centre = setup["observation"], phase_centre(setup["field"])
-        telescope = Telescope.ska_low(setup["telescope"]).core(settings["core_radius_m"])
+        telescope = Telescope.of(setup["telescope"]).core(settings["core_radius_m"])
         day = settings["date_mjd"]
         to_go = (centre[0] - telescope.longitude - sidereal_angle(day)) % (2 * np.pi)
         transit = day + to_go / (2 * np.pi * SIDEREAL_PER_SOLAR)
@@ -93,7 +93,7 @@ class Observation:
         low = track.freq_hz[0] - track.channel_hz / 2
         return replace(
             track,
-            telescope=Telescope.ska_low(setup["telescope"]),
+            telescope=Telescope.of(setup["telescope"]),
             start_mjd=track.start_mjd + (track.length_s - settings["seconds"]) / 2 / DAY_S,
             length_s=settings["seconds"],
             samples=1,

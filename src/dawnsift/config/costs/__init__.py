@@ -7,17 +7,22 @@ from dawnsift.config.costs.analysis import analysis_costs
 from dawnsift.config.costs.cost import Cost
 from dawnsift.config.costs.denoiser import denoiser_costs, inference_costs
 from dawnsift.config.costs.figures import figure_costs
+from dawnsift.config.costs.own_data import export_costs, own_data_costs
 from dawnsift.config.costs.simulation import sky_costs, visibility_costs
+from dawnsift.config.data_settings import is_simulated
 from dawnsift.units import Settings
 
 
 def by_target(config: Settings) -> dict[str, dict[str, Cost]]:
     """Each rule's cost in a run from nothing. Temporary visibilities count towards the disk."""
+    simulated = is_simulated(config)
+    cube = sky_costs(config) | visibility_costs(config) if simulated else own_data_costs(config)
     return {
-        "gpr": sky_costs(config) | visibility_costs(config) | analysis_costs(config),
+        "gpr": cube | analysis_costs(config),
         "denoiser": denoiser_costs(config),
         "inference": inference_costs(config),
         "figures": figure_costs(config),
+        "export": export_costs(config),
     }
 
 

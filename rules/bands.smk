@@ -1,0 +1,48 @@
+# Several bands. The first has the rules above, and each further one a copy, such as band2_fit.
+
+OTHER_BANDS = range(1, len(BANDS)) if BAND == 0 else []
+JOINED = f"results/{config['name']}"
+
+for number in OTHER_BANDS:
+    prefix = f"band{number + 1}_"
+
+    module:
+        name: prefix
+        snakefile:
+            workflow.main_snakefile
+        config:
+            AS_WRITTEN | {"band_number": number}
+
+    use rule * from prefix as prefix*
+
+
+if OTHER_BANDS:
+
+    rule join_bands:
+        """One summary of all the bands, and a page that leads to each one's report."""
+        input:
+            [f"{bands.folder(each)}/summary.json" for each in BANDS],
+        output:
+            summary=f"{JOINED}/summary.json",
+            page=f"{JOINED}/report.html",
+        log:
+            f"{JOINED}/logs/join_bands.log",
+        benchmark:
+            f"{JOINED}/benchmarks/join_bands.tsv"
+        localrule: True
+        conda:
+            "../envs/analysis.yaml"
+        resources:
+            **resources("join_bands"),
+        params:
+            name=config["name"],
+            redshifts={bands.label(each): each["data"]["redshift"] for each in BANDS},
+        script:
+            "../scripts/join_bands.py"
+
+
+def other_bands(target):
+    """What a target needs of the further bands."""
+    files = [file for n in OTHER_BANDS for file in getattr(rules, f"band{n + 1}_{target}").input]
+    joined = OTHER_BANDS and target in ("gpr", "validate")
+    return files + (list(rules.join_bands.output) if joined else [])

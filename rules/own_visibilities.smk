@@ -1,0 +1,195 @@
+# The user's own visibilities. Each file's Stokes I is copied once, and the rest read the copies.
+
+from dawnsift.config.data_settings import side_files
+from dawnsift.ingest.visibility_files import numbers_in_band
+
+OWN = config["data"]["visibilities"]
+COPIED = numbers_in_band(config["data"])
+
+
+def copies(name):
+    return expand(f"{RUN}/visibilities/{name}/{{number}}.h5", number=COPIED)
+
+
+def imaged(wildcards):
+    """A data set's copies, and any CLEAN model to take from them."""
+    name = wildcards.cube
+    if not THROUGH_SUBTRACTION or name.startswith("injection"):
+        return {"copies": copies(name if THROUGH_SUBTRACTION else "observed"), "model": []}
+    return {"copies": copies(name), "model": [f"{RUN}/subtraction/{name}/extended.fits"]}
+
+
+wildcard_constraints:
+    number=r"\d+",
+
+
+rule copy_stokes:
+    """One file's Stokes I in this band, with inverse variances as its weights."""
+    input:
+        lambda w: OWN[int(w.number)],
+    output:
+        f"{RUN}/visibilities/observed/{{number}}.h5",
+    log:
+        f"{RUN}/logs/copy_stokes/{{number}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/copy_stokes/{{number}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        **resources("copy_stokes"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        data=data_settings("column", "field", named=False),
+        reach_m=max(
+            bands.reach_m(config, image)
+            for image in ["natural", *["uniform"] * THROUGH_SUBTRACTION]
+        ),
+        stamp=lambda w: stamp(OWN[int(w.number)]),
+    script:
+        "../scripts/copy_stokes.py"
+
+
+rule own_sources:
+    """PyBDSF on the deconvolved, uniformly weighted image of all the data."""
+    input:
+        copies("observed"),
+    output:
+        catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
+        restored=f"{RUN}/subtraction/data/uniform.fits",
+    log:
+        f"{RUN}/logs/own_sources.log",
+    benchmark:
+        f"{RUN}/benchmarks/own_sources.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        **resources("own_sources"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        name=lambda w: config["data"]["name"],
+        image=config["imaging"]["uniform"] | {"weighting": "uniform"},
+        clean=clean_settings(subbands=config["snapshot"]["subbands"]),
+        points=config["subtraction"]["points"],
+    script:
+        "../scripts/own_sources.py"
+
+
+rule subtract_sources:
+    """One copy, less the sources that were found."""
+    input:
+        stokes=f"{RUN}/visibilities/observed/{{number}}.h5",
+        catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
+    output:
+        f"{RUN}/visibilities/data/{{number}}.h5",
+    log:
+        f"{RUN}/logs/subtract_sources/{{number}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/subtract_sources/{{number}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        **resources("subtract_sources"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        reach_m=bands.reach_m(config, "natural"),
+    script:
+        "../scripts/subtract_sources.py"
+
+
+rule inject:
+    """An injected sky through the beam: alone, or added to what the sources leave."""
+    input:
+        stokes=f"{RUN}/visibilities/data/{{number}}.h5",
+        sky=f"{RUN}/sky/injection_{{n}}.fits",
+        side=lambda w: side_files(config["data"]),
+    output:
+        temp(f"{RUN}/visibilities/{{kind}}_{{n}}/{{number}}.h5"),
+    log:
+        f"{RUN}/logs/inject/{{kind}}_{{n}}/{{number}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/inject/{{kind}}_{{n}}/{{number}}.tsv"
+    wildcard_constraints:
+        kind="injection|injected",
+        n=r"\d+",
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        **resources("inject"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        beam=lambda w: config["data"]["beam"],
+    script:
+        "../scripts/inject.py"
+
+
+rule own_clean:
+    """Multiscale, joined-channel CLEAN of what the sources leave."""
+    input:
+        lambda w: copies(w.dataset),
+    output:
+        model=f"{RUN}/subtraction/{{dataset}}/extended.fits",
+        restored=f"{RUN}/subtraction/{{dataset}}/natural.fits",
+    log:
+        f"{RUN}/logs/own_clean/{{dataset}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/own_clean/{{dataset}}.tsv"
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        **resources("own_clean"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        name=lambda w: config["data"]["name"],
+        image=config["imaging"]["natural"],
+        clean=clean_settings(**config["subtraction"]["extended"], multiscale=True),
+    script:
+        "../scripts/own_clean.py"
+
+
+rule grid_own:
+    """Visibilities in kelvin on the uv grid, with their noise."""
+    input:
+        unpack(imaged),
+        side=lambda w: side_files(config["data"]),
+    output:
+        f"{RUN}/cubes/{{cube}}.h5",
+    log:
+        f"{RUN}/logs/grid_own/{{cube}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/grid_own/{{cube}}.tsv"
+    wildcard_constraints:
+        cube=r"data|injection_\d+|injected_\d+" if THROUGH_SUBTRACTION else "data",
+    conda:
+        "../envs/radio.yaml"
+    resources:
+        **resources("grid_own"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        data=data_settings("beam"),
+        cube=CELLS,
+        image=config["imaging"]["natural"],
+        terms=config["subtraction"]["extended"]["terms"],
+    script:
+        "../scripts/grid_own.py"
+
+
+rule own_beam:
+    """The beam over the analysed field, at the middle of the band."""
+    input:
+        cube=f"{RUN}/cubes/data.h5",
+        side=lambda w: side_files(config["data"]),
+    output:
+        f"{RUN}/images/beam.fits",
+    log:
+        f"{RUN}/logs/own_beam.log",
+    benchmark:
+        f"{RUN}/benchmarks/own_beam.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("own_beam"),
+    params:
+        version=STAGE_VERSIONS["own_data"],
+        beam=lambda w: config["data"]["beam"],
+    script:
+        "../scripts/own_beam.py"

@@ -1,0 +1,21 @@
+from _job import job
+
+from dawnsift.formats.atomic import atomic
+from dawnsift.formats.chains import read_fit
+from dawnsift.formats.cube_hdf5 import read_cube
+from dawnsift.formats.records import read_arrays
+from dawnsift.formats.sdc3a import write_submission
+from dawnsift.formats.spectrum_ecsv import write_spherical
+from dawnsift.gpr.export import challenge_power, component_cubes, write_components
+from dawnsift.gpr.fit import load_model
+from dawnsift.seeds import stream
+
+model = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
+fitted, cube, rng = read_fit(job.input.fit), read_cube(job.input.cube), stream(job.params.seed)
+with atomic(job.output[0]) as folder:
+    spectrum = read_arrays(job.input.spectrum, "spectra")
+    write_spherical(folder / "spectrum.ecsv", spectrum, job.params.redshift)
+    write_components(folder, model, component_cubes(model, fitted, cube, rng))
+    if job.params.team:
+        tables = challenge_power(model, fitted, cube, job.params.spectrum, rng)
+        write_submission(folder, job.params.team, job.params.band_mhz, *tables)

@@ -1,0 +1,12 @@
+from _job import job
+
+from dawnsift.formats.fits_image import read_image
+from dawnsift.ingest.predict import from_pixels
+from dawnsift.ingest.stored import rewrite
+
+sky, with_data = read_image(job.input.sky), job.wildcards.kind == "injected"
+rewrite(
+    job.input.stokes,
+    job.output[0],
+    lambda centre, uvw, freq, vis: with_data * vis + from_pixels(sky, job.params.beam, uvw, freq),
+)

@@ -1,0 +1,107 @@
+"""What the readers of users' visibilities have in common, and Stokes parameters from it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from dawnsift.coordinates import Direction
+from dawnsift.errors import InputError
+from dawnsift.units import Array
+
+BLOCK_VALUES = 2**22  # correlations that are read at once
+BLOCK_ROWS = 2**19
+# The sums of correlations that give each parameter, the preferred first.
+SUMS: dict[str, list[dict[str, complex]]] = {
+    "I": [
+        {"I": 1},
+        {"XX": 0.5, "YY": 0.5},
+        {"RR": 0.5, "LL": 0.5},
+        *({hand: 1} for hand in ("XX", "YY", "RR", "LL")),
+    ],
+    "V": [{"V": 1}, {"XY": -0.5j, "YX": 0.5j}, {"RR": 0.5, "LL": -0.5}],
+}
+
+
+@dataclass(frozen=True)
+class Window:
+    """A spectral window, as its file orders it."""
+
+    number: int
+    freq_hz: Array
+    correlations: list[str]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A point source has the phase +2 pi (ul + vm + w(n - 1)), as WSClean reads it."""
+
+    uvw: Array  # [row, 3] in metres
+    time_s: Array  # from MJD 0
+    first: Array  # the two antennas
+    second: Array
+    data: Array  # [row, channel, correlation]
+    weight: Array  # the same
+    flag: Array
+
+
+class VisibilityFile(Protocol):
+    path: str | Path
+    windows: list[Window]
+    rows: int
+    unit: str  # as the file gives it; empty if it does not
+    summed: bool  # whether I is XX + YY, in place of their mean
+
+    @property
+    def centre(self) -> Direction:
+        """The phase centre in J2000. A file that has none raises an `InputError`."""
+
+    def read(self, window: Window, rows: slice, channels: slice) -> Rows | None:
+        """Those of some rows that are of this window and the chosen field, if any are."""
+
+
+def blocks(file: VisibilityFile, window: Window) -> list[slice]:
+    values = len(window.freq_hz) * len(window.correlations)
+    step = int(np.clip(BLOCK_VALUES // values, 1, BLOCK_ROWS))
+    return [slice(start, min(start + step, file.rows)) for start in range(0, file.rows, step)]
+
+
+def choose_field(names: dict[int, str], wanted: str | int | None, path: str | Path) -> int:
+    """The number of the field that `data.field` names, of those that a file has rows of."""
+    found = [number for number, name in names.items() if wanted in (None, number, name)]
+    if len(found) != 1:
+        listed = ", ".join(f"{number} ({name})" for number, name in names.items())
+        raise InputError(f"{path} has the fields {listed}. Set data.field to one of them.")
+    return found[0]
+
+
+def terms(file: VisibilityFile, window: Window, parameter: str) -> dict[int, complex]:
+    """The factor on each correlation that goes into Stokes I or V."""
+    for factors in SUMS[parameter]:
+        if set(factors) <= set(window.correlations):
+            scale = 2 if file.summed and parameter not in factors else 1
+            return {window.correlations.index(name): scale * c for name, c in factors.items()}
+    raise InputError(
+        f"{file.path} has the correlations {', '.join(window.correlations)}, which do not give "
+        f"Stokes {parameter}."
+    )
+
+
+def stokes(rows: Rows, factors: dict[int, complex]) -> tuple[Array, Array]:
+    """A sum of correlations [row, channel], and its inverse variance. Both are zero if flagged.
+
+    One flagged correlation flags the sum, which would otherwise hold Stokes Q. So does a value that
+    is not finite, or exactly zero, as in what a correlator or simulator left unfilled.
+    """
+    total, variance = np.zeros(rows.data.shape[:2], np.complex64), np.float32(0)
+    good = np.ones(total.shape, bool)
+    with np.errstate(all="ignore"):
+        for number, factor in factors.items():
+            data, weight = rows.data[..., number], rows.weight[..., number]
+            good &= ~rows.flag[..., number] & (weight > 0) & (data != 0)
+            total += factor * data
+            variance = variance + abs(factor) ** 2 / weight
+        weight = (1 / variance).astype(np.float32)
+        good &= np.isfinite(total) & np.isfinite(weight)
+    return np.where(good, total, 0), np.where(good, weight, 0)

@@ -1,0 +1,39 @@
+"""A submission to the SKA Science Data Challenge 3a: cylindrical power in K^2 (Mpc/h)^3.
+
+The challenge's cosmology is flat, with H0 = 100 km/s/Mpc and our density of matter.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dawnsift.cosmology import Geometry
+from dawnsift.formats.atomic import atomic
+from dawnsift.units import Array
+
+EDGES_H_MPC = 0.025 + 0.05 * np.arange(11)  # of both axes
+BINS = len(EDGES_H_MPC) - 1
+
+
+def coverage_faults(geometry: Geometry, k_perp: Array, k_par: Array) -> Iterator[str]:
+    """Why a band cannot fill the table, given its range of k_perp and its delays' k_par."""
+    first, last = EDGES_H_MPC[[0, -2]] + 0.025
+    if k_perp[0] > first or k_perp[1] < last:
+        low, high = np.array([first, last]) / geometry.k_perp(np.ones(1))
+        yield (
+            f"data.team: the challenge's bins need baselines from {np.floor(low):g} to "
+            f"{np.ceil(high):g} wavelengths. Set cube.min_baseline and cube.max_baseline."
+        )
+    if not np.histogram(k_par, EDGES_H_MPC)[0].all():
+        yield "data.team: the band is too narrow, or its channels too wide, for the challenge's bins."
+
+
+def write_submission(
+    folder: str | Path, team: str, band_mhz: Sequence[float], power: Array, error: Array
+) -> None:
+    """Both tables are [k_par, k_perp]."""
+    for suffix, table in {"": power, "_errors": error}.items():
+        name = f"{team}_{band_mhz[0]:.1f}MHz-{band_mhz[1]:.1f}MHz{suffix}.data"
+        with atomic(Path(folder, name)) as partial:
+            np.savetxt(partial, table, fmt="%.6e")

@@ -1,0 +1,43 @@
+"""Spectra as ECSV tables with units. Those hold no h: lengths are in Mpc, at our own H0."""
+
+from pathlib import Path
+
+import numpy as np
+from astropy.table import Table
+
+from dawnsift.cosmology import LITTLE_H
+from dawnsift.formats import versions
+from dawnsift.formats.atomic import atomic
+from dawnsift.units import Array
+
+POWERS = ("delta2_mk2", "noise_mk2", "lower_", "upper_")
+
+
+def _write(path: str | Path, columns: dict[str, tuple[Array, str]], redshift: float) -> None:
+    table = Table(
+        {name: values for name, (values, _) in columns.items()},
+        units={name: unit for name, (_, unit) in columns.items() if unit},
+        meta={"format": versions.stamp("table"), "redshift": round(redshift, 4), "h": LITTLE_H},
+    )
+    with atomic(path) as partial:
+        table.write(partial, format="ascii.ecsv")
+
+
+def write_spherical(path: str | Path, spectrum: dict[str, Array], redshift: float) -> None:
+    columns = {"k": (spectrum["k_h_mpc"] * LITTLE_H, "1/Mpc"), "k_h_mpc": (spectrum["k_h_mpc"], "")}
+    for name, values in spectrum.items():
+        if name.startswith(POWERS):
+            columns[name.removesuffix("_mk2")] = values, "mK2"
+    if "covariance_mk4" in spectrum:
+        columns["covariance"] = spectrum["covariance_mk4"], "mK4"
+    _write(path, columns, redshift)
+
+
+def write_cylindrical(path: str | Path, spectra: dict[str, Array], redshift: float) -> None:
+    k_par, k_perp = np.meshgrid(spectra["k_par_h_mpc"], spectra["k_perp_h_mpc"])
+    columns = {
+        "k_perp": (k_perp.ravel() * LITTLE_H, "1/Mpc"),
+        "k_par": (k_par.ravel() * LITTLE_H, "1/Mpc"),
+        "power": (spectra["power_mk2_mpc3_h3"].ravel() / LITTLE_H**3, "mK2 Mpc3"),
+    }
+    _write(path, columns, redshift)

@@ -1,0 +1,51 @@
+"""dawnsift's working copy of a user's visibilities: Stokes I, in a group a spectral window.
+
+A group has `freq_hz`, ascending; `uvw`, `time_s` and `baseline` for each row; and `vis` in Jy and
+`weight` as [row, channel]. `total` is each channel's sum of weights.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import h5py
+
+from dawnsift.coordinates import Direction
+from dawnsift.formats import versions
+from dawnsift.formats.atomic import atomic
+from dawnsift.units import Array
+
+TILE = (1024, 16)  # rows and channels
+
+
+@contextmanager
+def create(path: str | Path, centre: Direction) -> Iterator[h5py.File]:
+    with atomic(path) as partial, h5py.File(partial, "w", locking=False) as file:
+        file.attrs.update(format=versions.stamp("stokes"), centre=centre)
+        yield file
+
+
+@contextmanager
+def opened(path: str | Path) -> Iterator[h5py.File]:
+    with h5py.File(path, "r", locking=False) as file:
+        versions.require("stokes", file.attrs.get("format"), path)
+        yield file
+
+
+def append(group: h5py.Group, **columns: Array) -> None:
+    for name, values in columns.items():
+        if name not in group:
+            tile = (TILE[0], *(min(TILE[1], size) for size in values.shape[1:]))
+            cell = values.shape[1:]
+            group.create_dataset(
+                name, (0, *cell), values.dtype, maxshape=(None, *cell), chunks=tile
+            )
+        start = len(group[name])
+        group[name].resize(start + len(values), axis=0)
+        group[name][start:] = values
+
+
+def spans(length: int, step: int) -> list[slice]:
+    """The fewest runs of about equal length, none longer than `step`."""
+    count = -(-length // step)
+    return [slice(n * length // count, (n + 1) * length // count) for n in range(count)]

@@ -1,0 +1,62 @@
+"""A fitted model, for other tools: its components' cubes, and the Data Challenge's tables."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dawnsift.cube import VisibilityCube
+from dawnsift.errors import InputError
+from dawnsift.formats import sdc3a
+from dawnsift.formats.cube_hdf5 import write_cube
+from dawnsift.formats.fits_image import write_image
+from dawnsift.formats.ps_eor import write_ps_eor
+from dawnsift.gpr.model import Model
+from dawnsift.gpr.recovery import Estimator, component_means, power_draws
+from dawnsift.sampling.result import Result
+from dawnsift.spectra.gridding import to_images
+from dawnsift.spectra.power import MK2_PER_K2, DelayTransform, SphericalBins, inverse_variance
+from dawnsift.units import Array, Settings
+
+
+def component_cubes(
+    model: Model, fitted: Result, cube: VisibilityCube, rng: np.random.Generator
+) -> dict[str, VisibilityCube]:
+    """Each sky component's posterior mean, with the data's noise variance."""
+    means = component_means(model, fitted, rng)
+    return {name: replace(cube, data=mean) for name, mean in means.items()}
+
+
+def write_components(folder: Path, model: Model, cubes: dict[str, VisibilityCube]) -> None:
+    """A FITS cube has the whole band, with NaN in the flagged channels."""
+    for name, cube in cubes.items():
+        write_cube(folder / f"{name}.h5", cube)
+        write_ps_eor(folder / f"{name}.ps_eor.h5", cube)
+        images, band_hz = to_images(cube), model.data.band_hz
+        planes = np.full((len(band_hz), *images.data.shape[1:]), np.nan, np.float32)
+        planes[model.data.channels] = images.data
+        write_image(folder / f"{name}.fits", replace(images, data=planes, freq_hz=band_hz))
+
+
+def challenge_power(
+    model: Model, fitted: Result, cube: VisibilityCube, settings: Settings, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """The signal's mean power [k_par, k_perp] in K^2 (Mpc/h)^3, and its error with sample variance."""
+    transform = DelayTransform(replace(cube, freq_hz=model.data.band_hz), settings["taper"])
+    along, across = (
+        np.digitize(k, sdc3a.EDGES_H_MPC) - 1 == np.arange(sdc3a.BINS)[:, None]
+        for k in (transform.k_par, transform.k_perp)
+    )
+    if not (along.any(axis=1).all() and across.any(axis=1).all()):
+        raise InputError("data.team: some of the challenge's bins hold no measured mode.")
+    used = along.any(axis=0)
+    weights = np.einsum("id,jc->ijdc", along[:, used], across * inverse_variance(cube))
+    weights = weights.reshape(-1, *weights.shape[2:])
+    weights /= weights.sum(axis=(1, 2), keepdims=True)
+    bins = SphericalBins(np.empty(0), weights, 2 / np.sum(weights**2, axis=(1, 2)))
+    basis = transform.basis[used].reshape(-1, len(model.data.band_hz))
+    estimator = Estimator(basis, weights, bins, transform.correlation)
+    draws = power_draws(model, fitted, estimator, settings["draws"][:2], rng) / MK2_PER_K2
+    power = draws.mean(axis=0)
+    error = np.sqrt(draws.var(axis=0) + power**2 * transform.correlation / bins.modes)
+    return power.reshape(sdc3a.BINS, -1), error.reshape(sdc3a.BINS, -1)

@@ -1,0 +1,8 @@
+"""From users' visibilities, images and cubes to the `VisibilityCube` that is fitted."""
+
+# What `data.noise` may be, if not files.
+STOKES_V, TIME_DIFFERENCES, CHANNEL_DIFFERENCES = NOISE_WORDS = (
+    "stokes_v",
+    "time_differences",
+    "channel_differences",
+)

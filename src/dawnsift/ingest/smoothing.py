@@ -1,0 +1,45 @@
+"""Smooth noise levels. Taken channel by channel, a realisation's own scatter looks like signal."""
+
+import numpy as np
+from numpy.polynomial import legendre
+from scipy import ndimage, special
+
+from dawnsift.units import Array
+
+SIGMAS = 5  # that a further term, or a level of its own, must be worth
+MOST_DEGREE = 4
+MEDIAN_WIDTH, ROUNDS = 7, 4
+MAD_PER_SIGMA = 0.6745
+
+
+def _polynomial(x: Array, y: Array, error: Array, least: int) -> Array:
+    """The coefficients of the lowest degree that the points call for."""
+    most = min(MOST_DEGREE, (len(np.unique(x)) - 1) // 2)
+    fits = [legendre.legfit(x, y, d, w=1 / error) for d in range(min(least, most), most + 1)]
+    costs = [np.sum(((y - legendre.legval(x, c)) / error) ** 2) + SIGMAS**2 * len(c) for c in fits]
+    return fits[np.argmin(costs)]
+
+
+def smooth_level(axis: Array, total: Array, count: Array, least_degree: int) -> Array:
+    """The expectation of `total / count`, where each total is of so many squared complex values.
+
+    Its logarithm is a polynomial in that of the axis. A point that stands out of it keeps its own
+    mean, as a channel at the edge of a filter does. Some point must have a count.
+    """
+    x = np.log(axis)
+    x = (2 * x - x.min() - x.max()) / (np.ptp(x) or 1)
+    known = np.flatnonzero(count > 0)
+    known = known[np.argsort(x[known], kind="stable")]
+    mean, error = total[known] / count[known], np.sqrt(special.polygamma(1, count[known]))
+    y = np.log(mean)
+    fitted = ndimage.median_filter(y, MEDIAN_WIDTH, mode="mirror")
+    for _ in range(ROUNDS):
+        off = np.abs(y - fitted) / error
+        usual = off <= SIGMAS * max(1, np.median(off) / MAD_PER_SIGMA)
+        terms = _polynomial(x[known][usual], y[usual], error[usual], least_degree)
+        fitted = legendre.legval(x[known], terms)
+    level = np.exp(legendre.legval(x.clip(x[known[0]], x[known[-1]]), terms))
+    level *= np.average((mean / level[known])[usual], weights=count[known][usual])
+    own = np.abs(y - fitted) > SIGMAS * error
+    level[known[own]] = mean[own]
+    return np.asarray(level)

@@ -1,0 +1,50 @@
+"""From the working copies of a user's visibilities to a cube."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dawnsift.cube import VisibilityCube, WeightedCube
+from dawnsift.formats.stokes_hdf5 import spans
+from dawnsift.image import ImageCube
+from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.ingest import STOKES_V, TIME_DIFFERENCES, noise
+from dawnsift.ingest.cubes import cube_noise, finished
+from dawnsift.ingest.selection import measured
+from dawnsift.ingest.stored import Stored
+from dawnsift.spectra.gridding import Cells
+from dawnsift.units import Settings
+
+PIXELS_AT_ONCE = 2**25
+
+
+def from_visibilities(
+    paths: Sequence[str],
+    data: Settings,
+    image: ImageSettings,
+    settings: Settings,
+    model: tuple[ImageCube, int] | None = None,
+) -> VisibilityCube:
+    """By the `data` and `cube` settings, less any CLEAN `model` with its terms in frequency."""
+    name, parts = data["name"], []
+    freq = Stored(paths, name).freq_hz
+    for some in spans(len(freq), max(1, PIXELS_AT_ONCE // image.size**2)):
+        imager = Imager(Stored(paths, name, some), image)
+        psf, dirty = imager.psf(), imager.residual(*model) if model else imager.dirty()
+        cells, total = Cells(imager.grid, settings), np.asarray(dirty.weight)[:, None]
+        sampling, taper = cells.transform(psf.data).real, image.taper(cells.u, cells.v)
+        to_kelvin = cells.to_kelvin(sampling, freq[some])
+        with np.errstate(divide="ignore", invalid="ignore"):  # in cells that `measured` drops
+            variance = cells.pairs(psf) / 2 / total * taper * to_kelvin**2
+            weight = sampling * total / taper
+        parts.append((cells.transform(dirty.data) * to_kelvin, weight, variance))
+    values, weight, variance = map(np.concatenate, zip(*parts, strict=True))
+    whole = WeightedCube(values, weight, freq, cells.u, cells.v, cells.field, imager.grid.centre)
+    cube = measured(whole, data, settings, name)
+    if data["noise"] not in (STOKES_V, TIME_DIFFERENCES):
+        return finished(cube, cube_noise(cube, data["noise"], name), data["beam"])
+    # The weights are inverse variances, so the noise follows from the PSF. It is smoothed all the
+    # same, so that cells count alike in the spectrum by every way in.
+    expected = noise.matched(cube, replace(whole, data=variance), name).real
+    return finished(cube, noise.smoothed(cube, expected, name), data["beam"])

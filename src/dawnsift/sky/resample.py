@@ -1,0 +1,26 @@
+"""Putting a simulated cube on other pixels and channels."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import ndimage
+from scipy.interpolate import make_interp_spline
+
+from dawnsift.units import Array
+
+
+def resample_plane(plane: Array, side: float, pixel: float, size: int) -> Array:
+    """A periodic plane on new pixels, by its Fourier series, less the modes that would alias."""
+    waves = np.fft.fftfreq(len(plane), side / len(plane))
+    held = np.abs(waves) < min(0.5 / pixel, 0.4999 * len(plane) / side)
+    positions = (np.arange(size) - size // 2) * pixel + side / 2
+    series = np.exp(2j * np.pi * np.outer(positions, waves[held])) / len(plane)
+    return np.asarray((series @ np.fft.fft2(plane)[np.ix_(held, held)] @ series.T).real)
+
+
+def channel_means(cells: Array, positions: Array, width: float) -> Callable[[Array], Array]:
+    """The mean of cells [y, x, slice] over a channel's width, anywhere along ascending `positions`."""
+    per_channel = round(width / np.diff(positions).mean())
+    if per_channel > 1:
+        cells = ndimage.uniform_filter1d(cells, per_channel, axis=2)
+    return make_interp_spline(positions, cells, k=3, axis=2)

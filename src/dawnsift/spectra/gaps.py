@@ -1,0 +1,45 @@
+"""Delay power across missing channels, with no model of the sky but that it is stationary."""
+
+import numpy as np
+from scipy import linalg
+
+from dawnsift.units import Array
+
+ITERATIONS = 30
+JITTER = 1e-13  # of the variance
+
+
+def _waves(position: Array, count: int) -> Array:
+    """Cosines, then sines, up to the Nyquist delay. They repeat over twice the band."""
+    phase = np.pi * np.outer(position, (np.arange(count) + 0.5) / count)
+    return np.c_[np.cos(phase), np.sin(phase)]
+
+
+def _whitened(waves: Array, variance: Array, columns: Array) -> tuple[Array, Array]:
+    """The waves and the columns, in units of the covariance that the waves' variances give."""
+    covariance = (waves * variance) @ waves.T + JITTER * variance.sum() * np.eye(len(waves))
+    root = linalg.cholesky(covariance, lower=True)
+    both = linalg.solve_triangular(root, np.c_[waves, columns], lower=True)
+    return both[:, : len(variance)], both[:, len(variance) :]
+
+
+def expected_power(data: Array, position: Array, basis: Array) -> Array:
+    """The expectation [delay, cell] of a delay transform's power, given some of its channels.
+
+    `basis` is [delay, cosine or sine, channel], and the data [channel, cell] are at `position` on
+    its last axis. The cells share a delay spectrum, which is found by maximum likelihood.
+    """
+    count, columns = basis.shape[-1], np.c_[data.real, data.imag]
+    waves = _waves(position, count)
+    scatter_root = np.linalg.qr(columns.T, mode="r").T / np.sqrt(columns.shape[1])
+    variance = np.full(2 * count, np.mean(columns**2) / count)
+    for _ in range(ITERATIONS):
+        white, root = _whitened(waves, variance, scatter_root)
+        seen = np.sum((white.T @ root).reshape(2, count, -1) ** 2, axis=(0, 2))
+        variance *= np.tile(seen / np.sum(white.reshape(-1, count) ** 2, axis=0), 2)
+    white, whitened = _whitened(waves, variance, columns)
+    response = basis @ _waves(np.arange(count), count)
+    gain = (response * variance) @ white.T
+    unknown = np.sum(response**2 @ variance - np.sum(gain**2, axis=2), axis=1)
+    known = np.sum((gain @ whitened).reshape(len(basis), 4, -1) ** 2, axis=1)
+    return np.asarray(known + 2 * np.maximum(unknown, 0)[:, None])
