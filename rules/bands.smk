@@ -13,7 +13,7 @@ for number in OTHER_BANDS:
         config:
             AS_WRITTEN | {"band_number": number}
 
-    use rule * from prefix as prefix*
+    use rule * from prefix exclude ensemble as prefix*
 
 
 if OTHER_BANDS:

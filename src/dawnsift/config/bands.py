@@ -237,7 +237,7 @@ def of(config: Settings) -> list[Settings]:
         return [config]
     freq, grid, caveats = _survey(config)
     flagged = list(_ranges(config["data"]["flagged_mhz"], freq))
-    return [
+    runs = [
         _band(
             overlaid(config, {"data": {"band_mhz": each, "flagged_mhz": flagged}}),
             freq,
@@ -246,3 +246,8 @@ def of(config: Settings) -> list[Settings]:
         )
         for each in config["data"]["bands_mhz"] or [None]
     ]
+    if len({run["data"]["redshift"] for run in runs}) < len(runs):
+        raise InputError(
+            "data.bands_mhz has two bands at one redshift. Give each a run of its own."
+        )
+    return runs

@@ -91,8 +91,6 @@ def _faults(data: Settings, ways: list[str]) -> Iterator[str]:
     for key in ("bands_mhz", "flagged_mhz"):
         if any(isinstance(each, list) and each[0] > each[1] for each in data[key]):
             yield f"data.{key}: each range must ascend."
-    if len(set(map(tuple, data["bands_mhz"]))) < len(data["bands_mhz"]):
-        yield "data.bands_mhz has the same band twice."
     if data["team"] and not data["bands_mhz"]:
         yield "data.team needs data.bands_mhz, such as [[106, 121], [121, 136]]: they name its files."
 
