@@ -17,6 +17,9 @@ def _run(arguments: list[str]) -> None:
         if before == "--profile" and not Path(word).exists():
             bundled = WORKFLOW / "profiles" / word
             arguments[position] = str(bundled) if bundled.is_dir() else word
+    # Snakemake and matplotlib would keep their caches in the home folder.
+    os.environ.setdefault("XDG_CACHE_HOME", os.path.abspath(".snakemake/cache"))
+    os.environ.setdefault("MPLCONFIGDIR", os.path.join(os.environ["XDG_CACHE_HOME"], "matplotlib"))
     snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     os.execv(sys.executable, snakemake + arguments)
 
