@@ -29,7 +29,6 @@ def render_report(summary: Settings, pictures: Iterable[Path], provenance: Setti
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
     )
     environment.filters["n"] = _number
     return environment.get_template("report.html.j2").render(
