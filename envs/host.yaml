@@ -13,6 +13,7 @@ dependencies:
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.6.1
       - import-linter==2.18
+      - hatchling==1.33.0
       - pytest==9.2.0
       - mypy==2.5.0
       - snakefmt==2.1.0

@@ -9,7 +9,6 @@ CAPTIONS = Path(workflow.basedir, "rules", "captions")
 # A change to a plot redraws the figures, which is cheap, and reruns nothing else.
 PLOTS = digest([file_digest(path) for path in sorted(PACKAGE.glob("plots/*.*"))])
 PAPER_MODELS = ("wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline")  # its appendices
-USER_FILES = globals().get("USER_FILES", [])
 LEARNED = any(map(specification.uses_vae, MODELS.values()))
 # The settings that can change a result.
 RESULTS_CONFIG = {
@@ -64,14 +63,17 @@ def group_stand_ins(group):
 
 def drawing(group):
     """What `_figures.publish_all` needs."""
+    sentences = group_stand_ins(group)
+    short = "is smaller than the paper's, or partly synthetic" if SIMULATED else "has caveats"
     return {
         "code": PLOTS,
-        "run": config["name"],
+        "footer": f"dawnsift, run “{config['name']}”."
+        + f" It {short}: see the caption." * bool(sentences),
         "captions": {
             f"{RUN}/figures/{name}": path.read_text(encoding="utf-8")
             for name, path in DRAWN[group].items()
         },
-        "stand_ins": group_stand_ins(group),
+        "stand_ins": sentences,
     }
 
 

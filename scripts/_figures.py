@@ -13,8 +13,5 @@ def publish_all(makers: dict[str, Callable[[], Exhibit]]) -> None:
     """Draw those of the named figures that the rule has captions for."""
     use_style()
     drawing = job.params.drawing
-    footer = f"dawnsift, run “{drawing['run']}”."
-    if drawing["stand_ins"]:
-        footer += " It is smaller than the paper's, or partly synthetic: see the caption."
     for stem, caption in drawing["captions"].items():
-        publish(makers[Path(stem).name](), stem, caption, footer, drawing["stand_ins"])
+        publish(makers[Path(stem).name](), stem, caption, drawing["footer"], drawing["stand_ins"])
