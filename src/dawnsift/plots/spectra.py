@@ -151,7 +151,9 @@ def cylindrical(spectra: dict[str, dict[str, Array]]) -> Exhibit:
         mesh = axes.pcolormesh(k_perp, k_par, power.T, norm=scale, rasterized=True)
         axes.set(xlabel=r"$k_\perp$ [$h$/Mpc]", yscale="log", title=CUBES[name])
         axes.locator_params("x", nbins=4)
-        figure.colorbar(mesh, location="bottom", label=r"$P$ [mK$^2$ (Mpc/$h$)$^3$]")
+        bar = figure.colorbar(mesh, location="bottom", label=r"$P$ [mK$^2$ (Mpc/$h$)$^3$]")
+        if np.ptp(np.log10(mesh.get_clim())) < 2:
+            plain_log_ticks(bar.long_axis)
         axis = {"k_perp_h_mpc": k_perp[:, None], "k_par_h_mpc": k_par}
         parts.append({"cube": name, **axis, "power_mk2_mpc3_h3": power})
     grid[0].set(ylabel=r"$k_\parallel$ [$h$/Mpc]", ylim=(0.75 * k_par[0], None))
