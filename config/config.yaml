@@ -29,12 +29,12 @@ engines: # both of each pair read and write the same files, so any mix works
   imaging: embedded # or wsclean
 
 field: # the phase centre
-  ra_deg: 0
+  ra_deg: 0 # J2000
   dec_deg: -30
 
 band: # within 50 to 350 MHz, which the sensitivity table covers
   start_mhz: 122 # centre of the first channel
-  channel_mhz: 0.1
+  channel_mhz: 0.1 # width and spacing
   channels: 121
 
 telescope:
@@ -46,8 +46,8 @@ telescope:
   sefd_jy: null # one station's system-equivalent flux density; null for SKA-Low's at each frequency
 
 observation: # one track, centred on the field's transit
-  date_mjd: 59478
-  track_hours: 4
+  date_mjd: 59478 # the day of the track
+  track_hours: 4 # its length
   total_hours: 1000 # sets the thermal noise
   time_samples: 8 # STAND-IN for 1440; each has a beam of its own
   core_radius_m: 500 # STAND-IN: only the stations this near the centre; null for all
@@ -56,8 +56,8 @@ observation: # one track, centred on the field's transit
   bandwidth_smearing: false # average the fringes of catalogue sources over each channel
 
 snapshot: # the central moment of the track, with every station, in which sources are found
-  seconds: 10
-  subbands: 4
+  seconds: 10 # its length
+  subbands: 4 # across the band, for the sources' spectral indices
   max_baseline_m: 6000 # STAND-IN; null for all
 
 sky:
@@ -79,11 +79,11 @@ lightcone: # 21cmFAST, with saturated spin temperature and no recombinations
   depth_cells: 72 # along the line of sight; must span the band. null for a cube
   refinement: 2 # cells of the initial conditions along one cell; STAND-IN for 3
   astrophysics: # the paper's Table 1
-    log_f_star: -1.509
-    alpha_star: 0.496
-    log_f_esc: -1.046
-    alpha_esc: 0.043
-    log_m_turn: 8.277
+    log_f_star: -1.509 # log10 of the share of gas in stars, in haloes of 1e10 solar masses
+    alpha_star: 0.496 # its power-law index in halo mass
+    log_f_esc: -1.046 # log10 of the share of ionising photons that escape from such haloes
+    alpha_esc: 0.043 # its power-law index in halo mass
+    log_m_turn: 8.277 # log10 of the halo mass, in solar masses, below which few stars form
     t_star: 0.152 # has no effect while the spin temperature is saturated
 
 imaging:
@@ -104,40 +104,40 @@ imaging:
     accuracy: 1.0e-4
     w_layers: null
   clean:
-    iterations: 1000000
+    iterations: 1000000 # minor ones, at most
     major_cycles: 12 # at most
-    major_gain: 0.8
+    major_gain: 0.8 # share of the peak that one major cycle removes
     auto_mask: 4 # in units of the residual's noise
-    auto_threshold: 1
+    auto_threshold: 1 # where CLEAN stops within the mask, in the same units
 
 subtraction:
   points: # PyBDSF, on the beam-corrected snapshot
     rms_box: [30, 10] # size and step, in pixels
     thresh_isl: 20 # in sigma; the paper sets it above the peak threshold
-    thresh_pix: 15
+    thresh_pix: 15 # the peak threshold, in sigma
     radius_deg: 3.8 # pixels beyond this are blanked,
     min_beam: 0.002 # as are those where the beam is weaker than this
     resolved_above: 1.1 # a source whose area is under this many beams is a point
     index_range: [-2.5, 2.7] # sources with other spectral indices are not subtracted
   extended: # multiscale, joined-channel CLEAN of what is left
-    subbands: 11
+    subbands: 11 # that the channels are joined in
     terms: 3 # of each component's polynomial in frequency
     auto_mask: 2.5 # the paper's 4 stops early here, where the residual is sky and not noise
 
 cube:
   field_deg: 4 # side of the central square that is transformed
   min_baseline: 50 # in wavelengths
-  max_baseline: 250
+  max_baseline: 250 # in wavelengths
   bin_width: 25 # of the bins that share a covariance
   min_sampling: 0.3 # drop cells where FFT(PSF) is below this share of its local level
 
 spectrum:
   taper: hann # along frequency: hann, blackmanharris or none
-  k_edges_h_mpc: [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1.0]
+  k_edges_h_mpc: [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1.0] # of the spherical bins
   draws: [50, 50, 100] # posterior points; signal cubes for each; draws of sample variance for each
 
 vae: # the learned 21-cm kernel, trained once for each band and kept in the cache
-  seed: 1
+  seed: 1 # of its simulations and training, apart from the run's
   grid: # the paper's Table 4, less t_star, which has no effect
     log_f_star: [-3, -2, -1, 0]
     alpha_star: [-0.5, 0, 0.5, 1]
@@ -148,11 +148,11 @@ vae: # the learned 21-cm kernel, trained once for each band and kept in the cach
   jobs: 6 # each has initial conditions of its own
   box: {box_mpc: 192, cells: 48, refinement: 2} # STAND-IN: one small coeval box a model
   training: # the paper's Table 5
-    hidden: [20, 20, 20]
+    hidden: [20, 20, 20] # widths of the encoder's layers, and of the decoder's
     epochs: 5000 # STAND-IN for 20000
     batch_size: 128
-    learning_rate: 0.005
-    beta: 0.001
+    learning_rate: 0.005 # of Adagrad
+    beta: 0.001 # weight of the regularisation
 
 gpr:
   fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline] # which of the models to compare
@@ -279,13 +279,13 @@ denoiser: # see docs/denoiser.md
       box_mpc: 128 # STAND-IN for 300
       cells: 32 # STAND-IN for 200
       refinement: 2 # cells of the initial conditions along one cell
-      redshifts: [6.5, 7.5, 9, 11]
+      redshifts: [6.5, 7.5, 9, 11] # of the spectra that are kept
       sets: 24 # of parameters; STAND-IN for 900
       realisations: 2 # initial conditions for each set; STAND-IN for 100
       chunks: 8 # cubes cut from each coeval box, which is made this many times as deep
       pairs: 0 # fixed-and-paired couples for each set
       bins: box # 32 by 16, from the box's longest wave to its Nyquist limit; or paper
-      jobs: 4
+      jobs: 4 # that the simulations are shared between
     unseen:
       use: test
       physics: coeval
@@ -316,19 +316,19 @@ denoiser: # see docs/denoiser.md
   held_out: 8 # of its parameter sets, the paper's mock first, are kept for the test
   spline: # the fast network, which is the kind that dawnsift ships
     members: 1 # networks that are trained apart, and averaged
-    width: 256
-    rounds: 2
-    steps: 3000
+    width: 256 # of its layers
+    rounds: 2 # in which it corrects the spline
+    steps: 3000 # of training
     batch_size: 128
     learning_rate: 0.002
   score: # the paper's diffusion model; null for none
     channels: 16 # STAND-IN for 32
     levels: 2 # STAND-IN for 4
-    steps: 1200
+    steps: 1200 # of training
     batch_size: 32
     learning_rate: 0.002
     draws: 8 # STAND-IN for 200
-    solver_steps: 10
+    solver_steps: 10 # calls of the network for each draw
   compare: [shipped] # models to test beside those trained here: shipped, published, or files
   test_rows: 100 # at most so many spectra of each test set go through a diffusion model
 
@@ -343,27 +343,27 @@ inference: # see docs/inference.md
     log_f_star: [uniform, -2, -0.5]
     log_f_esc: [uniform, -3, 0]
     log_m_turn: [uniform, 8, 10]
-  fixed: # the others' values, and the mock's truth
+  fixed: # the others' values, and the mock's truth; the first five are as in lightcone.astrophysics
     log_f_star: -1.23
     alpha_star: 0.5
     log_f_esc: -1.36
     alpha_esc: -0.5
     log_m_turn: 8.26
-    t_star: 0.5
-    log_l_x: 40.59
-    e0_ev: 1395
+    t_star: 0.5 # star-formation time, in Hubble times
+    log_l_x: 40.59 # log10 of X-ray luminosity over star-formation rate, in erg/s per Msun/yr
+    e0_ev: 1395 # the least energy of X-rays that escape a galaxy
   model: # of every simulation, the mock's too
     physics: coeval # as for an ensemble, or gradient; STAND-IN for lightcone
     box_mpc: 224 # STAND-IN for 300
     cells: 32 # STAND-IN for 200
-    refinement: 2
+    refinement: 2 # cells of the initial conditions along one cell
     redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8, 14] # they span the data, and give the history
   mock:
     redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8] # STAND-IN: the paper adds 16.8 and 22.7
     realisations: 48 # that it is the mean of; STAND-IN for 200
-    jobs: 2
+    jobs: 2 # that those are shared between
     antennas: [140, 180] # in each season
-    hours: 2256
+    hours: 2256 # of observation, over all the seasons
   design:
     rounds: [32, 24, 24] # simulations over the prior, then in each round that follows the posterior
     scatter: 12 # of one model on other initial conditions, to measure its errors and their correlation
@@ -388,20 +388,20 @@ programs: # each is taken from PATH unless a container or a module is named
     module: null # an environment module to load first
     gpu: false # run on a GPU, and ask the scheduler for one
   wsclean:
-    container: null
-    module: null
+    container: null # an Apptainer image file
+    module: null # an environment module to load first
   polychord:
     python: python # the interpreter of the environment that you built it in
     module: null # such as the MPI that it was built with
-    ranks: 2
+    ranks: 2 # MPI processes for each fit
     launcher: mpiexec # away from SLURM, where srun is used
 
 cluster: # for `--profile slurm`; null leaves the choice to SLURM
   account: null
   partition: null
-  gpu_partition: null
+  gpu_partition: null # for jobs that ask for a GPU
   train_on_gpu: false # ask for a GPU, and use the CUDA environment, to train networks
 
 downloads: # fetched on the login node, into the cache
-  gleam: https://cdsarc.cds.unistra.fr/ftp/VIII/100/gleamegc.dat.gz
+  gleam: https://cdsarc.cds.unistra.fr/ftp/VIII/100/gleamegc.dat.gz # VizieR's table
   gsm2016: https://zenodo.org/record/3835582/files/gsm2016_components.h5?download=1 # pygdsm's file

@@ -3,6 +3,7 @@ import runpy
 
 import pytest
 
+from dawnsift.formats.versions import VERSIONS
 from support import ROOT, config
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config" / "README.md"]
@@ -27,3 +28,8 @@ def test_page_of_settings_is_current_and_has_every_key():
 def test_links_lead_to_files(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_page_of_formats_has_each_version():
+    rows = re.findall(r"^\| `(\w+)` \| (\d+) \|", (ROOT / "docs/formats.md").read_text(), re.M)
+    assert {kind: int(version) for kind, version in rows} == VERSIONS
