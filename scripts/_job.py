@@ -8,6 +8,7 @@ import logging
 import os
 import sys
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 import _library  # noqa: F401
@@ -39,5 +40,16 @@ def _start_log() -> None:
     logging.getLogger("dawnsift.progress").addHandler(terminal)
 
 
+def _explain(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    sys.__excepthook__(kind, error, trace)
+    if issubclass(kind, ModuleNotFoundError):
+        print(
+            "This rule needs the whole environment, or --sdm conda: see docs/install.md. With pip "
+            "alone, fit models that need no VAE: gpr: {fit: [analytic]}.",
+            file=sys.stderr,
+        )
+
+
 _forget_the_host()
 _start_log()
+sys.excepthook = _explain

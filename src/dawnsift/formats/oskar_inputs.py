@@ -1,6 +1,5 @@
 """Reading a user's OSKAR telescope folder and sky model."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +17,13 @@ WGS84 = 1  # ERFA's number for it
 
 
 def _rows(path: Path, fewest: int, most: int) -> list[list[float]]:
-    """Numbers that commas or spaces separate. A # starts a comment."""
+    """Numbers between commas or spaces, but not both, which may be decimal commas."""
     rows = []
     for number, line in enumerate(read_lines(path), 1):
         if not (text := line.partition("#")[0].strip(", \t")):
             continue
         try:
-            row = [float(cell) for cell in re.split(r"\s*,\s*|\s+", text)]
+            row = [float(cell) for cell in text.split("," if "," in text else None)]
         except ValueError:
             row = []
         if not (fewest <= len(row) <= most and np.isfinite(row).all()):

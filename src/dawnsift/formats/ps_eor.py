@@ -62,7 +62,7 @@ def read_ps_eor(path: str | Path) -> WeightedCube:
         weight = np.ones(data.shape)
         if "weights" in file:
             scale = np.asarray(file.get("weights/uv_scale", 1.0))
-            weight = weight * np.abs(file["weights/data"][()] * scale)
+            weight = weight * np.real(file["weights/data"][()] * scale)
         attributes, field = file[names[0]].attrs, _field(u, v, path)
         ra, dec = (float(np.radians(attributes.get(f"CRVAL{axis}", 0.0))) for axis in (1, 2))
         x = np.rint(u * field * -np.sign(attributes.get("CDELT1", -1))).astype(int)

@@ -96,7 +96,9 @@ def read_survey(path: str | Path) -> Catalogue:
         columns = read_gleam_columns(path)
         return to_catalogue(columns, columns.__getitem__, path)
     if is_source_list(path):
-        return read_source_list(path)
+        if not len(listed := read_source_list(path)):
+            raise InputError(f"{path} has no source.")
+        return listed
     if name.endswith(".osm"):
         return read_sky_model(path)
     table = read_table(path, _complete, WANTED)

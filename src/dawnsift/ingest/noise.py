@@ -7,7 +7,7 @@ import numpy as np
 from dawnsift.cube import WeightedCube
 from dawnsift.errors import InputError
 from dawnsift.ingest import channels
-from dawnsift.ingest.smoothing import smooth_level
+from dawnsift.ingest.smoothing import by_baseline, by_frequency
 from dawnsift.units import Array
 
 FOURTH_DIFFERENCE = np.array([1, -4, 6, -4, 1])
@@ -20,10 +20,10 @@ def smoothed(cube: WeightedCube, estimate: Array, name: str, worth: float = 1.0)
     if not known.any():
         raise InputError(f"{name} gives no noise: everything in it is flagged or zero.")
     ratio, count = worth * np.where(known, estimate * cube.weight, 0), worth * known
-    by_channel = smooth_level(cube.freq_hz, ratio.sum(1), count.sum(1), 1)[:, None]
-    by_cell = smooth_level(cube.baseline, (ratio / by_channel).sum(0), count.sum(0), 0)
-    by_channel = smooth_level(cube.freq_hz, (ratio / by_cell).sum(1), count.sum(1), 1)[:, None]
-    return np.asarray(by_channel * by_cell / cube.weight)
+    spectral = by_frequency(cube.freq_hz, ratio.sum(1), count.sum(1))[:, None]
+    radial = by_baseline(cube.baseline, (ratio / spectral).sum(0), count.sum(0))
+    spectral = by_frequency(cube.freq_hz, (ratio / radial).sum(1), count.sum(1))[:, None]
+    return np.asarray(spectral * radial / cube.weight)
 
 
 def matched(cube: WeightedCube, other: WeightedCube, name: str | Path) -> Array:

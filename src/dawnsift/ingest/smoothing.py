@@ -20,12 +20,7 @@ def _polynomial(x: Array, y: Array, error: Array, least: int) -> Array:
     return fits[np.argmin(costs)]
 
 
-def smooth_level(axis: Array, total: Array, count: Array, least_degree: int) -> Array:
-    """The expectation of `total / count`, where each total is of so many squared complex values.
-
-    Its logarithm is a polynomial in that of the axis. A point that stands out of it keeps its own
-    mean, as a channel at the edge of a filter does. Some point must have a count.
-    """
+def _level(axis: Array, total: Array, count: Array, spectral: bool) -> Array:
     x = np.log(axis)
     x = (2 * x - x.min() - x.max()) / (np.ptp(x) or 1)
     known = np.flatnonzero(count > 0)
@@ -34,12 +29,26 @@ def smooth_level(axis: Array, total: Array, count: Array, least_degree: int) -> 
     y = np.log(mean)
     fitted = ndimage.median_filter(y, MEDIAN_WIDTH, mode="mirror")
     for _ in range(ROUNDS):
-        off = np.abs(y - fitted) / error
-        usual = off <= SIGMAS * max(1, np.median(off) / MAD_PER_SIGMA)
-        terms = _polynomial(x[known][usual], y[usual], error[usual], least_degree)
+        scatter = error * max(1, np.median(np.abs(y - fitted) / error) / MAD_PER_SIGMA)
+        usual = np.abs(y - fitted) <= SIGMAS * scatter
+        terms = _polynomial(x[known][usual], y[usual], scatter[usual], int(spectral))
         fitted = legendre.legval(x[known], terms)
     level = np.exp(legendre.legval(x.clip(x[known[0]], x[known[-1]]), terms))
     level *= np.average((mean / level[known])[usual], weights=count[known][usual])
-    own = np.abs(y - fitted) > SIGMAS * error
+    own = np.abs(y - fitted) > SIGMAS * (error if spectral else scatter)
     level[known[own]] = mean[own]
     return np.asarray(level)
+
+
+def by_frequency(freq_hz: Array, total: Array, count: Array) -> Array:
+    """The expectation of `total / count`, where each total is of so many squared complex values.
+
+    Its logarithm is a polynomial in that of frequency. A channel that chance cannot have put so far
+    from it keeps its own mean, as one at the edge of a filter does. Some count must not be zero.
+    """
+    return _level(freq_hz, total, count, spectral=True)
+
+
+def by_baseline(length: Array, total: Array, count: Array) -> Array:
+    """The same for cells, whose weights are only approximate: one must stand out of their scatter."""
+    return _level(length, total, count, spectral=False)

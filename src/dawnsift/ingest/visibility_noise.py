@@ -8,7 +8,7 @@ import numpy as np
 from dawnsift.errors import InputError
 from dawnsift.formats.stokes_hdf5 import TILE, spans
 from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, TIME_DIFFERENCES
-from dawnsift.ingest.smoothing import smooth_level
+from dawnsift.ingest.smoothing import by_frequency
 from dawnsift.units import Array, Settings
 
 ROWS = 2**19  # several times of the largest array
@@ -68,7 +68,7 @@ def _levels(group: h5py.Group, starts: Array, method: str, name: str) -> Array:
         )
     worth = DIFFERENCE_WORTH if differences else 1
     return np.array(
-        [smooth_level(freq, worth * t, worth * n, 1) for t, n in zip(total, count, strict=True)]
+        [by_frequency(freq, worth * t, worth * n) for t, n in zip(total, count, strict=True)]
     )
 
 

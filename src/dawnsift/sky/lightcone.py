@@ -9,7 +9,7 @@ from dawnsift.sky.resample import channel_means, resample_plane
 from dawnsift.units import Array
 
 
-def _channel_distances(freq_hz: Array) -> Array:
+def channel_distances(freq_hz: Array) -> Array:
     """Comoving distances in Mpc from tools21cm, which is first given our cosmology."""
     tools21cm.set_hubble_h(cosmology.LITTLE_H)
     tools21cm.set_omega_matter(cosmology.OMEGA_MATTER)
@@ -29,7 +29,7 @@ def observed_sky(
     tools21cm gives each channel's distance, and so its angular scale. Its own resampling is not
     used: that rounds the box to an odd number of pixels, which makes the sky jump between channels.
     """
-    distances = _channel_distances(freq_hz)
+    distances = channel_distances(freq_hz)
     along_sight = channel_means(cells_mk, distances_mpc, abs(np.diff(distances).mean()))
     inner = grid.within(inner_radius)
     planes = np.empty((len(freq_hz), grid.size, grid.size), np.float32)

@@ -20,8 +20,8 @@ def _is_box(path: str) -> bool:
     return path.lower().endswith(".npy")
 
 
-def _box(path: str, box_mpc: float, freq_hz: Array) -> tuple[Array, Array]:
-    """Cubic cells [y, x, slice] in mK, and the slices' distances, centred on the band's."""
+def _box(path: str, box_mpc: float) -> tuple[Array, Array]:
+    """Cubic cells [y, x, slice] in mK, and each slice's distance from the middle one."""
     with reading(path, "a NumPy array"):
         cells = np.load(Path(path).expanduser(), mmap_mode="r", allow_pickle=False)
     square = cells.ndim == 3 and cells.shape[0] == cells.shape[1] and cells.dtype.kind in "fiu"
@@ -30,18 +30,15 @@ def _box(path: str, box_mpc: float, freq_hz: Array) -> tuple[Array, Array]:
             f"{path} must hold at most {MOST_CELLS:,} real numbers as [y, x, line of sight], with "
             f"y and x of one length. It has {cells.dtype} of the shape {cells.shape}."
         )
-    middle = cosmology.comoving_distance(cosmology.redshift(freq_hz[[0, -1]])).mean()
-    return cells, middle + (np.arange(cells.shape[2]) - (cells.shape[2] - 1) / 2) * box_mpc / len(
-        cells
-    )
+    return cells, (np.arange(cells.shape[2]) - (cells.shape[2] - 1) / 2) * box_mpc / len(cells)
 
 
 def signal_faults(path: str, config: Settings) -> Iterator[str]:
     freq, field = channels(config["band"]), np.radians(config["cube"]["field_deg"])
     if _is_box(path):
-        distances = _box(path, config["lightcone"]["box_mpc"], freq)[1]
         wanted = cosmology.comoving_distance(cosmology.redshift(freq[[-1, 0]]))
-        side, held, unit = config["lightcone"]["box_mpc"] / wanted[1], distances, "Mpc"
+        held = wanted.mean() + _box(path, config["lightcone"]["box_mpc"])[1]
+        side, unit = config["lightcone"]["box_mpc"] / wanted[1], "Mpc"
     else:
         from dawnsift.formats.fits_cube import FitsCube
 
@@ -92,8 +89,9 @@ def read_signal(
         return ImageCube(
             _from_fits(path, grid, freq_hz) * grid.within(inner_radius), freq_hz, grid, "K"
         )
-    from dawnsift.sky.lightcone import observed_sky
+    from dawnsift.sky.lightcone import channel_distances, observed_sky
 
-    cells, distances = _box(path, box_mpc, freq_hz)
+    cells, depths = _box(path, box_mpc)
+    distances = depths + channel_distances(freq_hz[[0, -1]]).mean()
     cells = _finite(np.asarray(cells, np.float32), path)
     return observed_sky(cells, distances, box_mpc, grid, freq_hz, inner_radius)

@@ -1,13 +1,14 @@
 """Where the stations and their antennas stand."""
 
 from dataclasses import dataclass, replace
-from importlib.metadata import distribution
+from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from dawnsift.coordinates import local_axes
+from dawnsift.errors import ProgramError
 from dawnsift.formats.oskar_inputs import read_telescope
 from dawnsift.units import LIGHT_SPEED, Array, Settings
 
@@ -22,7 +23,13 @@ LAYOUT_FILES = {
 
 def tools21cm_table(name: str) -> Array:
     """A table that tools21cm ships, read without the seconds that importing it takes."""
-    path = distribution("tools21cm").locate_file(f"tools21cm/input_data/{name}")
+    try:
+        path = distribution("tools21cm").locate_file(f"tools21cm/input_data/{name}")
+    except PackageNotFoundError:
+        raise ProgramError(
+            "Simulating SKA-Low needs the whole environment: see docs/install.md. For your own "
+            "data, set data.cube, data.images or data.visibilities."
+        ) from None
     return np.loadtxt(Path(str(path)))
 
 
