@@ -15,7 +15,7 @@ OWN_DENOISER = {"trained": f"{RUN}/denoiser/spline.safetensors"}.get(
 DENOISER_INPUT = [] if OWN_DENOISER in NAMED_MODELS else [OWN_DENOISER]
 ROUNDS = [f"round-{number}" for number in range(len(DESIGN["rounds"]))]
 # Each batch of simulations: its initial conditions, its number of jobs, and its design's rounds.
-BATCHES = {
+SIMULATION_BATCHES = {
     **{name: ([seed("forward", 0)], DESIGN["jobs"], [name]) for name in ROUNDS},
     "scatter": (
         [seed("scatter", n) for n in range(DESIGN["scatter"])],
@@ -44,7 +44,7 @@ def simulations(*batches, borrowed=True):
     return [
         file
         for name in batches
-        for file in expand(pattern, batch=name, job=range(BATCHES[name][1]))
+        for file in expand(pattern, batch=name, job=range(SIMULATION_BATCHES[name][1]))
     ]
 
 

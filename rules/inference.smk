@@ -59,7 +59,7 @@ rule design:
 rule forward_models:
     """Some of one batch's simulations. All the variants share them."""
     input:
-        lambda w: expand(rules.design.output, batch=BATCHES[w.batch][2]),
+        lambda w: expand(rules.design.output, batch=SIMULATION_BATCHES[w.batch][2]),
     output:
         f"{INFERRED}/simulations-{SIMULATIONS_KEY}/{{batch}}/{{job}}.npz",
     log:
@@ -73,8 +73,8 @@ rule forward_models:
     params:
         model=INFERENCE["model"],
         fixed=INFERENCE["fixed"],
-        seeds=lambda w: BATCHES[w.batch][0],
-        jobs=lambda w: BATCHES[w.batch][1],
+        seeds=lambda w: SIMULATION_BATCHES[w.batch][0],
+        jobs=lambda w: SIMULATION_BATCHES[w.batch][1],
     script:
         "../scripts/forward_models.py"
 
