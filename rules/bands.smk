@@ -1,6 +1,5 @@
 # Several bands. The first has the rules above, and each further one a copy, such as band2_fit.
 
-OTHER_BANDS = range(1, len(BANDS)) if BAND == 0 else []
 JOINED = f"results/{config['name']}"
 
 for number in OTHER_BANDS:
@@ -39,10 +38,3 @@ if OTHER_BANDS:
             redshifts={bands.label(each): each["data"]["redshift"] for each in BANDS},
         script:
             "../scripts/join_bands.py"
-
-
-def other_bands(target):
-    """What a target needs of the further bands."""
-    files = [file for n in OTHER_BANDS for file in getattr(rules, f"band{n + 1}_{target}").input]
-    joined = OTHER_BANDS and target in ("gpr", "validate")
-    return files + (list(rules.join_bands.output) if joined else [])

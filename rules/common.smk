@@ -28,6 +28,7 @@ try:
 except (InputError, ProgramError) as error:
     sys.exit(f"The config cannot be used:\n{error}")
 config.update(BANDS[BAND])
+OTHER_BANDS = range(1, len(BANDS)) if BAND == 0 else []
 
 SIMULATED = is_simulated(config)  # whether the truth and null data exist
 THROUGH_SUBTRACTION = SIMULATED or config["data"]["subtract"]  # whether injections can pass one
@@ -125,7 +126,8 @@ def visibilities(added, subtracted=(), parts=BLOCKS):
 
 
 def sky_file(component):
-    return f"{RUN}/sky/" + SKY_FILES.get(component, f"{component}.fits")
+    name = SKY_FILES.get(component, f"{component}.fits")
+    return f"{RUN}/sky/{name}"
 
 
 def before_clean(name):
@@ -177,3 +179,10 @@ def sky_input(setting):
 def component_ms():
     folder = directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms")
     return folder if config["jobs"]["keep_visibilities"] else temp(folder)
+
+
+def other_bands(target):
+    """What a target needs of the further bands."""
+    files = [file for n in OTHER_BANDS for file in getattr(rules, f"band{n + 1}_{target}").input]
+    joined = OTHER_BANDS and target in ("gpr", "validate")
+    return files + (list(rules.join_bands.output) if joined else [])

@@ -109,17 +109,37 @@ print(cube.meta.theta_fov, cube.meta.win_fct_power, *cube.meta.ra_dec_center_deg
     ("noise", "changes", "message"),
     [
         (white(2, FREQ[1:]), {}, r"noise\.h5 is on other channels than the data.* 122 MHz"),
-        (replace(white(2), u=2 * white(2).u, v=2 * white(2).v, field=0.035), {}, r"noise\.h5 is on another uv grid"),
+        (
+            replace(white(2), u=2 * white(2).u, v=2 * white(2).v, field=0.035),
+            {},
+            r"noise\.h5 is on another uv grid",
+        ),
         (replace(white(2), data=0 * white(2).data), {}, r"noise\.h5 gives no noise"),
         (None, {}, r"vis\.h5 does not hold its noise"),
         (white(2), {"data": {"flagged_mhz": [[100, 127]]}}, r"vis\.h5 has 24 channels .* keeps 3"),
-        (white(2), {"cube": {"min_baseline": 200}}, r"vis\.h5 has no uv cell between .* Its own: 51.5"),
-        (white(2), {"spectrum": {"k_edges_h_mpc": [5, 9]}}, r"k_edges_h_mpc holds no mode: .*vis\.h5"),
+        (
+            white(2),
+            {"cube": {"min_baseline": 200}},
+            r"vis\.h5 has no uv cell between .* Its own: 51.5",
+        ),
+        (
+            white(2),
+            {"spectrum": {"k_edges_h_mpc": [5, 9]}},
+            r"k_edges_h_mpc holds no mode: .*vis\.h5",
+        ),
         (white(2), {"data": {"psf": "a.fits"}}, r"data\.psf needs data\.images"),
-        (white(2), {"data": {"beam": "lofar"}}, r"data\.beam: lofar does not exist. Did you mean lofar_hba"),
-        (white(2), {"data": {"team": "us", "bands_mhz": [[122, 128]]}}, "need baselines from 52 to 525"),
+        (
+            white(2),
+            {"data": {"beam": "lofar"}},
+            r"data\.beam: lofar does not exist. Did you mean lofar_hba",
+        ),
+        (
+            white(2),
+            {"data": {"team": "us", "bands_mhz": [[122, 128]]}},
+            "need baselines from 52 to 525",
+        ),
     ],
-)  # fmt: skip
+)
 def test_bad_input_is_named(tmp_path, noise, changes, message):
     write_ps_eor(tmp_path / "vis.h5", white(1))
     if noise:

@@ -121,20 +121,40 @@ def test_beam_file_in_another_projection_gives_the_named_beam(tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("psf", {"changes": {"DEC": (*AXES["DEC"][:3], -44.0, *AXES["DEC"][4:])}}, r"psf\.fits are on different grids"),
-        ("psf", {"changes": {"DEC": ("DEC--SIN", 36, 19, *AXES["DEC"][3:])}}, r"psf\.fits are on different grids"),
-        ("psf", {"changes": {"FREQ": ("FREQ", 9, 1, 150e6, 2e5, "Hz")}}, r"psf\.fits: the PSF is on other channels"),
+        (
+            "psf",
+            {"changes": {"DEC": (*AXES["DEC"][:3], -44.0, *AXES["DEC"][4:])}},
+            r"psf\.fits are on different grids",
+        ),
+        (
+            "psf",
+            {"changes": {"DEC": ("DEC--SIN", 36, 19, *AXES["DEC"][3:])}},
+            r"psf\.fits are on different grids",
+        ),
+        (
+            "psf",
+            {"changes": {"FREQ": ("FREQ", 9, 1, 150e6, 2e5, "Hz")}},
+            r"psf\.fits: the PSF is on other channels",
+        ),
         ("psf", {}, r"psf\.fits is not a PSF"),
-        ("noise", {"changes": {"FREQ": ("FREQ", 10, 1, 150.1e6, 2e5, "Hz")}}, r"noise\.fits: the noise is on other channels"),
+        (
+            "noise",
+            {"changes": {"FREQ": ("FREQ", 10, 1, 150.1e6, 2e5, "Hz")}},
+            r"noise\.fits: the noise is on other channels",
+        ),
         ("image", {"BMAJ": 0.2}, r"image\.fits is a restored image"),
         ("image", {"BUNIT": "counts"}, r"image\.fits has unknown units: BUNIT is 'counts'"),
         ("image", {"BUNIT": ""}, r"image\.fits has unknown units"),
         ("image", {"peak": np.nan}, r"image\.fits: everything is flagged"),
         ("image", {"order": ("RA", "DEC")}, r"image\.fits has no FREQ axis"),
         ("image", {"PC1_2": 0.1}, r"image\.fits: its pixels are rotated"),
-        ("image", {"changes": {"STOKES": ("STOKES", 1, 1, 2, 1, "")}}, r"image\.fits has no Stokes I"),
+        (
+            "image",
+            {"changes": {"STOKES": ("STOKES", 1, 1, 2, 1, "")}},
+            r"image\.fits has no Stokes I",
+        ),
     ],
-)  # fmt: skip
+)
 def test_bad_file_is_named_with_the_cause(tmp_path, name, options, message):
     pair(tmp_path)
     write(tmp_path / "noise.fits")
