@@ -100,6 +100,7 @@ rule compare:
     params:
         version=STAGE_VERSIONS["comparison"],
         models=list(MODELS),
+        k_range=config["validation"]["k_h_mpc"],
         run={"name": config["name"], "seed": config["seed"], "stand_ins": stand_ins(config)},
     script:
         "../scripts/compare.py"

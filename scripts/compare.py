@@ -3,6 +3,7 @@ from _job import job
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.records import read_arrays, read_json, write_json
 from dawnsift.gpr.comparison import Pair, rank, score_model
+from dawnsift.gpr.verdicts import conclude
 
 
 def pair(dataset: str, number: int) -> Pair:
@@ -28,4 +29,6 @@ models = {
     for number, name in enumerate(job.params.models)
 }
 extra = {"subtraction": subtraction, "noise_mk2": after["noise_mk2"]}
-write_json(job.output[0], "summary", job.params.run | rank(models) | extra)
+write_json(
+    job.output[0], "summary", job.params.run | conclude(rank(models), job.params.k_range) | extra
+)

@@ -5,10 +5,11 @@ from scipy.special import logsumexp
 from scipy.stats import multivariate_normal, norm
 
 from dawnsift.formats.chains import read_fit, write_fit
-from dawnsift.sampling import importance
+from dawnsift.sampling import importance, mixture
 from dawnsift.sampling.engines import sample
-from dawnsift.sampling.importance import NotConverged, importance_sample
+from dawnsift.sampling.importance import importance_sample
 from dawnsift.sampling.priors import Prior
+from dawnsift.sampling.weights import NotConverged
 
 SETTINGS = {"engine": "importance", "live_points": 300, "effective_samples": 1000}
 
@@ -63,7 +64,7 @@ def test_stated_error_matches_the_scatter_between_seeds():
 
 
 def test_hands_over_when_the_weights_are_uneven(monkeypatch):
-    monkeypatch.setattr(importance, "COMPONENTS", 1)  # one ellipse cannot cover a ring
+    monkeypatch.setattr(mixture, "POINTS_PER_DIMENSION", 1e9)  # one ellipse cannot cover a ring
     monkeypatch.setattr(importance, "DRAWS", 300)
 
     def ring(unit):

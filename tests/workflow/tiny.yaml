@@ -23,6 +23,11 @@ vae:
 gpr:
   fit: [wedge, analytic]
   sampler: {live_points: 150, effective_samples: 300}
+validation:
+  realisations: 4
+  jobs: 2
+  strengths: [1]
+  shapes: {flat: null, knee: null}
 denoiser:
   ensembles:
     training: {box_mpc: 80, cells: 16, redshifts: [8, 10], sets: 2, realisations: 1, jobs: 2}

@@ -9,6 +9,8 @@ from dawnsift.units import Array
 
 type Record = dict[str, Any]
 
+INJECTION = "injection_"  # starts the keys of an assessment that belong to its injection
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -68,11 +70,13 @@ def _against_truth(spectrum: dict[str, Array], truth: Array | None) -> Record:
 
 
 def score_model(
-    data: Pair, null: Pair | None, spectrum: dict[str, Array], truth: Array | None
+    data: Pair, null: Pair | None, assessment: dict[str, Array], truth: Array | None
 ) -> Record:
     """One model's entry in the summary. Real data have neither null data nor a truth."""
     fits = {"data": data.model, "data_no21": data.twin}
     fits |= {"null": null.model, "null_no21": null.twin} if null else {}
+    spectrum = {key: each for key, each in assessment.items() if not key.startswith(INJECTION)}
+    injection = {k.removeprefix(INJECTION): v for k, v in assessment.items() if k not in spectrum}
     return {
         "log_z": data.model["log_z"],
         "log_z_err": data.model["log_z_err"],
@@ -81,6 +85,8 @@ def score_model(
         "delta_log_z_21": data.delta_log_z_21,
         "null": null_test(null) if null else dict.fromkeys(null_test(data)),
         **_against_truth(spectrum, truth),
+        "injection": injection,
+        "diagnostics": data.model["diagnostics"],
         "posterior": data.model["posterior"],
         "samplers": {name: record["sampler"] for name, record in fits.items()},
     }

@@ -30,6 +30,7 @@ class BinnedData:
     shortest: float  # the first bin edge, which power laws in baseline length start from
     freq_hz: Array
     scale_k: float
+    correlation: float = 1.0  # how many cells the primary beam makes worth one
 
     @classmethod
     def of(cls, cube: VisibilityCube, edges: Array) -> Self:
@@ -45,6 +46,7 @@ class BinnedData:
             float(np.clip(edges[0], 10, 1000)),
             cube.freq_hz,
             scale,
+            cube.beam_correlation,
         )
 
     def holding(self, visibilities: Array) -> Self:

@@ -6,6 +6,7 @@ from pathlib import Path
 from dawnsift.formats.chains import write_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.diagnostics import diagnose
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.vae import Decoder
@@ -37,4 +38,5 @@ def fit_files(task: Settings, record: str, inputs: list[str], writes: bool = Tru
     with checkpoints(record, task, inputs, writes) as folder:
         result, counts = fit(model, task["sampler"], task["seed"], folder)
     if writes:
-        write_fit(record, result, model.names, components=task["components"], **counts)
+        extra = {"components": task["components"], "diagnostics": diagnose(model, result), **counts}
+        write_fit(record, result, model.names, **extra)

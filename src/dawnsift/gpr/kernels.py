@@ -27,20 +27,31 @@ def _matern52(x: Array) -> Array:
     return np.asarray((1 + s * (1 + s / 3)) * _decay(s))
 
 
+def _rational(x: Array, spread: Array | float) -> Array:
+    """A continuum of RBFs, whose 1 / length^2 has a relative variance of `spread`."""
+    spread = np.maximum(spread, 1e-12)
+    return _decay(np.log1p(spread / 2 * x * x) / spread)
+
+
 # Correlations as functions of separation over length.
-PROFILES: dict[str, Callable[[Array], Array]] = {
+PROFILES: dict[str, Callable[..., Array]] = {
     "exponential": _decay,
     "matern32": _matern32,
     "matern52": _matern52,
+    "rational": _rational,
     "rbf": lambda x: _decay(0.5 * x * x),
 }
 
 
 def _variance(values: Values, data: BinnedData) -> Array | float:
-    """The variance, as a power of baseline length if `variance_index` is given."""
+    """The variance, as a power of baseline length if `variance_index` is given.
+
+    `variance_bend` curves that power law about the middle of the range.
+    """
     if "variance_index" not in values:
         return values["variance"]
-    growth = (data.baseline / data.shortest) ** values["variance_index"]
+    x = np.log(data.baseline) - np.log(data.baseline).mean()
+    growth = np.exp(x * (values["variance_index"] + x * values.get("variance_bend", 0.0)))
     mean = np.sum(growth * data.baseline, axis=-1, keepdims=True) / data.baseline.sum()
     return np.asarray(values["variance"] * growth / mean)
 
@@ -58,7 +69,8 @@ def stationary(profile: str, data: BinnedData) -> Kernel:
             delay = 1 / values["length_mhz"] + values["length_index"] * from_shortest
         else:
             delay = 1 / values["length_mhz"]
-        return np.asarray(_variance(values, data) * shape(np.abs(delay) * lag))
+        spread = [values["spread"]] if "spread" in values else []
+        return np.asarray(_variance(values, data) * shape(np.abs(delay) * lag, *spread))
 
     return kernel
 

@@ -1,48 +1,20 @@
 """What a fitted model predicts: its components, and the 21-cm power with its credible bands."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 from scipy import linalg
 from scipy.special import ndtr
 
 from dawnsift.cube import VisibilityCube
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.sampling.result import Result
-from dawnsift.spectra.power import DelayTransform, SphericalBins, inverse_variance, spherical_bins
 from dawnsift.units import Array, Settings
 
 BANDS = {"68": 1, "95": 2, "997": 3}  # each band's name, and its reach in standard deviations
 COMPONENT_POINTS = 20
-
-
-@dataclass(frozen=True)
-class Estimator:
-    """The spherical spectrum of the whole band. A model predicts the flagged channels too."""
-
-    basis: Array  # [(delay, cosine or sine), channel]
-    weights: Array  # [shell, delay, cell]
-    shells: SphericalBins
-    correlation: float  # how many modes are worth one
-
-    @classmethod
-    def of(cls, cube: VisibilityCube, data: BinnedData, settings: Settings) -> Self:
-        transform = DelayTransform(replace(cube, freq_hz=data.band_hz), settings["taper"])
-        edges, binned = np.array(settings["k_edges_h_mpc"]), np.zeros(len(cube.u))
-        binned[np.concatenate(data.cells)] = 1
-        shells = spherical_bins(transform, edges, inverse_variance(cube) * binned)
-        used = shells.weights.any(axis=(0, 2))
-        basis = transform.basis[used].reshape(-1, len(data.band_hz))
-        return cls(basis, shells.weights[:, used], shells, transform.correlation)
-
-    def delta2(self, visibilities: Array) -> Array:
-        """Of a field [band channel, cell] in kelvin."""
-        power = np.abs(self.basis @ visibilities).reshape(-1, 2, visibilities.shape[1]) ** 2
-        return np.tensordot(self.weights, power.sum(axis=1), 2)
 
 
 def whitening(total: Array) -> Array:
@@ -116,8 +88,8 @@ def recover_spectrum(
     """The predictive Delta^2 in mK^2, with the `spectrum` settings.
 
     Plain bands concern the power in the observed field. Those ending in `_paper` add sample
-    variance as Liu et al. do, with every mode independent. The upper limit and the covariance
-    add the larger sample variance that the frequency taper and the beam leave.
+    variance as Liu et al. do, with every mode independent. The upper limit and
+    `covariance_mk4` add the larger sample variance that the frequency taper and the beam leave.
     """
     estimator, (points, fields, repeats) = (
         Estimator.of(cube, model.data, settings),
@@ -133,6 +105,7 @@ def recover_spectrum(
         **bands(draws),
         **bands(paper, "_paper"),
         "upper_limit_95": np.quantile(ensemble, 0.95, axis=0),
+        "field_covariance_mk4": np.atleast_2d(np.cov(draws.T)),
         "covariance_mk4": np.atleast_2d(np.cov(ensemble.T)),
     }
 

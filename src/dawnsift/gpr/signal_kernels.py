@@ -25,30 +25,29 @@ def transform(power: Callable[[Array, Array], Array], data: BinnedData) -> Array
     return np.asarray(cosines @ power(k, k_par / k))
 
 
-def _from_nodes(k_h_mpc: Array, data: BinnedData) -> Callable[[Array, Values], Array]:
-    """The kernel of Delta^2 [point, node], which is linear in log k between nodes and flat beyond.
+class _Nodes:
+    """Kernels of Delta^2 [point, node], which is linear in log k between nodes and flat beyond.
 
-    `variance` is that of the bin where it is largest. The power is (1 + `anisotropy` mu^2)^2 times
-    as much along the line of sight.
+    The power goes as (1 + `anisotropy` mu^2)^2, and Delta^2 is that along the line of sight.
     """
 
-    def tents(k: Array, mu: Array) -> Array:
-        each = [np.interp(np.log(k), np.log(k_h_mpc), tent) for tent in np.eye(len(k_h_mpc))]
-        return np.concatenate([each * mu**power / k**3 for power in (0, 2, 4)])
+    def __init__(self, k_h_mpc: Array, data: BinnedData) -> None:
+        def tents(k: Array, mu: Array) -> Array:
+            each = [np.interp(np.log(k), np.log(k_h_mpc), tent) for tent in np.eye(len(k_h_mpc))]
+            return np.concatenate([each * mu**power / k**3 for power in (0, 2, 4)])
 
-    matrix = transform(tents, data)
-    at_zero, flat = np.ascontiguousarray(matrix[:, 0]), matrix.reshape(len(matrix), -1)
+        self._matrix = transform(tents, data)
 
-    def covariance(delta2: Array, values: Values) -> Array:
+    def covariance(self, delta2: Array, values: Values) -> Array:
         if "anisotropy" in values:
             beta = np.reshape(values["anisotropy"], (-1, 1))
-            delta2 = np.hstack(np.broadcast_arrays(delta2, 2 * beta * delta2, beta**2 * delta2))
-        used = delta2.shape[1]
-        peak = (delta2 @ at_zero[:used]).max(axis=1, keepdims=True)
-        scaled = delta2 * np.reshape(values["variance"], (-1, 1)) / peak
-        return np.asarray((scaled @ flat[:used]).reshape(-1, *matrix.shape[1:]))
+            delta2 = np.hstack([delta2 * term / (1 + beta) ** 2 for term in (1, 2 * beta, beta**2)])
+        return np.tensordot(delta2, self._matrix[: delta2.shape[1]], 1)
 
-    return covariance
+    def with_peak(self, delta2: Array, values: Values) -> Array:
+        """Scaled so that `variance` is that of the bin where it is largest."""
+        shape = self.covariance(delta2, values)
+        return np.asarray(values["variance"] / shape[:, :1].max(axis=2, keepdims=True) * shape)
 
 
 def _columns(values: Values, *names: str) -> Array:
@@ -59,22 +58,28 @@ def _columns(values: Values, *names: str) -> Array:
 
 def tabulated(k_h_mpc: Array, delta2: Array, data: BinnedData) -> Kernel:
     """A spectrum of a given shape."""
-    covariance = _from_nodes(k_h_mpc, data)
-    return lambda values: covariance(delta2[None], values)
+    nodes = _Nodes(k_h_mpc, data)
+    return lambda values: nodes.with_peak(delta2[None], values)
 
 
 def learned(decoder: Decoder, data: BinnedData) -> Kernel:
     """The VAE's spectrum at the latent point (`x1`, `x2`)."""
-    covariance = _from_nodes(decoder.k_mpc / LITTLE_H, data)
-    return lambda values: covariance(decoder.delta2(_columns(values, "x1", "x2")), values)
+    nodes = _Nodes(decoder.k_mpc / LITTLE_H, data)
+    return lambda values: nodes.with_peak(decoder.delta2(_columns(values, "x1", "x2")), values)
 
 
 def curved(data: BinnedData) -> Kernel:
-    """ln Delta^2 is `slope` x + `curvature` x^2, with x = ln(k / 0.3 h/Mpc)."""
-    covariance, x = _from_nodes(CURVE_NODES, data), np.log(CURVE_NODES / CURVE_PIVOT)
-    return lambda values: covariance(
-        np.exp(_columns(values, "slope", "curvature") @ [x, x * x]), values
-    )
+    """ln Delta^2 is `slope` x + `curvature` x^2, with x = ln(k / 0.3 h/Mpc).
+
+    There, along the line of sight, it has the power of white noise of this `variance`.
+    """
+    nodes, x = _Nodes(CURVE_NODES, data), np.log(CURVE_NODES / CURVE_PIVOT)
+
+    def kernel(values: Values) -> Array:
+        shape = CURVE_PIVOT**3 * np.exp(_columns(values, "slope", "curvature") @ [x, x * x])
+        return nodes.covariance(shape * _columns(values, "variance"), values)
+
+    return kernel
 
 
 def band_covariances(k_edges: Array, data: BinnedData) -> Array:
@@ -83,9 +88,7 @@ def band_covariances(k_edges: Array, data: BinnedData) -> Array:
 
 
 def free_bands(k_edges: Array, data: BinnedData) -> Kernel:
-    """Free power in bins of k, which has the variances `variance_1`, `variance_2` and so on."""
+    """Free power in bins of k: that of white noise of `variance_1`, `variance_2` and so on."""
     shapes = band_covariances(k_edges, data)
-    peaks = shapes[:, :1].max(axis=2, keepdims=True)
-    shapes /= np.where(peaks > 0, peaks, 1)
     names = [f"variance_{band}" for band in range(1, len(k_edges))]
     return lambda values: np.tensordot(_columns(values, *names), shapes, 1)

@@ -8,18 +8,18 @@ from dawnsift.seeds import digest
 from dawnsift.units import Settings
 
 SIGNAL = "signal"  # the component that stands for the 21-cm signal
-_STATIONARY = (
-    [{"variance", "length_mhz"}, {"variance", "wedge_angle_rad", "wedge_buffer_us"}],
-    {"variance_index", "length_index"},
-)
+_LENGTHS = [{"variance", "length_mhz"}, {"variance", "wedge_angle_rad", "wedge_buffer_us"}]
+_GROWTH = {"variance_index", "variance_bend"}
+_STATIONARY = _LENGTHS, _GROWTH | {"length_index"}
 # For each kernel, the sets of parameters of which it needs one, and those that it may also take.
 KERNELS: dict[str, tuple[list[set[str]], set[str]]] = {
     "exponential": _STATIONARY,
     "matern32": _STATIONARY,
     "matern52": _STATIONARY,
     "rbf": _STATIONARY,
-    "periodic": ([{"variance", "period_mhz", "smoothness"}], {"variance_index"}),
-    "horizon": ([{"variance", "wedge_buffer_us"}], {"variance_index"}),
+    "rational": ([form | {"spread"} for form in _LENGTHS], _STATIONARY[1]),
+    "periodic": ([{"variance", "period_mhz", "smoothness"}], _GROWTH),
+    "horizon": ([{"variance", "wedge_buffer_us"}], _GROWTH),
     "vae": ([{"variance", "x1", "x2"}], {"anisotropy"}),
     "table": ([{"variance", "k_h_mpc", "delta2"}], {"anisotropy"}),
     "curved": ([{"variance", "slope", "curvature"}], {"anisotropy"}),
@@ -27,7 +27,7 @@ KERNELS: dict[str, tuple[list[set[str]], set[str]]] = {
     "noise": ([{"scale"}], set()),
 }
 NOT_PRIORS = {"kernel", "k_h_mpc", "delta2"}
-POSITIVE = {"variance", "length_mhz", "scale", "period_mhz", "smoothness"}
+POSITIVE = {"length_mhz", "scale", "period_mhz", "smoothness"}
 
 
 def without_nulls(model: Settings) -> Settings:
@@ -51,6 +51,10 @@ def twin_name(model: Settings) -> str:
 
 def uses_vae(model: Settings) -> bool:
     return any(component["kernel"] == "vae" for component in model.values())
+
+
+def is_variance(key: str) -> bool:
+    return key.rstrip("_0123456789") == "variance"
 
 
 def _parameters(component: Settings) -> Settings:
@@ -89,10 +93,15 @@ def _check_component(component: Settings, where: str) -> None:
     if given - optional not in forms:
         options = ", or else ".join(" and ".join(sorted(form)) for form in forms)
         raise InputError(f"{where} needs {options}. Set an unwanted parameter to null.")
-    if "length_index" in given and "length_mhz" not in given:
-        raise InputError(f"{where}.length_index needs length_mhz.")
-    k = component.get("k_h_mpc", [])
-    if k != sorted(set(k)) or len(k) != len(component.get("delta2", k)):
+    for key, needed in (("length_index", "length_mhz"), ("variance_bend", "variance_index")):
+        if key in given and needed not in given:
+            raise InputError(f"{where}.{key} needs {needed}.")
+    check_table(component, where)
+
+
+def check_table(table: Settings, where: str) -> None:
+    k = table.get("k_h_mpc", [])
+    if k != sorted(set(k)) or len(k) != len(table.get("delta2", k)):
         raise InputError(f"{where}: k_h_mpc must ascend, and a table needs one delta2 for each.")
 
 
@@ -106,7 +115,7 @@ def check_model(model: Settings, where: str) -> None:
         raise InputError(f"{where} has more than one noise component.")
     parsed = priors(model, -20.0, f"{where}.")  # the noise is unknown yet, so take it as very low
     for (name, key), prior in parsed.items():
-        if key.rstrip("_0123456789") in POSITIVE and not prior.lowest > 0:
+        if (is_variance(key) or key in POSITIVE) and not prior.lowest > 0:
             raise InputError(f"{where}.{name}.{key} must be positive throughout its prior.")
     if all(prior.kind == "fixed" for (name, _), prior in parsed.items() if name != SIGNAL):
         raise InputError(f"{where} needs a free parameter outside its {SIGNAL} component.")

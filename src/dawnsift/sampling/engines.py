@@ -7,10 +7,11 @@ from pathlib import Path
 
 from dawnsift.errors import InputError
 from dawnsift.progress import logger
-from dawnsift.sampling.importance import NotConverged, importance_sample
+from dawnsift.sampling.importance import importance_sample
 from dawnsift.sampling.quadrature import quadrature
 from dawnsift.sampling.replay import Replay
 from dawnsift.sampling.result import LogLikelihood, Result
+from dawnsift.sampling.weights import NotConverged
 from dawnsift.seeds import digest, file_digest, stream
 from dawnsift.units import Settings
 

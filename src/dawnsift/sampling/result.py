@@ -31,6 +31,11 @@ class Result:
     def effective_samples(self) -> float:
         return effective_size(self.weights)
 
+    @property
+    def best(self) -> Array:
+        """The sample of the highest likelihood."""
+        return self.samples[self.log_like.argmax()]
+
     def draw(self, count: int, rng: np.random.Generator) -> Array:
         """Equally weighted samples."""
         return self.samples[

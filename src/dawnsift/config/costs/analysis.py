@@ -1,37 +1,93 @@
 """Costs of the fits, and of what follows from them."""
 
 import math
+import statistics
 
 from dawnsift.config.costs.cost import START_S, Cost
+from dawnsift.config.data_settings import is_simulated
 from dawnsift.gpr import specification
 from dawnsift.gpr.vae_grid import grid_models
 from dawnsift.units import Settings
 
-LIKELIHOOD_CALLS = {"importance": 90, "nautilus": 190, "polychord": 4500}  # a live point
+LIKELIHOOD_CALLS = {"importance": 70, "nautilus": 190, "polychord": 4500}  # a live point
+POINT_CALLS = 40  # what predicting the signal at one posterior point costs, in likelihoods
+REPEAT_CALLS = 2500
+
+
+def _call_s(config: Settings) -> float:
+    cube = config["cube"]
+    lanes = math.ceil((cube["max_baseline"] - cube["min_baseline"]) / cube["bin_width"] / 8)
+    return 2e-5 + lanes * 9e-5 * (config["band"]["channels"] / 121) ** 3
+
+
+def _memory_mb(config: Settings) -> float:
+    return 350 + 4e-3 * config["band"]["channels"] ** 2
+
+
+def _difficulty(model: Settings) -> float:
+    """The calls that a model takes, over those of one with eight parameters."""
+    free = sum(prior.kind != "fixed" for prior in specification.priors(model, -20).values())
+    return max(1, free / 8) ** 2
+
+
+def _injection_calls(model: Settings) -> float:
+    return 2 * (2 * REPEAT_CALLS * _difficulty(model) + 150 * POINT_CALLS)
 
 
 def analysis_costs(config: Settings) -> dict[str, Cost]:
-    vae, cube, sampler = config["vae"], config["cube"], config["gpr"]["sampler"]
+    vae, sampler = config["vae"], config["gpr"]["sampler"]
     models = [config["gpr"]["models"][name] for name in config["gpr"]["fit"]]
-    fits = 2 * (len(models) + len({specification.twin_name(model) for model in models}))
+    datasets = 2 if is_simulated(config) else 1
+    fits = datasets * (len(models) + len({specification.twin_name(model) for model in models}))
     learned, runs = any(map(specification.uses_vae, models)), len(grid_models(vae))
     jobs, cells = min(vae["jobs"], runs), vae["box"]["cells"] ** 3
     steps = vae["training"]["epochs"] * math.ceil(runs / vae["training"]["batch_size"])
-    lanes = math.ceil((cube["max_baseline"] - cube["min_baseline"]) / cube["bin_width"] / 8)
-    call_s = 2e-5 + lanes * 9e-5 * (config["band"]["channels"] / 121) ** 3
+    call_s, memory = _call_s(config), _memory_mb(config)
     own_s = {"importance": 0, "nautilus": 5e-4, "polychord": 5e-5}[sampler["engine"]]
-    fit_s = START_S + LIKELIHOOD_CALLS[sampler["engine"]] * sampler["live_points"] * (
-        call_s + own_s
-    )
+    calls = LIKELIHOOD_CALLS[sampler["engine"]] * sampler["live_points"]
+    fit_s = [START_S + calls * _difficulty(model) * (call_s + own_s) for model in models]
     fine = cells * vae["box"]["refinement"] ** 3
     grid_s = 4 + 6e-7 * fine + runs / jobs * (0.13 + 7e-7 * cells)
     points, fields, _ = config["spectrum"]["draws"]
+    draws_s = points * call_s * (POINT_CALLS + 8 * fields)
+    injection_s = [_injection_calls(model) * call_s for model in models]
     return {
-        "power_spectra": Cost(3, START_S / 2),
+        "power_spectra": Cost(2 * datasets - 1, START_S / 2),
         "vae_grid": Cost(jobs * learned, grid_s, 750 + 14e-6 * fine + 50e-6 * cells),
         "train_vae": Cost(learned, 3 + 5e-4 * steps, 400),
-        "fit": Cost(fits, fit_s, 350 + 3e-3 * lanes * config["band"]["channels"] ** 2, 0.5),
-        "fit_true_shape": Cost(0, fit_s + 1e-3 * points * fields, 400),
-        "recover": Cost(len(models), START_S + 1e-3 * points * fields, 300),
+        "fit": Cost(fits, statistics.mean(fit_s), memory, 0.5, 2 * max(fit_s)),
+        "fit_true_shape": Cost(0, min(fit_s) + draws_s, memory),
+        "recover": Cost(
+            len(models),
+            START_S + draws_s + statistics.mean(injection_s),
+            memory,
+            longest=draws_s + max(injection_s) + 2 * max(fit_s),
+        ),
         "compare": Cost(1, START_S),
+    }
+
+
+def validation_costs(config: Settings) -> dict[str, Cost]:
+    """Without the injections' passes through the subtraction. Any model may be the recommended."""
+    settings, call_s, memory = config["validation"], _call_s(config), _memory_mb(config)
+    fitted = {name: config["gpr"]["models"][name] for name in config["gpr"]["fit"]}
+    hardest = max(fitted.values(), key=_difficulty)
+    models = [fitted.get(name, hardest) for name in settings["models"]]
+    jobs = min(settings["jobs"], settings["realisations"])
+    each_s = [call_s * (4 * REPEAT_CALLS * _difficulty(m) + 150 * POINT_CALLS) for m in models]
+    batch_s = [START_S + settings["realisations"] / jobs * seconds for seconds in each_s]
+    injections = len(settings["shapes"]) * (len(settings["strengths"]) + 1.5)
+    injections_s = [START_S + injections * _injection_calls(model) * call_s for model in models]
+    return {
+        "injection_sky": Cost(len(settings["shapes"]), START_S, 400, 10),
+        "recover_injections": Cost(
+            len(models), statistics.mean(injections_s), memory, longest=2 * max(injections_s)
+        ),
+        "fit_realisations": Cost(
+            len(models) * jobs * is_simulated(config),
+            statistics.mean(batch_s),
+            memory,
+            longest=max(batch_s),
+        ),
+        "tally_validation": Cost(1, START_S),
     }

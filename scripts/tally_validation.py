@@ -1,0 +1,19 @@
+from pathlib import Path
+
+from _job import job
+
+from dawnsift.formats.records import read_arrays, read_json, write_json
+from dawnsift.gpr.validation import chosen, tally
+
+summary, settings = read_json(job.input.summary, "summary"), job.params.validation
+entries = {}
+for wanted, injections in zip(settings["models"], job.input.injections, strict=True):
+    if name := chosen(summary, wanted, settings["models"]):
+        own = [path for path in job.input.batches if Path(path).parent.name == wanted]
+        entries[name] = tally(
+            summary["models"][name],
+            read_json(injections, "summary")["injections"],
+            [read_arrays(path, "spectra") for path in own],
+            settings,
+        )
+write_json(job.output[0], "summary", {"validation": entries})

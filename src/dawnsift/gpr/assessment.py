@@ -1,0 +1,49 @@
+"""A model's spectrum with all that is needed to defend it: windows, an injection, and safe limits."""
+
+import numpy as np
+
+from dawnsift.cube import VisibilityCube
+from dawnsift.gpr.comparison import INJECTION
+from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.injection import Injector, injected_spectrum, reference_level
+from dawnsift.gpr.model import Model
+from dawnsift.gpr.recovery import recover_spectrum
+from dawnsift.gpr.repeater import Repeater
+from dawnsift.gpr.response import Response
+from dawnsift.sampling.result import Result
+from dawnsift.units import Array, Settings
+
+RISING = {"k_h_mpc": [0.05, 1.0], "delta2": [0.05, 1.0]}
+STRENGTH = 0.3  # of the noise and the recovered power together, at the pivot
+
+
+def assess(
+    model: Model, fitted: Result, cube: VisibilityCube, settings: Settings, rng: np.random.Generator
+) -> dict[str, Array]:
+    """`recover_spectrum`'s result, and more.
+
+    The upper limit is the larger of the model's own and of the one that assumes no shape, and is
+    raised by whatever share of the injection is lost.
+    """
+    spectrum = recover_spectrum(model, fitted, cube, settings, rng)
+    estimator, delta2 = Estimator.of(cube, model.data, settings), spectrum["delta2_mk2"]
+    response = Response.of(model, fitted, estimator)
+    injector = Injector(Repeater(model, fitted, rng), estimator, delta2)
+    level = STRENGTH * reference_level(spectrum["k_h_mpc"], estimator.noise + delta2)
+    injection = injector.in_cube(injected_spectrum(RISING, level), rng)
+    limit = np.maximum(spectrum["upper_limit_95"], response.limit)
+    return spectrum | {
+        "upper_limit_95": corrected_for_loss(limit, injection),
+        "upper_limit_95_uncorrected": limit,
+        "measured": response.measured(delta2),
+        "free_mk2": response.free,
+        "free_error_mk2": response.free_error,
+        "window": response.window,
+        **{INJECTION + key: value for key, value in injection.items()},
+    }
+
+
+def corrected_for_loss(limit: Array, injection: dict[str, Array]) -> Array:
+    """Infinite where none of the injection comes back. An unmeasured bin's ratio is only noise."""
+    kept = np.where(injection["measured"], np.clip(injection["recovered_ratio"], 0, 1), 1)
+    return np.divide(limit, kept, np.full(len(kept), np.inf), where=kept > 0)
