@@ -86,6 +86,14 @@ rule all:
         rules.export.input,
 
 
+rule validate:
+    """Injections, null realisations and coverage: whether the error bars and verdicts hold."""
+    input:
+        f"{RUN}/summary.json",
+        f"{RUN}/report.html",
+        other_bands("validate"),
+
+
 rule chain_check:
     """Fit with the injected signal's own shape: a test of the chain, not a result."""
     input:

@@ -223,6 +223,22 @@ properties:
               k_h_mpc: *positives
               delta2: *positives
             additionalProperties: true
+  validation:
+    type: object
+    properties:
+      k_h_mpc: {<<: *range, items: *positive}
+      models: {type: array, items: *name, minItems: 1, uniqueItems: true}
+      realisations: {type: integer, minimum: 2, maximum: 100000}
+      jobs: *count
+      narrower_priors: {type: array, items: *fraction, uniqueItems: true}
+      strengths: {type: array, items: *positive, minItems: 1, uniqueItems: true}
+      shapes:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: [object, "null"]
+          required: [k_h_mpc, delta2]
+          properties: {k_h_mpc: *positives, delta2: *positives}
   denoiser:
     type: object
     properties:

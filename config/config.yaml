@@ -134,7 +134,7 @@ cube:
 spectrum:
   taper: hann # along frequency: hann, blackmanharris or none
   k_edges_h_mpc: [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1.0] # of the spherical bins
-  draws: [50, 50, 100] # posterior points; signal cubes for each; draws of sample variance for each
+  draws: [200, 5, 50] # posterior points; signal cubes for each; draws of sample variance for each
 
 vae: # the learned 21-cm kernel, trained once for each band and kept in the cache
   seed: 1 # of its simulations and training, apart from the run's
@@ -155,7 +155,7 @@ vae: # the learned 21-cm kernel, trained once for each band and kept in the cach
     beta: 0.001 # weight of the regularisation
 
 gpr:
-  fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline] # which of the models to compare
+  fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline, layered] # the models to compare
   sampler:
     engine: importance # hands over to nautilus where it is in doubt; or nautilus, or polychord
     live_points: 400 # also the size of the population that importance sampling anneals
@@ -240,6 +240,38 @@ gpr:
         variance: [log10_uniform, noise - 4, 0]
         x1: [uniform, -6, 6]
         x2: [uniform, -6, 6]
+    layered: # ours: three layers of foreground, far sidelobes, and a signal of free shape
+      intrinsic:
+        kernel: rbf
+        variance: [log10_uniform, -2, 3]
+        variance_index: [uniform, -5, 6]
+        wedge_angle_rad: 0
+        wedge_buffer_us: [uniform, 0, 0.1]
+      mixing:
+        kernel: rbf
+        variance: [log10_uniform, -7, 1]
+        variance_index: [uniform, -5, 6]
+        variance_bend: [uniform, -8, 8]
+        wedge_angle_rad: [uniform, 0, 0.5]
+        wedge_buffer_us: [uniform, 0, 0.25]
+      tail:
+        kernel: rational
+        variance: [log10_uniform, -9, -1]
+        variance_index: [uniform, -5, 6]
+        wedge_angle_rad: [uniform, 0, 0.5]
+        wedge_buffer_us: [uniform, 0, 0.8]
+        spread: [uniform, 0, 1]
+      sidelobes:
+        kernel: horizon
+        variance: [log10_uniform, noise - 3, noise + 2]
+        variance_index: 1
+        wedge_buffer_us: 0.15
+      signal:
+        kernel: curved
+        variance: [log10_uniform, noise - 4, 0]
+        slope: [normal, 1, 1]
+        curvature: [normal, 0, 1]
+        anisotropy: [uniform, 0, 2]
     excess_variance: # an example: `analytic` with a term for what calibration leaves, as LOFAR uses
       intrinsic:
         kernel: matern52
@@ -259,6 +291,17 @@ gpr:
         variance: [log10_uniform, noise - 4, 0]
         length_mhz: [uniform, 0.05, 3]
 
+validation: # see docs/validation.md. Only `k_h_mpc` matters outside `snakemake validate`
+  k_h_mpc: [0.1, 0.5] # the range over which injections and error bars are judged
+  models: [recommended, wedge] # of those that are fitted; `recommended` is the best if none passes
+  realisations: 100 # with the signal, and as many without
+  jobs: 4 # for each model
+  narrower_priors: [0.8, 0.6] # middle shares of the 21-cm variance's prior, for the null test
+  strengths: [0.1, 0.3, 1.5] # of injections: their power at 0.3 h/Mpc, over the data's
+  shapes: # of injections; each also passes through the subtraction, at one strength. null drops one
+    rising: {k_h_mpc: [0.05, 1], delta2: [1, 20]} # power laws between the points, flat beyond
+    flat: {k_h_mpc: [0.05, 1], delta2: [1, 1]}
+    knee: {k_h_mpc: [0.05, 0.25, 1], delta2: [1, 25, 3]} # unlike any that the VAE learns from
 denoiser: # see docs/denoiser.md
   seed: 1 # of the ensembles, which are kept in the cache, and of the training
   priors: # uniform ranges that the ensembles' parameters are drawn from

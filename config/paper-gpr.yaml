@@ -23,6 +23,7 @@ imaging: # Table 2
 subtraction:
   extended: {auto_mask: 4}
 cube: {bin_width: 20} # the paper states no baseline range; these are ps_eor's defaults
+spectrum: {draws: [50, 50, 100]}
 vae:
   models: null
   jobs: 48

@@ -17,11 +17,12 @@ from dawnsift.config.load import defaults, overlaid
 from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
 from dawnsift.gpr import specification
+from dawnsift.gpr.assessment import assess
 from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.diagnostics import diagnose
 from dawnsift.gpr.export import component_cubes
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.gpr.vae import Decoder
 from dawnsift.ingest.cubes import from_cube
 from dawnsift.ingest.images import Images, stack
@@ -91,7 +92,12 @@ class Fit:
     def spectrum(self) -> dict[str, Array]:
         """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible bands and `upper_limit_95`."""
         rng = stream(self.config["seed"], "recover")
-        return recover_spectrum(self.model, self.result, self.cube, self.config["spectrum"], rng)
+        return assess(self.model, self.result, self.cube, self.config["spectrum"], rng)
+
+    @cached_property
+    def diagnostics(self) -> Settings:
+        """`faults` has a sentence for each thing that is wrong with the fit."""
+        return diagnose(self.model, self.result)
 
     @cached_property
     def components(self) -> dict[str, VisibilityCube]:

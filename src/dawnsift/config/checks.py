@@ -184,6 +184,7 @@ def _order_faults(config: Settings) -> Iterator[str]:
             config["cube"]["max_baseline"],
         ],
         "spectrum.k_edges_h_mpc": config["spectrum"]["k_edges_h_mpc"],
+        "validation.k_h_mpc": config["validation"]["k_h_mpc"],
         "subtraction.points.index_range": config["subtraction"]["points"]["index_range"],
     }.items():
         if any(low >= high for low, high in pairwise(values)):
@@ -201,6 +202,20 @@ def _checked_models(gpr: Settings) -> Settings:
     return models
 
 
+def _checked_validation(settings: Settings, gpr: Settings) -> Settings:
+    """Less the shapes that are null, and the models that are not fitted."""
+    shapes = {name: shape for name, shape in settings["shapes"].items() if shape}
+    for name, shape in shapes.items():
+        specification.check_table(shape, f"validation.shapes.{name}")
+    for name in set(settings["models"]) - {"recommended", *gpr["models"]}:
+        hint = specification.suggestion(name, ["recommended", *gpr["models"]])
+        raise InputError(f"validation.models: there is no model {name}. {hint}")
+    models = [name for name in settings["models"] if name in ("recommended", *gpr["fit"])]
+    if not (models and shapes):
+        raise InputError("validation needs a shape, and among its models one of gpr.fit.")
+    return settings | {"models": models, "shapes": shapes}
+
+
 def fit_settings(config: Settings) -> Settings:
     """The settings, checked as far as a fit needs."""
     config = conform(config)
@@ -211,6 +226,7 @@ def fit_settings(config: Settings) -> Settings:
 def validate(config: Settings) -> Settings:
     """The settings, or an `InputError` that names each one at fault. `bands.of` opens the data."""
     config = fit_settings(config)
+    config["validation"] = _checked_validation(config["validation"], config["gpr"])
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
     config["data"] = resolved(config["data"])

@@ -15,9 +15,9 @@ STAGE_VERSIONS = {
     "export": 1,
     "cube": 1,
     "vae": 1,
-    "fit": 1,
-    "comparison": 1,
+    "fit": 2,
+    "comparison": 2,
     "ensemble": 1,
     "denoiser": 1,
-    "inference": 1,
+    "inference": 2,
 }

@@ -11,8 +11,9 @@ from dawnsift.formats import sdc3a
 from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.ps_eor import write_ps_eor
+from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import Estimator, component_means, power_draws
+from dawnsift.gpr.recovery import component_means, power_draws
 from dawnsift.sampling.result import Result
 from dawnsift.spectra.gridding import to_images
 from dawnsift.spectra.power import MK2_PER_K2, DelayTransform, SphericalBins, inverse_variance
@@ -49,13 +50,11 @@ def challenge_power(
     )
     if not (along.any(axis=1).all() and across.any(axis=1).all()):
         raise InputError("data.team: some of the challenge's bins hold no measured mode.")
-    used = along.any(axis=0)
-    weights = np.einsum("id,jc->ijdc", along[:, used], across * inverse_variance(cube))
+    weights = np.einsum("id,jc->ijdc", along, across * inverse_variance(cube))
     weights = weights.reshape(-1, *weights.shape[2:])
     weights /= weights.sum(axis=(1, 2), keepdims=True)
-    bins = SphericalBins(np.empty(0), weights, 2 / np.sum(weights**2, axis=(1, 2)))
-    basis = transform.basis[used].reshape(-1, len(model.data.band_hz))
-    estimator = Estimator(basis, weights, bins, transform.correlation)
+    bins = SphericalBins(np.empty(0), weights, 2 / np.sum(weights**2, axis=(1, 2)), np.empty(0))
+    estimator = Estimator.over(cube, model.data, transform, bins)
     draws = power_draws(model, fitted, estimator, settings["draws"][:2], rng) / MK2_PER_K2
     power = draws.mean(axis=0)
     error = np.sqrt(draws.var(axis=0) + power**2 * transform.correlation / bins.modes)

@@ -71,6 +71,7 @@ class SphericalBins:
     k: Array  # weighted mean of each shell, in h/Mpc
     weights: Array  # [shell, delay, cell], turning power into Delta^2
     modes: Array  # effective count, were neighbouring delays and cells independent
+    edges: Array  # [shell, 2]
 
     def delta2(self, power: Array) -> Array:
         """Delta^2 [..., shell] in mK^2 of power [..., delay, cell]."""
@@ -89,7 +90,8 @@ def spherical_bins(transform: DelayTransform, edges: Array, cell_weight: Array) 
     weights = weights / weights.sum(axis=(1, 2), keepdims=True)
     mean_k = np.sum(weights * k, axis=(1, 2))
     modes = 2 / np.sum(weights**2, axis=(1, 2))
-    return SphericalBins(mean_k, weights * (mean_k**3 / (2 * np.pi**2))[:, None, None], modes)
+    weights *= (mean_k**3 / (2 * np.pi**2))[:, None, None]
+    return SphericalBins(mean_k, weights, modes, np.c_[edges[filled], edges[filled + 1]])
 
 
 def baseline_bins(baseline: Array, edges: Array) -> tuple[list[Array], Array]:

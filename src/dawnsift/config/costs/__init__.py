@@ -3,7 +3,7 @@
 The coefficients are measured: `python benchmarks/costs.py` sets them beside a finished run's.
 """
 
-from dawnsift.config.costs.analysis import analysis_costs
+from dawnsift.config.costs.analysis import analysis_costs, validation_costs
 from dawnsift.config.costs.cost import Cost
 from dawnsift.config.costs.denoiser import denoiser_costs, inference_costs
 from dawnsift.config.costs.figures import figure_costs
@@ -21,6 +21,7 @@ def by_target(config: Settings) -> dict[str, dict[str, Cost]]:
         "gpr": cube | analysis_costs(config),
         "denoiser": denoiser_costs(config),
         "inference": inference_costs(config),
+        "validate": validation_costs(config),
         "figures": figure_costs(config),
         "export": export_costs(config),
     }
