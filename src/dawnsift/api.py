@@ -40,7 +40,7 @@ def _one_band(config: Settings | None, **files: Files) -> Settings:
         for key, value in files.items()
         if value is not None
     }
-    own = overlaid(config or {}, {"data": data, "gpr": {"fit": ["analytic"]}})
+    own = overlaid(config or {}, {"name": "python", "data": data, "gpr": {"fit": ["analytic"]}})
     first, *others = bands.of(validate(overlaid(defaults(), own)))
     if others:
         raise InputError("data.bands_mhz: a cube is of one band. Read each in turn.")

@@ -35,3 +35,8 @@ def to_radec(l: Array, m: Array, centre: Direction) -> tuple[Array, Array]:
 def tangent_projection(ra: Array, dec: Array, centre: Direction) -> Array:
     """Matrices [..., 2, 2] that take small (east, north) offsets at a source to (l, m)."""
     return local_axes(*centre)[:2] @ np.swapaxes(local_axes(ra, dec)[..., :2, :], -1, -2)
+
+
+def separation(first: Direction, second: Direction) -> float:
+    """The chord between two directions, which for near ones is their angle."""
+    return float(np.linalg.norm(local_axes(*first)[2] - local_axes(*second)[2]))

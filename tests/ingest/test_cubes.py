@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -156,3 +157,9 @@ def test_truncated_file_and_other_hdf5(tmp_path):
     h5py.File(path, "w").close()
     with pytest.raises(InputError, match=r"a\.h5 has no /ft_cube/data"):
         dawnsift.read_cube(path)
+
+
+def test_a_run_cannot_take_its_own_output(tmp_path):
+    write_cube(tmp_path / "results" / "demo" / "cubes" / "data.h5", white(1))
+    with contextlib.chdir(tmp_path), pytest.raises(InputError, match="Give the run another name"):
+        outside.settings(cube="results/demo/cubes/data.h5")

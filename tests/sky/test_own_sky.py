@@ -71,6 +71,7 @@ def test_source_lists(tmp_path, name, text):
         ("a.txt", WSCLEAN.replace(",2,", ",,"), "line 2: the column 'i' is missing"),
         ("a.txt", WSCLEAN.replace("01:00:00.0", "15.0"), "line 2: '15.0' is not hh:mm:ss.s"),
         ("a.txt", WSCLEAN.splitlines()[0], " has no source"),
+        ("a.txt", WSCLEAN.replace("SpectralIndex", "Alpha"), "line 1: 'alpha' is not a column"),
         ("a.osm", "15 -30.5\n", "line 1: OSKAR's form is 3 to 12 numbers"),
         ("a.osm", "15,5 -30,5 2,1\n", "line 1: OSKAR's form is"),
     ],

@@ -8,7 +8,7 @@ import numpy as np
 from dawnsift import cosmology
 from dawnsift.config.data_settings import is_simulated
 from dawnsift.config.load import overlaid
-from dawnsift.coordinates import Direction, to_lmn
+from dawnsift.coordinates import Direction, separation
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
 from dawnsift.formats.correlations import terms
@@ -47,7 +47,7 @@ def reach_m(config: Settings, image: str) -> float:
 def _one_centre(data: Settings) -> Direction:
     first, *others = files_of(data)
     for file in others:
-        if np.linalg.norm(to_lmn(*np.array(file.centre), first.centre) - [0, 0, 1]) > ARCSEC:
+        if separation(first.centre, file.centre) > ARCSEC:
             raise InputError(f"{first.path} and {file.path} have different phase centres.")
     return first.centre
 
@@ -205,7 +205,7 @@ def _band(
         raise InputError("\n".join(faults))
     z = round(float(cosmology.redshift(freq[[0, -1]].mean())), 2)
     caveats = caveats | {
-        "The noise is taken from channel differences, so it includes the sky's finest structure.": (
+        "The noise is taken from channel differences, which also hold the finest of the signal.": (
             data["noise"] == CHANNEL_DIFFERENCES
         ),
         "The band is so wide that the signal evolves across it: see data.bands_mhz.": (

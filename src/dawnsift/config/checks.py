@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from dawnsift import cosmology
-from dawnsift.config.data_settings import is_simulated, resolved
+from dawnsift.config.data_settings import is_simulated, resolved, user_files
 from dawnsift.config.schema import conform
 from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.errors import InputError
@@ -91,6 +91,13 @@ def _file_faults(config: Settings) -> Iterator[str]:
     ]:
         if value not in words and not Path(value).expanduser().is_file():
             yield f"{name}: {value!r} is not {words[0]}, {words[1]} or a file that exists."
+
+
+def _overwriting_faults(config: Settings) -> Iterator[str]:
+    results = Path("results", config["name"]).resolve()
+    for path in user_files(config):
+        if Path(path).resolve().is_relative_to(results):
+            yield f"{path} is among the results of the run itself. Give the run another name."
 
 
 def _denoiser_faults(config: Settings) -> Iterator[str]:
@@ -230,7 +237,7 @@ def validate(config: Settings) -> Settings:
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
     config["data"] = resolved(config["data"])
-    checks = [_inference_faults, _denoiser_faults, _order_faults]
+    checks = [_inference_faults, _denoiser_faults, _order_faults, _overwriting_faults]
     if is_simulated(config):
         _follow_the_telescope(config["telescope"])
         if config["inference"]["data"] == "gpr":

@@ -18,7 +18,10 @@ SUMS: dict[str, list[dict[str, complex]]] = {
         {"I": 1},
         {"XX": 0.5, "YY": 0.5},
         {"RR": 0.5, "LL": 0.5},
-        *({hand: 1} for hand in ("XX", "YY", "RR", "LL")),
+        {"XX": 1},
+        {"YY": 1},
+        {"RR": 1},
+        {"LL": 1},
     ],
     "V": [{"V": 1}, {"XY": -0.5j, "YX": 0.5j}, {"RR": 0.5, "LL": -0.5}],
 }
@@ -94,14 +97,14 @@ def stokes(rows: Rows, factors: dict[int, complex]) -> tuple[Array, Array]:
     One flagged correlation flags the sum, which would otherwise hold Stokes Q. So does a value that
     is not finite, or exactly zero, as in what a correlator or simulator left unfilled.
     """
-    total, variance = np.zeros(rows.data.shape[:2], np.complex64), np.float32(0)
-    good = np.ones(total.shape, bool)
+    total = np.zeros(rows.data.shape[:2], np.complex64)
+    variance, good = np.zeros(total.shape, np.float32), np.ones(total.shape, bool)
     with np.errstate(all="ignore"):
         for number, factor in factors.items():
             data, weight = rows.data[..., number], rows.weight[..., number]
             good &= ~rows.flag[..., number] & (weight > 0) & (data != 0)
             total += factor * data
-            variance = variance + abs(factor) ** 2 / weight
-        weight = (1 / variance).astype(np.float32)
+            variance += abs(factor) ** 2 / weight
+        weight = 1 / variance
         good &= np.isfinite(total) & np.isfinite(weight)
     return np.where(good, total, 0), np.where(good, weight, 0)

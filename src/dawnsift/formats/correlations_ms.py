@@ -112,9 +112,8 @@ class MeasurementSet:
                 data = spectra(self.column)
                 by_row = self._weights == "WEIGHT"
                 weight = part.getcol("WEIGHT")[:, None] if by_row else spectra(self._weights)
-                return Rows(
-                    *(part.getcol(name) for name in ("UVW", "TIME", "ANTENNA1", "ANTENNA2")),
-                    data=data,
-                    weight=np.broadcast_to(weight, data.shape),
-                    flag=spectra("FLAG") | part.getcol("FLAG_ROW")[:, None, None],
+                flag = spectra("FLAG") | part.getcol("FLAG_ROW")[:, None, None]
+                uvw, time_s, first, second = map(
+                    part.getcol, ("UVW", "TIME", "ANTENNA1", "ANTENNA2")
                 )
+        return Rows(uvw, time_s, first, second, data, np.broadcast_to(weight, data.shape), flag)

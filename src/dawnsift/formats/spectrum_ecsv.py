@@ -10,7 +10,7 @@ from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 from dawnsift.units import Array
 
-POWERS = ("delta2_mk2", "noise_mk2", "lower_", "upper_")
+POWERS = ("delta2_mk2", "noise_mk2", "free_", "lower_", "upper_")
 
 
 def _write(path: str | Path, columns: dict[str, tuple[Array, str]], redshift: float) -> None:
@@ -28,7 +28,11 @@ def write_spherical(path: str | Path, spectrum: dict[str, Array], redshift: floa
     for name, values in spectrum.items():
         if name.startswith(POWERS):
             columns[name.removesuffix("_mk2")] = values, "mK2"
-    if "covariance_mk4" in spectrum:
+    if "measured" in spectrum:  # a model's, and not the data's own
+        columns["measured"], columns["window"] = (
+            (spectrum["measured"], ""),
+            (spectrum["window"], ""),
+        )
         columns["covariance"] = spectrum["covariance_mk4"], "mK4"
     _write(path, columns, redshift)
 

@@ -13,6 +13,19 @@ from dawnsift.units import ARCSEC
 HEADER = re.compile(r"\s*format\s*=(.*)|\s*#\s*\((.*)\)\s*=\s*format\s*", re.I)
 COMMA = re.compile(r",(?![^\[]*\])")  # but not within a spectrum's brackets
 SHAPE = ("majoraxis", "minoraxis", "orientation")
+SPECTRUM = ("i", "spectralindex", "logarithmicsi", "referencefrequency")
+POLARISED = ("q", "u", "v", "rotationmeasure", "polarizationangle", "polarizedfraction")
+KNOWN = {
+    "name",
+    "type",
+    "patch",
+    "ra",
+    "dec",
+    "orientationisabsolute",
+    *SHAPE,
+    *SPECTRUM,
+    *POLARISED,
+}
 
 
 def _angle(text: str, hours: bool) -> float:
@@ -52,6 +65,10 @@ def read_source_list(path: str | Path) -> Catalogue:
         if header := HEADER.fullmatch(line):
             named = (cell.partition("=") for cell in COMMA.split(header[1] or header[2]))
             columns = {name.strip(): default.strip(" '\"") for name, _, default in named}
+            for name in sorted(set(columns) - KNOWN - {""}):
+                raise InputError(
+                    f"{path}, line {number}: {name!r} is not a column of a source list."
+                )
             continue
         if not columns or not line.strip(", \t") or line.lstrip().startswith("#"):
             continue

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from dawnsift.coordinates import to_lmn
+from dawnsift.coordinates import separation
 from dawnsift.cube import VisibilityCube, WeightedCube
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_cube import FitsCube
@@ -31,7 +31,7 @@ def _described(grid: Grid) -> str:
 
 def _require_one_grid(first: FitsCube, second: FitsCube) -> None:
     a, b = first.grid, second.grid
-    apart = np.linalg.norm(to_lmn(*np.array(b.centre), a.centre) - [0, 0, 1])
+    apart = separation(a.centre, b.centre)
     if a.size != b.size or abs(a.pixel / b.pixel - 1) > 1e-5 or apart > 0.01 * a.pixel:
         raise InputError(
             f"{first.path} and {second.path} are on different grids: the first has "

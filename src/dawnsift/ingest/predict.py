@@ -23,13 +23,9 @@ def from_catalogue(sources: Catalogue, centre: Direction, uvw: Array, freq_hz: A
     flux, wavenumbers = sources.flux_at(freq_hz), 2 * np.pi * freq_hz / LIGHT_SPEED
     point, vis = sources.shape[:, 0] == 0, np.zeros((len(uvw), len(freq_hz)), complex)
     for channel, k in enumerate(wavenumbers if point.any() else []):
-        vis[:, channel] = finufft.nufft3d3(
-            *np.ascontiguousarray(offsets[point].T),
-            flux[channel, point].astype(complex),
-            *np.ascontiguousarray(k * uvw.T),
-            eps=ACCURACY,
-            nthreads=1,
-        )
+        (l, m, n), (u, v, w) = (np.ascontiguousarray(each.T) for each in (offsets[point], k * uvw))
+        fluxes = flux[channel, point].astype(complex)
+        vis[:, channel] = finufft.nufft3d3(l, m, n, fluxes, u, v, w, eps=ACCURACY, nthreads=1)
     for source in np.flatnonzero(~point):
         width = np.sum(uvw[:, :2] @ covariance[source] * uvw[:, :2], axis=1) / 2
         exponent = np.outer(1j * uvw @ offsets[source], wavenumbers)

@@ -31,7 +31,7 @@ def expected_power(data: Array, position: Array, basis: Array) -> Array:
     """
     count, columns = basis.shape[-1], np.c_[data.real, data.imag]
     waves = _waves(position, count)
-    scatter_root = np.linalg.qr(columns.T, mode="r").T / np.sqrt(columns.shape[1])
+    scatter_root = np.asarray(np.linalg.qr(columns.T, mode="r")).T / np.sqrt(columns.shape[1])
     variance = np.full(2 * count, np.mean(columns**2) / count)
     for _ in range(ITERATIONS):
         white, root = _whitened(waves, variance, scatter_root)
