@@ -5,7 +5,7 @@ import numpy as np
 from dawnsift.cube import VisibilityCube
 from dawnsift.gpr.comparison import INJECTION
 from dawnsift.gpr.estimator import Estimator
-from dawnsift.gpr.injection import Injector, injected_spectrum, reference_level
+from dawnsift.gpr.injection import Injector, injected_spectrum, unit_level
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.gpr.repeater import Repeater
@@ -14,7 +14,6 @@ from dawnsift.sampling.result import Result
 from dawnsift.units import Array, Settings
 
 RISING = {"k_h_mpc": [0.05, 1.0], "delta2": [0.05, 1.0]}
-STRENGTH = 0.3  # of the noise and the recovered power together, at the pivot
 
 
 def assess(
@@ -28,17 +27,18 @@ def assess(
     spectrum = recover_spectrum(model, fitted, cube, settings, rng)
     estimator, delta2 = Estimator.of(cube, model.data, settings), spectrum["delta2_mk2"]
     response = Response.of(model, fitted, estimator)
-    injector = Injector(Repeater(model, fitted, rng), estimator, delta2)
-    level = STRENGTH * reference_level(spectrum["k_h_mpc"], estimator.noise + delta2)
-    injection = injector.in_cube(injected_spectrum(RISING, level), rng)
-    limit = np.maximum(spectrum["upper_limit_95"], response.limit)
-    return spectrum | {
-        "upper_limit_95": corrected_for_loss(limit, injection),
-        "upper_limit_95_uncorrected": limit,
+    spectrum |= {
         "measured": response.measured(delta2),
         "free_mk2": response.free,
         "free_error_mk2": response.free_error,
         "window": response.window,
+    }
+    injector = Injector(Repeater(model, fitted, rng), estimator, response, delta2)
+    injection = injector.in_cube(injected_spectrum(RISING, unit_level(spectrum)), rng)
+    limit = np.maximum(spectrum["upper_limit_95"], response.limit)
+    return spectrum | {
+        "upper_limit_95": corrected_for_loss(limit, injection),
+        "upper_limit_95_uncorrected": limit,
         **{INJECTION + key: value for key, value in injection.items()},
     }
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.gpr.fisher import NOISE_SIGMAS, noise_factor
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.residuals import Residuals
 from dawnsift.gpr.specification import is_variance
@@ -40,6 +41,9 @@ def diagnose(model: Model, fitted: Result) -> dict[str, Any]:
     edges = list(at_edge(model, fitted))
     faults = [] if converged else ["The sampler has too few samples, or too rough an evidence."]
     faults += [f"The posterior of {name} is at the edge of its prior." for name in edges]
+    noise, sigmas = noise_factor(model, fitted.best)
+    if abs(sigmas) > NOISE_SIGMAS:
+        faults.append(f"The noise's variance is {noise:.2f} times that expected.")
     return {
         "converged": converged,
         "effective_samples": samples,
@@ -48,6 +52,6 @@ def diagnose(model: Model, fitted: Result) -> dict[str, Any]:
         "delay_us": residuals.delay_us,
         "residual_power": residuals.power,
         "tested": residuals.tested,
-        "noise_level": residuals.noise_level,
+        "noise_level": noise,
         "faults": [*faults, *residuals.faults()],
     }

@@ -13,6 +13,7 @@ from dawnsift.units import Array
 
 STEP = 1e-5  # in the unit cube
 PRIOR_PRECISION = 12.0  # of a parameter in the unit cube
+NOISE_SIGMAS = 3.5  # a noise factor this far from the model's is no chance
 MOST_STEPS = 40
 LEAST_GAIN = 0.1  # nats
 DAMPINGS = (0.0, 30.0, 1e3)
@@ -67,11 +68,32 @@ def whitened_bins(
         )
 
 
+def _summed(model: Model, point: Array, directions: Array, scales: Array) -> tuple[Array, Array]:
+    """The slope of ln L, and the Fisher matrix."""
+    score, fisher = np.zeros(len(scales)), np.zeros((len(scales), len(scales)))
+    for each in whitened_bins(model, point, directions, scales):
+        score, fisher = score + each.score, fisher + each.fisher
+    return score, fisher
+
+
 def inverse(precision: Array) -> Array:
     """A covariance, in which a parameter that nothing holds has a vast variance."""
     size = np.sqrt(np.maximum(np.diag(precision), 1e-100))
     sizes = np.outer(size, size)
     return np.linalg.inv(precision / sizes + 1e-12 * np.eye(len(size))) / sizes
+
+
+def noise_factor(model: Model, point: Array) -> tuple[float, float]:
+    """The noise's variance over that expected, were it free beside the model's parameters.
+
+    Also gives how many standard errors that is from the model's own factor.
+    """
+    directions, scales = slopes(model, point)
+    directions, scales = np.r_[directions, 0 * directions[:1]], np.r_[scales, 1]
+    score, fisher = _summed(model, point, directions, scales)
+    covariance = inverse(fisher + np.diag([PRIOR_PRECISION] * len(point) + [0]))
+    step, (own,) = covariance @ score, model.covariance(point[None], ())[1]
+    return float(own + scales @ step), float(step[-1] / np.sqrt(covariance[-1, -1]))
 
 
 def climb(likelihood: Likelihood, model: Model, unit: Array) -> tuple[Array, Array]:
@@ -81,9 +103,8 @@ def climb(likelihood: Likelihood, model: Model, unit: Array) -> tuple[Array, Arr
     """
     z, identity = ndtri(unit).clip(-4, 4), np.eye(len(unit))
     for _ in range(MOST_STEPS):
-        point, score, fisher = model.from_unit(ndtr(z[None]))[0], 0 * z, 0 * identity
-        for each in whitened_bins(model, point, *slopes(model, point)):
-            score, fisher = score + each.score, fisher + each.fisher
+        point = model.from_unit(ndtr(z[None]))[0]
+        score, fisher = _summed(model, point, *slopes(model, point))
         stretch = np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
         curvature = fisher * np.outer(stretch, stretch) + identity
         steps = [inverse(curvature + each * identity) @ (score * stretch - z) for each in DAMPINGS]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dawnsift.gpr.comparison import Record
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.realisations import GaussianField, isotropic_covariance
 from dawnsift.gpr.recovery import power_draws
@@ -13,13 +14,14 @@ from dawnsift.gpr.response import Response
 from dawnsift.units import Array, Settings
 
 PIVOT_H_MPC = 0.3
+CLEAR_SIGMAS = 15.0
 DRAWS = (100, 2)  # posterior points, and fields for each
 
 
-def reference_level(k_h_mpc: Array, delta2_mk2: Array) -> float:
-    """Delta^2 at the pivot, for the power of the nearest bin."""
-    nearest = np.abs(np.log(k_h_mpc / PIVOT_H_MPC)).argmin()
-    return float(delta2_mk2[nearest] * (PIVOT_H_MPC / k_h_mpc[nearest]) ** 3)
+def unit_level(spectrum: Record) -> float:
+    """A strength of one: the recovered Delta^2 near the pivot, or what is well measured if that is more."""
+    near = np.abs(np.log(np.divide(spectrum["k_h_mpc"], PIVOT_H_MPC))).argmin()
+    return float(max(spectrum["delta2_mk2"][near], CLEAR_SIGMAS * spectrum["free_error_mk2"][near]))
 
 
 def injected_spectrum(shape: Settings, level: float) -> Callable[[Array], Array]:
@@ -33,15 +35,16 @@ def injected_spectrum(shape: Settings, level: float) -> Callable[[Array], Array]
 
 @dataclass(frozen=True)
 class Injector:
+    """`recovered` is the Delta^2 that the fitted model finds in the data."""
+
     repeater: Repeater
     estimator: Estimator
-    recovered: Array  # Delta^2 that the model finds in the data
+    response: Response
+    recovered: Array
 
-    def _recover(self, visibilities: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Delta^2, and which bins are measured."""
+    def _recover(self, visibilities: Array, rng: np.random.Generator) -> Array:
         model, fitted = self.repeater(visibilities, rng, near=False)
-        delta2 = np.median(power_draws(model, fitted, self.estimator, DRAWS, rng), axis=0)
-        return delta2, Response.of(model, fitted, self.estimator).measured(delta2)
+        return np.median(power_draws(model, fitted, self.estimator, DRAWS, rng), axis=0)
 
     def __call__(
         self,
@@ -54,16 +57,17 @@ class Injector:
 
         Or else `subtracted` is the cube of the data with that field, after their own subtraction.
         Chance likeness between the field and the data changes sign with the field, and is taken out.
+        A bin is `measured` if the data could show the field, whether or not the model does.
         """
         data = self.estimator.cube.data
-        (plus, measured), (minus, _) = (self._recover(data + s * field, rng) for s in (1, -1))
+        plus, minus = (self._recover(data + s * field, rng) for s in (1, -1))
         chance = (plus - minus) / 2
         if subtracted is not None:
-            plus, measured = self._recover(subtracted, rng)
+            plus = self._recover(subtracted, rng)
         return {
             "injected_mk2": injected,
             "recovered_ratio": (plus - chance - self.recovered) / injected,
-            "measured": measured,
+            "measured": self.response.measured(injected),
         }
 
     def in_cube(

@@ -25,7 +25,7 @@ AFRESH = {"engine": "importance", "live_points": 400, "effective_samples": EFFEC
 
 class Repeater:
     def __init__(self, model: Model, fitted: Result, rng: np.random.Generator) -> None:
-        self._model, self._best = model, model.to_unit(fitted.best[None])[0]
+        self.model, self.fitted = model, fitted
         self._posterior = Proposal.fit(
             model.to_unit(fitted.samples), fitted.weights, rng, COMPONENTS
         )
@@ -35,7 +35,7 @@ class Repeater:
     ) -> Iterator[Proposal]:
         if near:
             yield self._posterior
-        peak, covariance = climb(likelihood, model, self._best)
+        peak, covariance = climb(likelihood, model, model.to_unit(self.fitted.best[None])[0])
         points = rng.multivariate_normal(peak, covariance, 4000, check_valid="ignore")
         points = 1 - np.abs(points % 2 - 1)  # folded back at the cube's faces
         yield Proposal.fit(points, np.ones(len(points)), rng, COMPONENTS)
@@ -46,7 +46,7 @@ class Repeater:
         """Start from the finished fit's posterior if the new one is `near`, and else from the peak
         that is climbed to from it. Should both fail, start from the prior.
         """
-        model = self._model.holding(visibilities)
+        model = self.model.holding(visibilities)
         likelihood = Likelihood(model)
         for start in self._starts(likelihood, model, near, rng):
             try:

@@ -14,7 +14,6 @@ from dawnsift.units import Array
 
 FALSE_ALARM = 1e-3  # of each test, were the model right
 SWAMPED = 0.01  # where noise and signal are less of the power than this, no signal is learnt
-NOISE_DELAYS = 3  # the highest third of the delays holds only noise
 
 
 def _outlier(power: Array, modes: Array) -> tuple[tuple[int, ...], float] | None:
@@ -53,29 +52,11 @@ class Residuals:
         delay_us = turns / (count * np.diff(data.band_hz).mean() / 1e6)
         return cls(data, delay_us, np.array(power), np.array(share) > SWAMPED)
 
-    @property
-    def _modes(self) -> Array:
-        """The independent complex modes in each mean. Gaps tie neighbouring delays together."""
-        data = self.data
-        counts = np.array([[columns.shape[1]] for columns in data.columns])
-        return counts * np.ones(self.power.shape) * len(data.channels) / len(data.band_hz)
-
-    @property
-    def _highest(self) -> tuple[Array, Array]:
-        start = -max(1, len(self.delay_us) // NOISE_DELAYS)
-        return self.power[:, start:].ravel(), self._modes[:, start:].ravel()
-
-    @property
-    def noise_level(self) -> float:
-        """The mean at the highest delays."""
-        power, modes = self._highest
-        return float(np.average(power, weights=modes))
-
     def faults(self) -> Iterator[str]:
-        if _outlier(*(each[None] for each in self._highest)):
-            yield f"The noise at the highest delays is {self.noise_level:.2f} times that expected."
-        # The beam ties neighbouring cells together too.
-        power, modes = self.power, self._modes * self.tested / self.data.correlation
+        """Gaps tie neighbouring delays together, and the beam cells, so the modes count for less."""
+        data, power = self.data, self.power
+        counts = np.array([[columns.shape[1]] for columns in data.columns])
+        modes = counts * self.tested * len(data.channels) / len(data.band_hz) / data.correlation
         baselines = [f"{each:g} wavelengths" for each in self.data.baseline]
         delays = [f"{each:.2f} µs" for each in self.delay_us]
         for found, axes in (

@@ -11,15 +11,29 @@ import numpy as np
 from scipy.special import ndtri
 
 from dawnsift.gpr.estimator import Estimator
-from dawnsift.gpr.fisher import PRIOR_PRECISION, inverse, slopes, whitened_bins
+from dawnsift.gpr.fisher import (
+    NOISE_SIGMAS,
+    PRIOR_PRECISION,
+    inverse,
+    noise_factor,
+    slopes,
+    whitened_bins,
+)
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.residuals import Residuals
 from dawnsift.gpr.signal_kernels import band_covariances
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.sampling.result import Result
 from dawnsift.units import Array
 
 MEASURED_SIGMAS = 2.0
+
+
+def _least_noise(model: Model, point: Array) -> float:
+    """The share of the expected noise that is surely there. A clear shortfall is counted twice,
+    since its estimate takes some of the signal for noise.
+    """
+    factor, sigmas = noise_factor(model, point)
+    return float(np.clip(2 * factor - 1 if sigmas < -NOISE_SIGMAS else factor, 0, 1))
 
 
 @dataclass(frozen=True)
@@ -49,7 +63,7 @@ class Response:
         directions, shells = np.r_[bins, beyond, own_slopes], slice(len(k))
         first = len(directions) - len(point)
 
-        (signal,), (noise_scale,) = model.covariance(point[None], [SIGNAL])
+        (signal,), _ = model.covariance(point[None], [SIGNAL])
         (others,), _ = model.covariance(point[None], [n for n in model.sky if n != SIGNAL])
         fisher, direct = np.zeros((len(directions),) * 2), np.zeros((len(k), len(directions)))
         score, seen, noise, leak = sums = np.zeros((4, len(directions)))
@@ -75,7 +89,7 @@ class Response:
         free = estimator.expected(signal * data.scale_k**2) + covariance[shells] @ score[kept]
 
         # Other bins and foregrounds can only add to this estimate, so the signal cannot hide from it.
-        level = min(1.0, noise_scale * Residuals.of(model, point).noise_level)
+        level = _least_noise(model, point)
         information = np.maximum(np.diag(fisher)[shells], 1e-100)
         excess = np.maximum((seen - level * noise)[shells], 0) / information
         limit = excess + ndtri(0.95) * np.sqrt(data.correlation / information)

@@ -13,9 +13,10 @@ from dawnsift.gpr.assessment import corrected_for_loss
 from dawnsift.gpr.comparison import Record
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import load_model
-from dawnsift.gpr.injection import Injector, injected_spectrum, reference_level
+from dawnsift.gpr.injection import Injector, injected_spectrum, unit_level
 from dawnsift.gpr.realisations import GaussianField, measured_covariance
 from dawnsift.gpr.repeater import Repeater
+from dawnsift.gpr.response import Response
 from dawnsift.gpr.trials import Trials, coverage, null_distribution
 from dawnsift.gpr.verdicts import judged_bins, least_recovered
 from dawnsift.progress import track
@@ -36,10 +37,8 @@ def chosen(summary: Record, wanted: str, all_wanted: list[str]) -> str | None:
 
 
 def injection_level(summary: Record) -> float:
-    """What a strength of one is: the noise and the leading model's power together, at the pivot."""
-    spectrum = summary["models"][summary["upper_limits"]["model"]]["spectrum"]
-    total = np.add(summary["noise_mk2"], spectrum["delta2_mk2"])
-    return reference_level(np.array(spectrum["k_h_mpc"]), total)
+    """Every model gets the same injections, whose strengths are those of the leading one."""
+    return unit_level(summary["models"][summary["upper_limits"]["model"]]["spectrum"])
 
 
 def through_subtraction(settings: Settings) -> list[tuple[str, float]]:
@@ -98,12 +97,14 @@ class Subject:
         """Every shape at every strength in the cube, and any that were `subtracted` with the data."""
         task, settings = self.task, self.task["validation"]
         recovered = np.array(self.summary["models"][self.name]["spectrum"]["delta2_mk2"])
-        injector, level = Injector(*self._fitted("data"), recovered), injection_level(self.summary)
-        made = []
+        repeater, estimator = self._fitted("data")
+        response = Response.of(repeater.model, repeater.fitted, estimator)
+        injector = Injector(repeater, estimator, response, recovered)
+        level, made = injection_level(self.summary), []
 
         def keep(shape: str, strength: float, where: str, result: Record) -> None:
             labels = {"shape": shape, "strength": strength, "where": where}
-            name, k = f"{shape} at {strength:g}, {where}", injector.estimator.shells.k
+            name, k = f"{shape} at {strength:g}, {where}", estimator.shells.k
             made.append({"name": name, **labels, "k_h_mpc": k, **result})
 
         for shape in track(settings["shapes"], "shapes"):

@@ -1,0 +1,130 @@
+"""A sound analysis detects its signal. Each fault is caught, and leaves limits that still hold."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dawnsift.gpr.assessment import corrected_for_loss
+from dawnsift.gpr.verdicts import conclude
+from scenes import FREQ, LAG, MODEL, NOISE, analysed, rbf, scene
+from support import config, gaussian_cube
+
+LAYERED = config()["gpr"]["models"]["layered"]
+
+
+def spoilt(foregrounds=None, noise_share=1.0, components=MODEL, amplitude=NOISE):
+    (cube, signal), (null, _) = scene(1, amplitude, foregrounds), scene(2, 0, foregrounds)
+    cube, null = (
+        replace(each, noise_variance=noise_share * each.noise_variance) for each in (cube, null)
+    )
+    return analysed(cube, null, signal, components)
+
+
+def limits_hold(summary):
+    limits, truth = summary["upper_limits"], summary["models"]["only"]["spectrum"]["truth_mk2"]
+    return np.all((limits["upper_limit_95"] > truth)[limits["k_h_mpc"] < 0.7])
+
+
+@pytest.fixture(scope="module")
+def sound():
+    return spoilt()
+
+
+def test_sound_model_is_recommended_and_its_limits_are_tight(sound):
+    assert sound["recommended_model"] == "only" and sound["detection"] and limits_hold(sound)
+    spectrum = sound["models"]["only"]["spectrum"]
+    measured = spectrum["measured"]
+    assert not measured[0] and measured[spectrum["k_h_mpc"] > 0.2].all()
+    assert np.all((spectrum["upper_limit_95"] / spectrum["truth_mk2"])[measured] < 3)
+
+
+def test_no_signal_is_no_detection():
+    summary = spoilt(amplitude=0, components=MODEL | {"signal": LAYERED["signal"]})
+    assert summary["recommended_model"] == "only" and not summary["detection"]
+
+
+def test_limits_hold_where_a_foreground_kernel_erases_the_signal():
+    rough = {"kernel": "exponential", "variance": ["log10_uniform", -6, 0], "length_mhz": 0.5}
+    summary = spoilt(components=MODEL | {"rough": rough, "signal": LAYERED["signal"]})
+    spectrum = summary["models"]["only"]["spectrum"]
+    assert np.all(spectrum["upper_68"] < spectrum["truth_mk2"] / 2)
+    assert limits_hold(summary) and not summary["detection"]
+
+
+FAULTS = {
+    "wrong foreground model": (
+        {"foregrounds": rbf(4) + 3e-3 * np.sinc(LAG)},
+        "times the model's power",
+    ),
+    "underestimated noise": ({"noise_share": 0.7}, "noise's variance is 1."),
+    "overestimated noise": ({"noise_share": 1.4}, "noise's variance is 0."),
+    "unmodelled ripple": (
+        {"foregrounds": rbf(4) + NOISE * np.cos(2 * np.pi * LAG / 1.2)},
+        "power at 0.83 µs",
+    ),
+    "prior that is too narrow": (
+        {"components": MODEL | {"smooth": MODEL["smooth"] | {"length_mhz": ["uniform", 2, 3]}}},
+        "smooth.length_mhz is at the edge",
+    ),
+    "signal kernel of the wrong shape": (
+        {
+            "components": MODEL | {"signal": MODEL["signal"] | {"kernel": "rbf", "length_mhz": 1}},
+            "amplitude": 0,
+        },
+        "injected signal",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_fault_is_caught(fault):
+    changes, sentence = FAULTS[fault]
+    summary = spoilt(**changes)
+    assert any(sentence in each for each in summary["models"]["only"]["checks"]["faults"])
+    assert summary["recommended_model"] is None and not summary["detection"]
+    assert limits_hold(summary)
+
+
+def test_ripple_passes_once_it_is_modelled():
+    ripple = {
+        "kernel": "periodic",
+        "variance": ["log10_uniform", -6, 0],
+        "period_mhz": ["uniform", 1, 1.5],
+        "smoothness": 10,
+    }
+    changes = FAULTS["unmodelled ripple"][0] | {"components": MODEL | {"ripple": ripple}}
+    assert spoilt(**changes)["models"]["only"]["checks"]["diagnostics"] == "pass"
+
+
+def test_limits_hold_the_excess_variance_too():
+    components = config()["gpr"]["models"]["excess_variance"]
+    components = MODEL | {"excess": components["excess"]}
+    x = np.sqrt(5) * LAG / 0.2
+    (cube, signal), (null, _) = scene(1), scene(2, 0)
+    excess = gaussian_cube(
+        np.random.default_rng(3), 5 * NOISE * (1 + x + x * x / 3) * np.exp(-x), FREQ, 0.0
+    ).data
+    assert limits_hold(
+        analysed(replace(cube, data=cube.data + excess), null, signal + excess, components)
+    )
+
+
+def test_best_model_that_passes_is_recommended(sound):
+    good = sound["models"]["only"]
+    bad = good | {"null": good["null"] | {"verdict": "fail"}}
+    summary = conclude({"best_model": "bad", "models": {"bad": bad, "good": good}}, [0.1, 0.5])
+    assert summary["best_model"] == "bad"
+    assert summary["recommended_model"] == summary["upper_limits"]["model"] == "good"
+
+
+def test_without_null_data_no_detection_is_claimed(sound):
+    real = sound["models"]["only"] | {"null": {"verdict": None}}
+    summary = conclude({"best_model": "only", "models": {"only": real}}, [0.1, 0.5])
+    assert summary["recommended_model"] == "only" and not summary["detection"]
+    assert "No null test" in summary["not_checked"][0]
+
+
+def test_limits_are_raised_by_the_loss_and_never_lowered():
+    injection = {"recovered_ratio": [0.5, 1.3, -0.1, 0.2], "measured": [True, True, True, False]}
+    assert corrected_for_loss(np.ones(4), injection).tolist() == [2, 1, np.inf, 1]
