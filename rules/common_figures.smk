@@ -33,6 +33,7 @@ PRIORS = for_each_model("gpr-table", "a", "priors")
 DRAWN = {
     "sky": captioned("sky"),
     "gpr": captioned("gpr", *["truth"] * SIMULATED),
+    "validation": captioned("validation", *["realisations"] * SIMULATED),
     "posterior": dict.fromkeys(POSTERIORS, CAPTIONS / "posterior.rst"),
     "tables": captioned(*["tables"] * SIMULATED, *["vae"] * LEARNED, "models")
     | dict.fromkeys(PRIORS, CAPTIONS / "priors.rst"),

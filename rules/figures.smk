@@ -69,6 +69,27 @@ rule posterior_figures:
         "../scripts/posterior_figures.py"
 
 
+rule validation_figures:
+    """What `snakemake validate` found."""
+    input:
+        summary=f"{RUN}/gpr/summary.json",
+        validation=f"{RUN}/validation/summary.json",
+    output:
+        figure_files("validation"),
+    log:
+        f"{RUN}/logs/validation_figures.log",
+    benchmark:
+        f"{RUN}/benchmarks/validation_figures.tsv"
+    conda:
+        "../envs/analysis.yaml"
+    resources:
+        **resources("validation_figures"),
+    params:
+        drawing=drawing("validation"),
+    script:
+        "../scripts/validation_figures.py"
+
+
 rule gpr_tables:
     """The first paper's Tables 1 to 6 and A1 to A5, which hold settings alone."""
     output:

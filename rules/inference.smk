@@ -149,6 +149,7 @@ rule inference_summary:
     input:
         fits=expand(f"{INFERRED}/{{variant}}/fit.json", variant=VARIANTS),
         design=simulations(*ROUNDS),
+        data=[MEASUREMENTS] * INFERENCE["likelihoods"]["spectrum"],
     output:
         f"{INFERRED}/summary.json",
     log:
@@ -160,7 +161,11 @@ rule inference_summary:
     resources:
         **resources("inference_summary"),
     params:
-        truth=INFERENCE["fixed"] if INFERENCE["data"] in ("hera_mock", "gpr") else None,
+        truth=(
+            INFERENCE["fixed"]
+            if INFERENCE["data"] in ["hera_mock"] + ["gpr"] * SIMULATED
+            else None
+        ),
         notes={
             "data": INFERENCE["data"],
             "forward_model": describe_ensemble(INFERENCE["model"]),

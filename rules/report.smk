@@ -11,7 +11,7 @@ SUMMARIES = {
     "coverage": [f"{INFERRED}/coverage.json"],
 }
 GPR_FIGURES = figure_files(*["sky"] * SIMULATED, "gpr", "posterior")
-OTHER_FIGURES = {chain: figure_files(chain) for chain in ("denoiser", "inference")}
+OTHER_FIGURES = {chain: figure_files(chain) for chain in ("validation", "denoiser", "inference")}
 FIGURES = GPR_FIGURES + figure_files("tables", *SECOND_PAPER * SIMULATED)
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 from _job import job
 
 from dawnsift.formats.records import read_json, write_json
+from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.results import against_truth
 from dawnsift.inference.simulations import Simulations
 
@@ -10,6 +11,7 @@ fits = {Path(path).parent.name: read_json(path, "fit") for path in job.input.fit
 design = Simulations.read(job.input.design)
 details = {
     **job.params.notes,
+    "upper_limits": sum(Measurements.read(path).is_limit.sum() for path in job.input.data),
     "simulations": {
         "run": len(design),
         "failed": design.failed.sum(),

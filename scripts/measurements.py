@@ -19,8 +19,7 @@ if settings["data"] == "hera_mock":
     )
 elif settings["data"] == "gpr":
     summary, cube = read_json(job.input.source[0], "summary"), read_cube(job.input.source[1])
-    spectrum = summary["models"][summary["best_model"]]["spectrum"]
-    data = from_gpr(spectrum, cube, job.params.spectrum, settings["k_max_h_mpc"])
+    data = from_gpr(summary, cube, job.params.spectrum, settings["k_max_h_mpc"])
 else:
     data = read_measurements(job.input.source[0])
 for path in job.input.window:

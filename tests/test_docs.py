@@ -11,7 +11,7 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config" / "README.
 
 def keys(settings, prefix=""):
     for key, value in settings.items():
-        if isinstance(value, dict) and key not in ("models", "ensembles"):
+        if isinstance(value, dict) and key not in ("models", "ensembles", "shapes"):
             yield from keys(value, f"{prefix}{key}.")
         else:
             yield prefix + key

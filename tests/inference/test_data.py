@@ -86,9 +86,21 @@ def test_gpr_footprint_gives_what_its_estimator_gives():
     k_perp, k_par = transform.k_perp, transform.k_par[:, None]
     power = kaiser(0.6766 * k_perp, 0.6766 * k_par) * 2 * np.pi**2 / np.hypot(k_perp, k_par) ** 3
     expected = bins.delta2(power) * 1.0097
-    data = from_gpr({"delta2_mk2": expected, "covariance_mk4": np.eye(8)}, cube, settings, 0.5)
+    summary = {
+        "detection": True,
+        "models": {"m": {"spectrum": {"delta2_mk2": expected, "covariance_mk4": 4 * np.eye(8)}}},
+        "upper_limits": {"model": "m", "upper_limit_95": [None, *range(51, 58)]},
+    }
+    data = from_gpr(summary, cube, settings, 0.5)
     ours, _ = Footprint(GRID, REDSHIFTS, data, 0.97).observe(spectra(), False, None)
     np.testing.assert_allclose(ours[0], expected[:6], rtol=0.03)
+    assert not data.is_limit.any() and np.array_equal(data.delta2, expected[:6])
+
+    limits = from_gpr(summary | {"detection": False}, cube, settings, 0.5)
+    at_limits = np.arange(51.0, 56)[None]
+    model = Prediction(None, None, at_limits, 0 * at_limits, 0 * at_limits, None)
+    chance = SpectrumLikelihood(limits, np.eye(5), model)(limits.delta2[:, None])
+    assert np.exp(chance.item()) == pytest.approx(0.05**5)
 
 
 def test_likelihood_is_gaussian_for_measurements_and_one_sided_for_limits(tmp_path):

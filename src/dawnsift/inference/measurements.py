@@ -3,9 +3,10 @@
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from scipy.special import ndtri
 
 from dawnsift import cosmology
 from dawnsift.cube import VisibilityCube
@@ -95,14 +96,25 @@ def read_window(path: str | Path, size: int) -> Array:
 
 
 def from_gpr(
-    spectrum: dict[str, Any], cube: VisibilityCube, settings: Settings, k_max_h_mpc: float
+    summary: Settings, cube: VisibilityCube, settings: Settings, k_max_h_mpc: float
 ) -> Measurements:
-    """A model's spectrum in the GPR summary, with the cells that its `spectrum` settings used."""
+    """The GPR chain's answer, with the cells that its `spectrum` settings used.
+
+    Without a detection the data are its upper limits, each placed so that a model at the limit is
+    rejected with 95% confidence.
+    """
+    spectrum = summary["models"][summary["upper_limits"]["model"]]["spectrum"]
+    delta2, covariance = np.array(spectrum["delta2_mk2"]), np.array(spectrum["covariance_mk4"])
+    if not summary["detection"]:
+        covariance = np.diag(np.diag(covariance))
+        limits = np.array(summary["upper_limits"]["upper_limit_95"], float)
+        delta2 = limits - ndtri(0.95) * np.sqrt(np.diag(covariance))
     transform, edges = DelayTransform(cube, settings["taper"]), np.array(settings["k_edges_h_mpc"])
     shells = spherical_bins(transform, edges, inverse_variance(cube))
     kept = edges[np.digitize(shells.k, edges)] <= k_max_h_mpc
+    kept &= np.isfinite(delta2)
     if not kept.any():
-        raise InputError("inference.k_max_h_mpc is below every bin of the GPR chain's spectrum.")
+        raise InputError("The GPR chain has no spectrum or limit below inference.k_max_h_mpc.")
     datum, delay, cell = np.nonzero(shells.weights[kept])
     k_perp, k_par = transform.k_perp[cell], transform.k_par[delay]
     weight = shells.weights[kept][datum, delay, cell] * 2 * np.pi**2 / np.hypot(k_perp, k_par) ** 3
@@ -110,9 +122,9 @@ def from_gpr(
     return Measurements(
         np.full(count, z),
         shells.k[kept] * cosmology.LITTLE_H,
-        np.array(spectrum["delta2_mk2"])[kept],
-        np.array(spectrum["covariance_mk4"])[np.ix_(kept, kept)],
-        np.zeros(count, bool),
+        delta2[kept],
+        covariance[np.ix_(kept, kept)],
+        np.full(count, not summary["detection"]),
         np.eye(count),
         np.c_[datum, k_perp * cosmology.LITTLE_H, k_par * cosmology.LITTLE_H, weight],
     )

@@ -13,8 +13,10 @@ from dawnsift.plots.style import (
     DELTA2_LABEL,
     K_LABEL,
     MODEL_STYLES,
+    k_axis,
     label_edges,
     legend_above,
+    mark_bins,
     model_styles,
     panels,
     plain_log_ticks,
@@ -27,11 +29,6 @@ CUBES = {
     "observed": "Whole sky, with noise",
     "data": "The data that are fitted",
 }
-
-
-def _k_axis(axes: Axes) -> None:
-    axes.set(xscale="log", xlabel=K_LABEL)
-    plain_log_ticks(axes.xaxis)
 
 
 def _draw_truth(axes: Axes, spectrum: Mapping[str, Any]) -> None:
@@ -57,12 +54,10 @@ def draw_spectrum(
             axes.fill_between(k, *limits, color=colour, alpha=alpha, lw=0, label=label)
     axes.plot(k, median, c=colour, lw=1.2, label="median")
     if "measured" in spectrum:
-        measured = np.asarray(spectrum["measured"], bool)
-        for bins, face, label in ((measured, colour, "measured"), (~measured, "w", "inferred")):
-            axes.plot(k[bins], median[bins], "o", c=colour, mfc=face, ms=6, label=label)
+        mark_bins(axes, k, median, spectrum["measured"], colour)
     _draw_truth(axes, spectrum)
     axes.set(yscale="log", ylabel=DELTA2_LABEL)
-    _k_axis(axes)
+    k_axis(axes)
 
 
 def _numbers(name: str, spectrum: Settings, summary: Settings) -> Settings:
@@ -72,26 +67,25 @@ def _numbers(name: str, spectrum: Settings, summary: Settings) -> Settings:
 
 def answer(summary: Settings) -> Exhibit:
     """The upper limits, and the recommended model's spectrum if that is a detection."""
-    best = summary["models"][summary["best_model"]]["spectrum"]
-    limits = summary.get("upper_limits") or {"model": summary["best_model"], **best}
-    k, name = limits["k_h_mpc"], limits["model"]
-    figure = Figure((6.6, 4.6))
-    axes, spectrum = figure.subplots(), summary["models"][name]["spectrum"]
-    if summary.get("detection"):
-        name = summary["recommended_model"]
-        spectrum = summary["models"][name]["spectrum"]
-        draw_spectrum(axes, spectrum, model_styles(summary["models"])[name][0])
+    limits, figure = summary["upper_limits"], Figure((6.6, 4.6))
+    axes, k, name = figure.subplots(), limits["k_h_mpc"], limits["model"]
+    spectrum, (colour, _) = (
+        summary["models"][name]["spectrum"],
+        model_styles(summary["models"])[name],
+    )
+    if summary["detection"]:
+        draw_spectrum(axes, spectrum, colour)
         numbers = _numbers(name, spectrum, summary)
     else:
         _draw_truth(axes, spectrum)
         numbers = {"model": name, "k_h_mpc": k, "truth_mk2": spectrum["truth_mk2"]}
     bounds = np.array(limits["upper_limit_95"], float)
     axes.errorbar(
-        k, bounds, 0.12 * bounds, uplims=True, fmt="_", ms=12, c="0.2", label="95% upper limit"
+        k, bounds, 0.1 * bounds, uplims=True, fmt="_", ms=12, c=colour, label="95% upper limit"
     )
     _draw_noise(axes, k, summary)
     axes.set(yscale="log", ylabel=DELTA2_LABEL, title=name)
-    _k_axis(axes)
+    k_axis(axes)
     legend_above(figure, axes)
     numbers |= {"upper_limit_95": bounds, "noise_mk2": summary["noise_mk2"]}
     return Exhibit(stack([numbers]), figure)
@@ -134,7 +128,7 @@ def residuals(summary: Settings) -> Exhibit:
     lower.axhline(1, c="0.3", ls=":", lw=0.8)
     upper.set_ylabel(r"$\Delta^2_{\rm recovered} - \Delta^2_{\rm injected}$ [mK$^2$]")
     lower.set(ylabel=r"$z$-score [$\sigma$]", ylim=(0, None))
-    _k_axis(lower)
+    k_axis(lower)
     legend_above(figure, upper)
     return Exhibit(stack(parts), figure)
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from dawnsift.seeds import digest
+from dawnsift.units import Array
 
 # From the palettes of Okabe and Ito and of Tol, which colour-blind readers can tell apart.
 MODEL_STYLES = {
@@ -62,6 +64,20 @@ def plain_log_ticks(axis: Axis) -> None:
     axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(NullFormatter())
+
+
+def k_axis(axes: Axes) -> None:
+    axes.set(xscale="log", xlabel=K_LABEL)
+    plain_log_ticks(axes.xaxis)
+
+
+def mark_bins(
+    axes: Axes, k: Array, values: Array, measured: Array, colour: str, size: float = 6
+) -> None:
+    """Filled markers for the bins that the data measure, and open ones for the others."""
+    k, measured = np.asarray(k), np.asarray(measured, bool)
+    for bins, face, label in ((measured, colour, "measured"), (~measured, "w", "inferred")):
+        axes.plot(k[bins], values[bins], "o", c=colour, mfc=face, ms=size, label=label)
 
 
 def unmanaged(width: float, height: float) -> Figure:

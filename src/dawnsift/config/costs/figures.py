@@ -10,6 +10,7 @@ def figure_costs(config: Settings) -> dict[str, Cost]:
         "sky_figures": Cost(1, 6, 400, 3),
         "gpr_figures": Cost(1, 5 + models, 400, 2),
         "posterior_figures": Cost(1, 2 * models, 500, models),
+        "validation_figures": Cost(1, 3, 300, 1),
         "gpr_tables": Cost(1, 4, 300, 1),
         "workflow_figure": Cost(1, 5, 400, 1),
         "denoiser_figures": Cost(1, 10, 1000, 2),
