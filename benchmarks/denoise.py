@@ -1,6 +1,5 @@
 """Seconds a spectrum on the paper's grid. The peer makes 4 draws, or with --full its 200."""
 
-import time
 from dataclasses import asdict
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from dawnsift.denoise import denoise
 from dawnsift.denoise.evaluation import fractional_error
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from timing import best_of, installed, row
+from timing import best_of, installed, row, timed
 
 GRID = CylindricalGrid.of_paper()
 
@@ -29,9 +28,11 @@ def rows(full):
         from astropy import units
         from psdenoiser import Denoiser
 
-        peer, start = Denoiser(nsamples=draws), time.perf_counter()
-        theirs = peer.predict(spectrum * units.mK**2, peer.kperp, peer.kpar).deltasq_median.value
-        peer_seconds = time.perf_counter() - start
+        peer = Denoiser(nsamples=draws)
+        peer_seconds, made = timed(
+            lambda: peer.predict(spectrum * units.mK**2, peer.kperp, peer.kpar)
+        )
+        theirs = made.deltasq_median.value
         ours = denoise(spectrum, **asdict(GRID)).delta2
         errors = [np.median(fractional_error(each, mean)) for each in (ours, theirs)]
         print(f"median errors: ours {errors[0]:.2f}%, theirs {errors[1]:.2f}%")

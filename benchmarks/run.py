@@ -8,11 +8,21 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MODULES = ("likelihood", "cylindrical_spectrum", "denoise")
+MODULES = (
+    "likelihood",
+    "evidence",
+    "predictive_spectrum",
+    "simulate",
+    "image",
+    "cube",
+    "cylindrical_spectrum",
+    "denoise",
+    "waits",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("modules", nargs="*", default=MODULES)
-parser.add_argument("--full", action="store_true", help="run the peers as shipped: 10 minutes")
+parser.add_argument("--full", action="store_true", help="run the peers in full: hours")
 options = parser.parse_args()
 for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[name] = "1"
@@ -22,8 +32,8 @@ rows = []
 for module in options.modules:
     for row in importlib.import_module(module).rows(options.full):
         peer = row["peer_seconds"]
-        ratio = f"{peer / row['seconds']:,.1f} times as fast as" if peer else "not compared with"
-        print(f"{row['name']}: {row['seconds']:.3g} s, {ratio} {row['peer']}", flush=True)
+        ratio = f", {peer / row['seconds']:,.1f} times as fast as {row['peer']}" if peer else ""
+        print(f"{row['name']}: {row['seconds']:.3g} s{ratio}", flush=True)
         rows.append(row)
 (ROOT / "results").mkdir(exist_ok=True)
 (ROOT / "results" / "bench.json").write_text(json.dumps(rows, indent=1) + "\n")

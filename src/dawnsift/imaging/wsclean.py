@@ -72,7 +72,7 @@ def _clean_flags(image: ImageSettings, settings: Settings) -> list[object]:
     )
 
 
-def _read(folder: Path, kind: str) -> ImageCube:
+def read_output(folder: Path, kind: str) -> ImageCube:
     numbered = sorted(folder.glob(f"out-[0-9][0-9][0-9][0-9]-{kind}.fits"))
     image = read_images(numbered or [folder / f"out-{kind}.fits"])
     return replace(image, data=np.asarray(image.data, float), beam=None)
@@ -86,7 +86,8 @@ class WSClean:
         self._limits = ["-j", threads, "-abs-mem", f"{memory_mb / 2000:g}"]
 
     @contextmanager
-    def _run(self, dataset: Dataset, image: ImageSettings, flags: list[object]) -> Iterator[Path]:
+    def run(self, dataset: Dataset, image: ImageSettings, flags: list[object]) -> Iterator[Path]:
+        """Run with these flags as well, and give the folder of its files for as long as it lasts."""
         usage = self._program.ask("wsclean", "--help")
         with scratch_beside(self._near) as folder:
             files = [path.name for path in dataset.write(folder)]
@@ -97,8 +98,8 @@ class WSClean:
 
     def image(self, dataset: Dataset, image: ImageSettings, psf: bool = False) -> ImageCube:
         flags = ["-channels-out", len(dataset.freq_hz), "-no-fit-beam"]
-        with self._run(dataset, image, flags + (["-make-psf-only"] if psf else [])) as folder:
-            return _read(folder, "psf" if psf else "dirty")
+        with self.run(dataset, image, flags + (["-make-psf-only"] if psf else [])) as folder:
+            return read_output(folder, "psf" if psf else "dirty")
 
     def clean(
         self,
@@ -110,8 +111,10 @@ class WSClean:
         """With a spectral fit, the model is WSClean's source list."""
         flags = ["-channels-out", settings["subbands"], *_clean_flags(image, settings)]
         flags += ["-channel-range", 0, channels] if channels else []
-        with self._run(dataset, image, flags) as folder:
-            psf, model, residual = (_read(folder, kind) for kind in ("psf", "model", "residual"))
+        with self.run(dataset, image, flags) as folder:
+            psf, model, residual = (
+                read_output(folder, kind) for kind in ("psf", "model", "residual")
+            )
             # One restoring beam for all channels, which spectral indices need.
             restored = restore(model, residual, fit_beam(psf))
             listed = read_source_list(folder / "out-sources.txt") if settings["terms"] else None

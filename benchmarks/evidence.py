@@ -1,0 +1,75 @@
+"""The evidence of `analytic` under the demo's priors, to an error of 0.3 or better.
+
+ps_eor is given one half of the uv plane, so that both solve the same problem. With it, UltraNest
+takes many minutes. So without --full, UltraNest calls our likelihood, which has the same values,
+and each call is counted at the time that ps_eor's takes.
+"""
+
+import contextlib
+import io
+import logging
+
+import numpy as np
+
+from dawnsift.gpr.likelihood import Likelihood
+from dawnsift.sampling.engines import sample
+from gp_case import Case, Peer
+from inputs import DEMO
+from timing import best_of, installed, row, timed
+
+LIVE_POINTS = 400  # UltraNest's default
+
+
+def ultranest(case, function):
+    """UltraNest's own seconds, those in the likelihood, and its result. It is called as ps_eor calls it."""
+    from ultranest import ReactiveNestedSampler
+
+    logging.getLogger("ultranest").addHandler(logging.NullHandler())
+    np.random.seed(1)  # noqa: NPY002
+    inside = 0.0
+
+    def counted(unit):
+        nonlocal inside
+        seconds, value = timed(lambda: function(case.model.from_unit(unit[None])[0]))
+        inside += seconds
+        return value
+
+    with contextlib.redirect_stdout(io.StringIO()):
+        sampler = ReactiveNestedSampler(case.model.names, counted)
+        seconds, result = timed(
+            lambda: sampler.run(
+                min_num_live_points=LIVE_POINTS, viz_callback=None, show_status=False
+            )
+        )
+    return seconds - inside, inside, result
+
+
+def compare(name, longest, full):
+    case, peer_seconds = Case(longest), None
+    likelihood = Likelihood(case.model, centred=False)
+    likelihood(case.truth[None])
+    seconds, ours = timed(
+        lambda: sample(likelihood.on_unit_cube, len(case.truth), DEMO["gpr"]["sampler"], 1)
+    )
+    assert ours.log_z_err < 0.3
+    if installed("ps_eor") and installed("ultranest"):
+        peer, points = Peer(case, halves=1).log_likelihood, ours.draw(16, case.rng)
+        np.testing.assert_allclose(likelihood(points), [peer(each) for each in points], rtol=1e-7)
+        own, inside, theirs = ultranest(case, peer if full else lambda x: likelihood(x[None])[0])
+        each_call = best_of(lambda: [peer(each) for each in points]) / len(points)
+        peer_seconds = own + (inside if full else theirs["ncall"] * each_call)
+        print(
+            f"log Z: ours {ours.log_z:.2f} ± {ours.log_z_err:.2f}, theirs {theirs['logz']:.2f} ± {theirs['logzerr']:.2f} in {theirs['ncall']} calls"
+        )
+        assert abs(ours.log_z - theirs["logz"]) < 3 * np.hypot(ours.log_z_err, theirs["logzerr"])
+    return row(
+        name,
+        seconds,
+        "ps_eor with UltraNest" + ("" if full else ", from its count of calls"),
+        peer_seconds,
+    )
+
+
+def rows(full):
+    yield compare("evidence", 250, full)
+    yield compare("evidence_large", 500, full)

@@ -1,0 +1,34 @@
+"""Tracks and skies like the demo's, made without the workflow."""
+
+import numpy as np
+
+from dawnsift.catalogue import Catalogue
+from dawnsift.config.load import load_config, overlaid
+from dawnsift.coordinates import to_radec
+from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
+from dawnsift.sky.patch import inner_radius, sky_grid
+from dawnsift.telescope.observation import Observation
+
+DEMO = load_config([])
+
+
+def track(layout="SKA1", **observation):
+    return Observation.track(
+        overlaid(DEMO, {"telescope": {"layout": layout}, "observation": observation})
+    )
+
+
+def pixels(track, pixel_arcsec=DEMO["sky"]["pixel_arcsec"]):
+    freq, grid, rng = track.freq_hz, sky_grid(DEMO, pixel_arcsec), np.random.default_rng(1)
+    return diffuse_sky(uniform_sky(freq), grid, freq, inner_radius(DEMO), rng).as_fluxes(freq)
+
+
+def sources(track, count=1050):
+    """Four in five are within the beam's first null, and the others are faint and far out."""
+    rng = np.random.default_rng(count)
+    inner = rng.random(count) < 0.8
+    radius = np.where(inner, inner_radius(DEMO), 0.8) * np.sqrt(rng.random(count))
+    offset = radius * np.exp(2j * np.pi * rng.random(count))
+    flux = 0.05 * (1 + rng.pareto(1.5, count)) * np.where(inner, 1, 0.1)
+    ra, dec = to_radec(offset.real, offset.imag, track.centre)
+    return Catalogue.power_laws(ra, dec, flux, 154e6, rng.normal(-0.8, 0.2, count))
