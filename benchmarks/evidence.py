@@ -58,9 +58,8 @@ def compare(name, longest, full):
         own, inside, theirs = ultranest(case, peer if full else lambda x: likelihood(x[None])[0])
         each_call = best_of(lambda: [peer(each) for each in points]) / len(points)
         peer_seconds = own + (inside if full else theirs["ncall"] * each_call)
-        print(
-            f"log Z: ours {ours.log_z:.2f} ± {ours.log_z_err:.2f}, theirs {theirs['logz']:.2f} ± {theirs['logzerr']:.2f} in {theirs['ncall']} calls"
-        )
+        print(f"ours: log Z = {ours.log_z:.2f} ± {ours.log_z_err:.2f}")
+        print("theirs: log Z = {logz:.2f} ± {logzerr:.2f} in {ncall} calls".format(**theirs))
         assert abs(ours.log_z - theirs["logz"]) < 3 * np.hypot(ours.log_z_err, theirs["logzerr"])
     return row(
         name,

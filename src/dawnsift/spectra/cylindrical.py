@@ -161,8 +161,9 @@ class CylindricalGrid:
         if box.shape != (self.cells,) * 3:
             raise InputError(f"The box has the shape {box.shape}, not {self.cells} cells a side.")
         gather, scale = self._reduction
-        waves = rfftn(np.asarray(box, float)).reshape(self.cells**2, -1)
-        by_ring = (gather @ (waves.real**2 + waves.imag**2) * scale) @ self._planes[1]
+        parts = rfftn(np.asarray(box, float)).reshape(self.cells**2, -1).view(float)
+        squares = gather @ np.square(parts, out=parts)
+        by_ring = ((squares[:, ::2] + squares[:, 1::2]) * scale) @ self._planes[1]
         total = np.zeros((self.shape[0] + 1, self.shape[1]))
         np.add.at(total, self._rings[2], by_ring)
         return total[:-1] / np.where(self.modes > 0, self.modes, np.nan)

@@ -1,10 +1,10 @@
 """Visibilities of a catalogue: V = sum of I |E|^2 G exp(+2 pi i (ul + vm + w(n - 1)))."""
 
-import numba
 import numpy as np
 
 from dawnsift import ellipse
 from dawnsift.catalogue import Catalogue
+from dawnsift.compiled import kernel
 from dawnsift.coordinates import tangent_projection, to_lmn
 from dawnsift.telescope.beam import beam_power
 from dawnsift.telescope.observation import Observation
@@ -14,7 +14,7 @@ SOURCES_PER_PASS = 256
 STATIONS_PER_STRIP = 32
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@kernel(fastmath=True)
 def _step_phasors(phasor: Array, turn: Array, flux: Array, left: Array, right: Array) -> None:
     """Fill the two factors of this channel's correlation matrix, and turn on to the next."""
     for i in range(phasor.shape[0]):
@@ -25,7 +25,7 @@ def _step_phasors(phasor: Array, turn: Array, flux: Array, left: Array, right: A
             phasor[i, s] = value * turn[i, s]
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@kernel(fastmath=True)
 def _add_by_baseline(
     vis: Array,
     baselines: tuple[Array, Array],
