@@ -8,11 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from dawnsift.image import Grid
-from dawnsift.imaging import gridder
+from dawnsift.imaging import FEWEST_CHANNELS, gridder
 from dawnsift.imaging.lattice import Lattice
 from dawnsift.units import LIGHT_SPEED, Array
 
-FEWEST_CHANNELS = 8
 MOST_BYTES = 2**30
 ROOM = 1.03, 1.4  # on a lattice's first extents, and on those that later rows outgrow
 

@@ -130,9 +130,7 @@ class Observation:
         An image sums fringes over the samples. Gauss's rule needs a node for every two radians
         that the fastest turns by in half the track, which is that between opposite edges.
         """
-        stations, (first, second) = self.telescope.stations, self.baselines
-        longest = np.linalg.norm(stations[first] - stations[second], axis=1).max()
-        waves = longest * self.freq_hz[-1] / LIGHT_SPEED * np.sin(self.inner_radius)
+        waves = self.longest_m * self.freq_hz[-1] / LIGHT_SPEED * np.sin(self.inner_radius)
         nodes = math.ceil(2 * np.pi * waves * np.pi * self.length_s / DAY_S) + SPARE_NODES
         return replace(self, nodes=nodes if nodes < self.samples else None)
 
@@ -161,6 +159,10 @@ class Observation:
         if not kept.any():
             raise InputError("No baselines are left: raise core_radius_m or max_baseline_m.")
         return first[kept], second[kept]
+
+    @property
+    def longest_m(self) -> float:
+        return float(np.linalg.norm(self.uvw(self.start_mjd), axis=1).max())
 
     def _sky_axes(self, mjd: float) -> Array:
         """The l, m and n directions along the Earth-fixed axes."""

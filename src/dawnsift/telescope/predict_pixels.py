@@ -4,8 +4,7 @@ import numpy as np
 
 from dawnsift.coordinates import complete_lmn
 from dawnsift.image import ImageCube
-from dawnsift.imaging import gridder
-from dawnsift.imaging.passes import FEWEST_CHANNELS
+from dawnsift.imaging import FEWEST_CHANNELS, gridder
 from dawnsift.telescope.beam import beam_power
 from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.snapshot import FlatSnapshot

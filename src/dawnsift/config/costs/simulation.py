@@ -1,10 +1,10 @@
 """Costs of simulating, imaging and subtracting."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dawnsift.config.costs.cost import START_MB, START_S, Cost, together
-from dawnsift.imaging import CHUNK_VALUES
+from dawnsift.imaging import CHUNK_VALUES, FEWEST_CHANNELS
 from dawnsift.sky.patch import inner_radius, sky_grid
 from dawnsift.telescope.observation import Observation
 from dawnsift.units import Settings
@@ -14,6 +14,11 @@ SURVEY_OUTER_SOURCES = 250_000  # of GLEAM's, those that rise
 FOUND_SHARE = 0.45  # of the inner sky's sources
 CLEAN_COMPONENTS = 3000
 MAJOR_CYCLES = 4
+COMPACT_M, SMALL_IMAGE = (
+    1200,
+    256,
+)  # within about these, the embedded engines share grids between channels
+SHARED_MB = 350
 OSKAR_S = 3.6e-9  # a source and visibility
 OSKAR_GPU_GAIN = 30  # assumed, and used only for time limits
 
@@ -24,8 +29,13 @@ class _Part:
 
     stations: int
     baselines: int
-    samples: int
+    samples: int  # that are stored
     channels: float
+    longest_m: float
+
+    @property
+    def shares_grids(self) -> bool:
+        return self.channels >= FEWEST_CHANNELS and self.longest_m <= COMPACT_M
 
     @property
     def values(self) -> float:
@@ -42,7 +52,8 @@ class _Part:
 
 def _part(observation: Observation, channels: float) -> _Part:
     stations, baselines = len(observation.telescope.stations), len(observation.baselines[0])
-    return _Part(stations, baselines, observation.samples, channels)
+    samples = observation.nodes or observation.samples
+    return _Part(stations, baselines, samples, channels, observation.longest_m)
 
 
 def _simulation(config: Settings, part: _Part, sources: float, embedded_s: float) -> Cost:
@@ -63,20 +74,27 @@ def _points(config: Settings, part: _Part, sources: float) -> Cost:
     each = (
         3e-9 * part.baselines
         if config["observation"]["bandwidth_smearing"]
-        else 0.9e-10 * part.stations**2
+        else 1e-10 * part.baselines + 5e-9 * part.stations
     )
-    return _simulation(config, part, sources, terms * (each + 1e-6))
+    return _simulation(config, part, sources, terms * (each + 5e-7))
 
 
 def _pixels(config: Settings, part: _Part, size: int, lit: float) -> Cost:
     planes = part.samples * part.channels
-    return _simulation(config, part, lit, planes * (1.1e-7 * size**2 + 2.3e-7 * part.baselines))
+    each = 1.1e-7 * size**2 + 2.3e-7 * part.baselines
+    if part.shares_grids:
+        each = 3e-3 * (part.longest_m / 750) ** 3 + 4e-8 * lit + 6e-8 * part.baselines
+    cost = _simulation(config, part, lit, planes * each)
+    return replace(cost, memory_mb=cost.memory_mb + SHARED_MB * part.shares_grids)
 
 
 def _gridding_s(config: Settings, part: _Part, image: Settings, planes: float) -> float:
     """One pass over a Measurement Set, onto so many planes."""
+    embedded = config["engines"]["imaging"] == "embedded"
+    if embedded and part.shares_grids and image["size"] <= SMALL_IMAGE:
+        return 7e-8 * part.values + 5e-7 * part.channels * image["size"] ** 2
     chunks = math.ceil(part.values / CHUNK_VALUES)
-    stacked = image["w_layers"] and config["engines"]["imaging"] == "wsclean"
+    stacked = image["w_layers"] and not embedded
     per_pixel = 2.2e-7 * image["w_layers"] if stacked else 2e-7 * chunks
     return 3.6e-7 * part.values + planes * per_pixel * image["size"] ** 2
 
@@ -108,16 +126,21 @@ def sky_costs(config: Settings) -> dict[str, Cost]:
 def visibility_costs(config: Settings) -> dict[str, Cost]:
     channels, sky = config["band"]["channels"], config["sky"]
     blocks = math.ceil(channels / config["jobs"]["channels"])
-    block = _part(Observation.track(config), channels / blocks)
+    track = Observation.track(config)
+    block = _part(track, channels / blocks)
     snapshot = _part(Observation.snapshot(config), config["snapshot"]["subbands"])
     natural, uniform = config["imaging"]["natural"], config["imaging"]["uniform"]
     area, grid = math.pi * inner_radius(config) ** 2, sky_grid(config, sky["pixel_arcsec"])
     drawn = sky["sources"]["catalogue"] == "counts"
     inner = area * SOURCES_PER_SR * (0.05 / sky["sources"]["faintest_jy"] if drawn else 1)
     outer = sky["sources"]["outer_count"]
-    sources = inner + (SURVEY_OUTER_SOURCES if outer is None else outer)
+    outer = SURVEY_OUTER_SOURCES if outer is None else outer
     parts = [(blocks, block), (1, snapshot)]
-    skies = [(n, _points(config, part, sources)) for n, part in parts]
+    # A condensed track simulates its outer sources at every sample, and holds them in memory.
+    sources = _points(config, block, inner + outer * track.samples / block.samples)
+    held_mb = 8e-6 * block.values * bool(track.nodes)
+    skies = [(blocks, replace(sources, memory_mb=sources.memory_mb + held_mb))]
+    skies += [(1, _points(config, snapshot, inner + outer))]
     skies += [(2 * n, _pixels(config, part, grid.size, area / grid.pixel**2)) for n, part in parts]
     if config["engines"]["imaging"] == "wsclean":
         extended = _simulation(
@@ -132,16 +155,16 @@ def visibility_costs(config: Settings) -> dict[str, Cost]:
         pixels = planes * image["size"] ** 2
         seconds = START_S + passes * _gridding_s(config, part, image, planes) + minor_s * pixels
         memory = START_MB + part.chunk_mb + 40e-6 * pixels + 100e-6 * image["size"] ** 2
+        memory += SHARED_MB * part.shares_grids
         return Cost(jobs, seconds, memory, 4e-6 * pixels * (3 if minor_s else 1))
 
     subbands, passes = config["subtraction"]["extended"]["subbands"], 2 + 1.5 * MAJOR_CYCLES
-    whole = _Part(block.stations, block.baselines, block.samples, channels)
-    first = _Part(block.stations, block.baselines, block.samples, 1)
+    whole, first = replace(block, channels=channels), replace(block, channels=1)
     found_pixels = snapshot.channels * uniform["size"] ** 2
     return {
         "observe": together(skies),
         "thermal_noise": together([(2 * n, _simulation(config, part, 0, 0)) for n, part in parts]),
-        "image_snapshot": imaging(2, snapshot, uniform, snapshot.channels, 16, 3e-6),
+        "image_snapshot": imaging(2, snapshot, uniform, snapshot.channels, 16, 5e-6),
         "find_sources": Cost(2, 3 + 1.5e-6 * found_pixels, 300 + 170e-6 * found_pixels),
         "predict_points": together([(2 * blocks, _points(config, block, FOUND_SHARE * inner))]),
         "clean_extended": imaging(2, whole, natural, subbands, 0.65 * passes, 1e-5),
