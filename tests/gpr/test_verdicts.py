@@ -86,6 +86,26 @@ def test_fault_is_caught(fault):
     assert limits_hold(summary)
 
 
+def sources(cube, count, rng):
+    """Sources all over the sky, through a beam whose sidelobes are a thousandth of its peak."""
+    l, m = rng.uniform(-0.6, 0.6, (2, count)) * rng.choice([0.1, 1], count)
+    x = FREQ[:, None] / FREQ.mean()
+    flux = rng.pareto(1.5, count) * x**-0.8 * (1e-3 + np.exp(-(l * l + m * m) * (x / 0.04) ** 2))
+    path = np.outer(l, cube.u) + np.outer(m, cube.v)
+    return np.einsum("fs,fsc->fc", flux, np.exp(2j * np.pi * x[..., None] * path))
+
+
+@pytest.mark.parametrize("subtracted", [True, False])
+def test_run_with_no_source_subtraction_is_caught(subtracted):
+    (cube, signal), (null, _) = scene(1), scene(2, 0)
+    left = sources(cube, 300, np.random.default_rng(0)) * (1e-4 if subtracted else 1)
+    cube, null = (replace(each, data=each.data + left) for each in (cube, null))
+    mixing = config()["gpr"]["models"]["analytic"]["mixing"]
+    summary = analysed(cube, null, signal, MODEL | {"mixing": mixing})
+    assert summary["detection"] == bool(summary["recommended_model"]) == subtracted
+    assert limits_hold(summary)
+
+
 def test_ripple_passes_once_it_is_modelled():
     ripple = {
         "kernel": "periodic",

@@ -188,6 +188,18 @@ def test_coverage_is_counted_over_initial_conditions(folder, tmp_path):
     assert len(counted["by_initial_conditions"]) == 2 and 0.3 < counted["pooled_68"] < 0.95
 
 
+def test_validate_counts_coverage_and_injects_before_the_subtraction(folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, symlinks=True)
+    workflow(tmp_path, "validate", overlay={"validation": {"models": ["wedge"], "realisations": 5}})
+    made = summary(tmp_path)["validation"]["wedge"]
+    assert made["realisations"] == len(set(made["null_delta_log_z_21"])) == 5
+    assert 0 <= made["coverage_68"] <= made["coverage_95"] <= 1 and made["rms_z"] > 0
+    assert made["false_detection_rate"] <= 0.4 and made["min_recovered_ratio"] > 0.5
+    # One is drawn on the uv grid, and the other as a sky that the telescope observes.
+    in_cube, observed = (np.array(each["injected_mk2"]) for each in made["injections"])
+    np.testing.assert_allclose(observed[2:] / in_cube[2:], 1, atol=0.45)
+
+
 def test_subtraction_never_sees_the_input_sky(folder):
     plan = workflow(folder, "gpr", "-n", "--forceall").split("\n[")
     rules = (

@@ -27,6 +27,7 @@ KERNELS: dict[str, tuple[list[set[str]], set[str]]] = {
     "noise": ([{"scale"}], set()),
 }
 NOT_PRIORS = {"kernel", "k_h_mpc", "delta2"}
+NOT_NEGATIVE = {"spread", "anisotropy"}
 POSITIVE = {"length_mhz", "scale", "period_mhz", "smoothness"}
 
 
@@ -117,5 +118,7 @@ def check_model(model: Settings, where: str) -> None:
     for (name, key), prior in parsed.items():
         if (is_variance(key) or key in POSITIVE) and not prior.lowest > 0:
             raise InputError(f"{where}.{name}.{key} must be positive throughout its prior.")
+        if key in NOT_NEGATIVE and prior.lowest < 0:
+            raise InputError(f"{where}.{name}.{key} must not be negative anywhere in its prior.")
     if all(prior.kind == "fixed" for (name, _), prior in parsed.items() if name != SIGNAL):
         raise InputError(f"{where} needs a free parameter outside its {SIGNAL} component.")

@@ -1,0 +1,91 @@
+"""Kernels against the mixtures and transforms that define them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from dawnsift.errors import InputError
+from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.model import Model
+from dawnsift.gpr.recovery import component_means, power_draws
+from dawnsift.gpr.specification import check_model
+from scenes import EDGES, FREQ, MODEL, NOISE, estimator_of, fitted, rbf, scene
+from scenes import LAG as LAGS
+
+CUBE, SIGNAL = scene(1)
+DATA = BinnedData.of(CUBE, EDGES)
+LAG = DATA.lag_mhz
+
+
+def covariance(**component):
+    """[lag, bin] of a kernel of unit variance."""
+    model = Model({"own": component | {"variance": ["uniform", 0.5, 2]}}, DATA)
+    return model.covariance(np.ones((1, len(model.names))))[0][0]
+
+
+def test_rational_is_a_gamma_mixture_of_rbfs():
+    precision = stats.gamma(1 / 0.4, scale=0.4).ppf((np.arange(20_000) + 0.5) / 20_000)
+    expected = np.exp(-0.5 * np.outer((LAG / 2) ** 2, precision)).mean(axis=1)
+    made = covariance(kernel="rational", length_mhz=2, spread=0.4)
+    np.testing.assert_allclose(made[:, 0], expected, atol=1e-4)
+    limit, rbf = covariance(kernel="rational", length_mhz=2, spread=0), np.exp(-(LAG**2) / 8)
+    np.testing.assert_allclose(limit[:, 0], rbf, atol=1e-9)
+
+
+def test_horizon_is_the_fringe_of_a_ring_of_sources():
+    along = np.cos(np.linspace(0, np.pi, 2001)[1:] - np.pi / 4000)
+    expected = np.cos(2 * np.pi * np.outer(1e6 * LAG, along) * 125 / FREQ.mean()).mean(axis=1)
+    made = covariance(kernel="horizon", wedge_buffer_us=0)
+    np.testing.assert_allclose(made[:, 1], expected, atol=1e-9)
+
+
+def test_periodic_repeats():
+    made = covariance(kernel="periodic", period_mhz=1.2, smoothness=1)[:, 0]
+    np.testing.assert_allclose(made[[0, 3, 6, 9]], [1, np.exp(-2), 1, np.exp(-2)])
+
+
+def test_bands_that_fill_all_k_are_white_noise():
+    made = covariance(kernel="bands", k_h_mpc=[0.001, 0.2, 0.5, 9])
+    np.testing.assert_allclose(made, (LAG == 0)[:, None] * np.ones(2), atol=1e-12)
+
+
+def test_curved_has_its_slope_and_its_power_at_the_pivot():
+    estimator = estimator_of(CUBE)
+    k, made = estimator.shells.k, covariance(kernel="curved", slope=2, curvature=0)
+    expected = estimator.power_per_k2 * 0.3**3 / (2 * np.pi**2) * (k / 0.3) ** 2
+    np.testing.assert_allclose(estimator.expected(made)[2:], expected[2:], rtol=0.06)
+    tilted = covariance(kernel="curved", slope=2, curvature=0, anisotropy=1)
+    share = estimator.expected(tilted) / estimator.expected(made)
+    assert np.all(np.diff(share) > 0) and share[0] > 1 / 4 and 0.97 < share[-1] < 1
+
+
+@pytest.mark.parametrize(
+    ("component", "message"),
+    [
+        ({"kernel": "bands", "k_h_mpc": [0.2, 0.1], "variance": 1}, "must ascend"),
+        ({"kernel": "bands", "k_h_mpc": [0.1, 0.2], "variance": -1}, "variance_1 must be positive"),
+        ({"kernel": "rbf", "length_mhz": 1, "variance": 1, "variance_bend": 1}, "variance_index"),
+        ({"kernel": "rational", "length_mhz": 1, "variance": 1}, "spread"),
+        ({"kernel": "rational", "length_mhz": 1, "variance": 1, "spread": -1}, "spread"),
+    ],
+)
+def test_wrong_parameters_are_named(component, message):
+    with pytest.raises(InputError, match=message):
+        check_model(MODEL | {"own": component}, "model")
+
+
+def test_flagged_channels_are_predicted_and_components_add_up():
+    kept = np.delete(np.arange(len(FREQ)), [3, 20, 21, 22, 23, 24, 40])
+    cube = replace(
+        CUBE, data=CUBE.data[kept], noise_variance=CUBE.noise_variance[kept], freq_hz=FREQ[kept]
+    )
+    (model, result), rng = fitted(cube), np.random.default_rng(0)
+    draws = power_draws(model, result, estimator_of(cube), (100, 2), rng)
+    pulls = (draws.mean(axis=0) - estimator_of(CUBE).delta2(SIGNAL)) / draws.std(axis=0)
+    assert np.abs(pulls).max() < 3
+    rest = cube.data - sum(component_means(model, result, rng).values())
+    whole = (rbf(4) + NOISE * np.exp(-LAGS / 0.5))[np.ix_(kept, kept)] + NOISE * np.eye(len(kept))
+    expected = NOISE**2 * np.diag(np.linalg.inv(whole)).mean()
+    assert rest.real.var() == pytest.approx(expected, rel=0.08)
