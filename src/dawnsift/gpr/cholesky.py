@@ -10,6 +10,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from dawnsift import compiled
 from dawnsift.gpr.lanes import WIDTH, inverse_root, load, minus, minus_product, store, times
 from dawnsift.units import Array
 
@@ -66,7 +67,7 @@ def _scaled(column: Any, factor: Any) -> Any:
     return times(a, factor), times(b, factor), times(c, factor), times(d, factor)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled.kernel()
 def _sweep(
     out: Array, at: int, side: Array, side_at: int, factor: Array, first: int, stop: int, own: int
 ) -> None:
@@ -110,7 +111,7 @@ def _sweep(
             store(out, here + 15, fourth)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled.kernel()
 def _fill_panel(
     out: Array, panel: int, lag: Array, kernel: Array, diagonal: Array, shift: Array
 ) -> None:
@@ -127,7 +128,7 @@ def _fill_panel(
             out[4 * i + row] = 1.0
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled.kernel()
 def log_likelihoods(
     kernels: Array,
     noise_scales: Array,
