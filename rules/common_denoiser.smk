@@ -43,7 +43,7 @@ DENOISERS = {
     **{model: os.path.expanduser(model) for model in DENOISER["compare"]},
 }
 # Each test set's name and caption. Other simulators come last, for the figures that show one.
-TESTS = {"paper": "Spectra published by Breitman et al."} if PAPER_SPECTRA else {}
+TESTS = {"paper": "paper: the spectra that Breitman et al. published"} if PAPER_SPECTRA else {}
 for name in sorted(
     ensembles_for("test"), key=lambda n: DENOISER["ensembles"][n]["physics"] == "toy"
 ):
