@@ -16,6 +16,7 @@ from dawnsift.plots.style import (
     mark_bins,
     model_styles,
     panels,
+    plain_log_ticks,
 )
 from dawnsift.units import Array, Settings
 
@@ -61,7 +62,8 @@ def whitened_residuals(summary: Settings) -> Exhibit:
         mesh = axes.pcolormesh(
             baseline, delay, shown, norm=LogNorm(0.5, 2), cmap="RdBu_r", rasterized=True
         )
-        axes.set(title=name, facecolor="0.6")
+        axes.set(title=name, facecolor="0.6", yscale="log", ylim=(0.75 * delay[0], None))
+        plain_log_ticks(axes.yaxis)
         place = {"model": name, "baseline_wavelengths": baseline[:, None], "delay_us": delay}
         parts.append(place | {"residual_power": power, "tested": tested})
     label_edges(grid, "baseline [wavelengths]", "delay [µs]")
@@ -85,7 +87,7 @@ def windows(summary: Settings) -> Exhibit:
         place = {"model": name, "reported_k_h_mpc": k[:, None], "true_k_h_mpc": k}
         parts.append(place | {"window": window})
     label_edges(grid, f"true {K_LABEL}", f"reported {K_LABEL}")
-    figure.colorbar(shown, ax=grid, label="response", aspect=30)
+    figure.colorbar(shown, ax=grid, label="response", extend="both", aspect=30)
     return Exhibit(stack(parts), figure)
 
 

@@ -54,7 +54,7 @@ def models(specifications: Settings) -> Exhibit:
         return [
             name,
             [kernel for kernel in kernels if kernel != "noise"],
-            "power law" if "variance_index" in keys else None,
+            "bent " * ("variance_bend" in keys) + "power law" if "variance_index" in keys else None,
             [form for key, form in lengths.items() if key in keys] or None,
             model[SIGNAL]["kernel"],
             "free" if "noise" in kernels else None,

@@ -33,7 +33,15 @@ CUBES = {
 
 def _draw_truth(axes: Axes, spectrum: Mapping[str, Any]) -> None:
     if spectrum.get("truth_mk2") is not None:
-        axes.plot(spectrum["k_h_mpc"], spectrum["truth_mk2"], "k^", ms=4, label="injected")
+        axes.plot(
+            spectrum["k_h_mpc"],
+            spectrum["truth_mk2"],
+            "k^",
+            ms=5.5,
+            mec="w",
+            mew=0.5,
+            label="injected",
+        )
 
 
 def _draw_noise(axes: Axes, k: Array, summary: Settings) -> None:
