@@ -19,3 +19,4 @@ dependencies:
       - radler==1.2.0
       - bdsf==1.14.1
       - tools21cm==2.4.3
+      - setuptools-scm==9.2.2

@@ -41,10 +41,10 @@ def images(folder):
     return {"images": f"{folder}/w-*-I-dirty.fits", "psf": f"{folder}/w-*-psf.fits"}
 
 
-def assert_same(cube, expected, tolerance=1e-3):
+def assert_same(cube, expected):
     np.testing.assert_allclose([cube.u, cube.v], [expected.u, expected.v], atol=1e-6)
     np.testing.assert_allclose(cube.centre, outside.CENTRE, atol=1e-7)
-    assert np.std(cube.data - expected.data) < tolerance * np.std(expected.data)
+    assert np.std(cube.data - expected.data) < 1e-3 * np.std(expected.data)
     ours, theirs = spectrum(cube), spectrum(expected)
     np.testing.assert_allclose(ours["delta2_mk2"], theirs["delta2_mk2"], rtol=0.01)
     np.testing.assert_allclose(ours["noise_mk2"], theirs["noise_mk2"], rtol=0.07)
@@ -67,7 +67,7 @@ def test_wsclean_images(folder, from_ms, images):
 def test_ps_eor_cubes(folder, from_ms, images):
     outside.ps_eor(PS_EOR_CUBES, folder)
     cube = dawnsift.read_cube(folder / "vis.h5", folder / "noise.h5", "ska_low", SETTINGS)
-    assert_same(cube, from_ms, 0.1)  # it divides by the complex FFT(PSF), and we by its real part
+    assert_same(cube, from_ms)
 
 
 @needs_program("wsclean")

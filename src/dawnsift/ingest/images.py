@@ -128,11 +128,11 @@ class Images:
         chosen, size = channels.wanted(self.dirty.freq_hz, self._data), cells.grid.size
         freq = self.dirty.freq_hz[chosen]
         if self.psf:
-            sampling = cells.transform(self._psfs(self.psf, freq, size)).real
+            sampling = cells.transform(self._psfs(self.psf, freq, size))
         else:  # the PSF is one pixel
             sampling = np.ones((len(freq), len(cells.u)))
         to_kelvin = 1 / size**2 if self._unit == "K" else cells.to_kelvin(sampling, freq)
-        weight = sampling * self.dirty.weight[chosen, None]
+        weight = sampling.real * self.dirty.weight[chosen, None]
         values = cells.transform(self.dirty.squares(freq, size)) * to_kelvin
         whole = WeightedCube(values, weight, freq, cells.u, cells.v, cells.field, cells.grid.centre)
         cube = measured(whole, self._data, settings, name)

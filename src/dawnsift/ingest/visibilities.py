@@ -33,11 +33,11 @@ def from_visibilities(
         imager = Imager(Stored(paths, name, some), image)
         psf, dirty = imager.psf(), imager.residual(*model) if model else imager.dirty()
         cells, total = Cells(imager.grid, settings), np.asarray(dirty.weight)[:, None]
-        sampling, taper = cells.transform(psf.data).real, image.taper(cells.u, cells.v)
+        sampling, taper = cells.transform(psf.data), image.taper(cells.u, cells.v)
         to_kelvin = cells.to_kelvin(sampling, freq[some])
         with np.errstate(divide="ignore", invalid="ignore"):  # in cells that `measured` drops
-            variance = cells.pairs(psf) / 2 / total * taper * to_kelvin**2
-            weight = sampling * total / taper
+            variance = cells.pairs(psf) / 2 / total * taper * np.abs(to_kelvin) ** 2
+            weight = sampling.real * total / taper
         parts.append((cells.transform(dirty.data) * to_kelvin, weight, variance))
     values, weight, variance = map(np.concatenate, zip(*parts, strict=True))
     whole = WeightedCube(values, weight, freq, cells.u, cells.v, cells.field, imager.grid.centre)

@@ -65,7 +65,8 @@ class Cells:
     def to_kelvin(self, sampling: Array, freq_hz: Array) -> Array:
         """The factor on a dirty image's transform, given the PSF's. It is NaN for an empty cell."""
         per_kelvin = sampling * jy_per_kelvin(freq_hz, self.field**2)[:, None]
-        return 1 / np.where(sampling > 0, per_kelvin, np.nan)
+        empty = np.full_like(per_kelvin, np.nan)
+        return np.divide(1, per_kelvin, empty, where=sampling.real > 0)
 
 
 def grid_visibilities(
