@@ -171,25 +171,3 @@ rule grid_own:
         terms=config["subtraction"]["extended"]["terms"],
     script:
         "../scripts/grid_own.py"
-
-
-rule own_beam:
-    """The beam over the analysed field, at the middle of the band."""
-    input:
-        cube=f"{RUN}/cubes/data.h5",
-        side=lambda w: side_files(config["data"]),
-    output:
-        f"{RUN}/images/beam.fits",
-    log:
-        f"{RUN}/logs/own_beam.log",
-    benchmark:
-        f"{RUN}/benchmarks/own_beam.tsv"
-    conda:
-        "../envs/analysis.yaml"
-    resources:
-        **resources("own_beam"),
-    params:
-        version=STAGE_VERSIONS["own_data"],
-        beam=lambda w: config["data"]["beam"],
-    script:
-        "../scripts/own_beam.py"

@@ -13,7 +13,8 @@ from dawnsift.config.checks import validate
 from dawnsift.config.preflight import describe
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import stokes, terms
-from dawnsift.ingest.predict import from_catalogue
+from dawnsift.image import Grid, ImageCube
+from dawnsift.ingest.predict import from_catalogue, from_pixels
 from dawnsift.ingest.visibility_files import open_file
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.units import jy_per_kelvin
@@ -205,6 +206,15 @@ def test_catalogue_is_predicted_as_the_simulator_predicts_it():
     expected = CataloguePredictor(track, sky, beam=False, dtype=complex)(mjd).T
     made = from_catalogue(sky, track.centre, track.uvw(mjd), track.freq_hz)
     np.testing.assert_allclose(made, expected, atol=1e-5)
+
+
+def test_injected_pixel_is_a_point_source_seen_through_the_beam():
+    grid, pixels = Grid(32, 0.001, outside.CENTRE), np.zeros((len(FREQ), 32, 32))
+    pixels[:, 16 - 5, 16 - 12] = 2  # at L and M
+    made = point(noise_jy=0, every=6)
+    vis = from_pixels(ImageCube(pixels, FREQ, grid, "Jy/pixel"), "nenufar", made.uvw_array, FREQ)
+    beam = 0.5 ** (2 * np.hypot(L, M) * FREQ * 25 / 1.02 / 299_792_458) ** 2
+    np.testing.assert_allclose(vis, beam * made.data_array[..., 0], atol=1e-5)
 
 
 def real_file(name, folder):

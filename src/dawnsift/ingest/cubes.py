@@ -10,7 +10,7 @@ from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.faults import reading
 from dawnsift.formats.ps_eor import read_ps_eor
-from dawnsift.image import Grid, ImageCube
+from dawnsift.image import Grid
 from dawnsift.ingest import CHANNEL_DIFFERENCES, noise
 from dawnsift.ingest.beams import field_beam
 from dawnsift.ingest.selection import measured
@@ -42,19 +42,10 @@ def cube_noise(cube: WeightedCube, setting: str | list[str], name: str) -> Array
     return noise.from_cube(cube, read_weighted(setting[0]), setting[0])
 
 
-def beam_image(
-    cube: VisibilityCube | WeightedCube, beam: str | None, size: int = BEAM_PIXELS
-) -> ImageCube:
-    grid, middle = (
-        Grid(size, cube.field / size, cube.centre),
-        cube.freq_hz[[0, -1]].mean(keepdims=True),
-    )
-    return ImageCube(field_beam(beam, grid, cube.freq_hz)[None], middle, grid, "")
-
-
 def finished(cube: WeightedCube, variance: Array, beam: str | None) -> VisibilityCube:
     window = np.ones((BEAM_PIXELS, BEAM_PIXELS)) if cube.window is None else cube.window
-    factors = beam_factors(beam_image(cube, beam, len(window)).data[0] * window)
+    grid = Grid(len(window), cube.field / len(window), cube.centre)
+    factors = beam_factors(field_beam(beam, grid, cube.freq_hz) * window)
     return VisibilityCube(
         cube.data, variance, cube.freq_hz, cube.u, cube.v, cube.field, **factors, centre=cube.centre
     )

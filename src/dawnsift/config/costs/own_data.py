@@ -29,7 +29,6 @@ def own_data_costs(config: Settings) -> dict[str, Cost]:
         "subtract_sources": Cost(subtract * files, 2 + 3e-6 * each, 1500, disk_mb, 2 + 3e-6 * most),
         "inject": Cost(0, 2 + 3 * GRID_S * most, 2500, disk_mb),
         "own_clean": Cost(subtract, 10 + 2 * cycles * GRID_S * total, image_mb),
-        "own_beam": Cost(0, START_S),
         "grid_own": Cost(1, 3 + (2 + 2 * subtract) * GRID_S * total, image_mb, 2),
     }
 
