@@ -1,5 +1,8 @@
 # Finding and subtracting foregrounds. These rules see visibilities and the beam, never the sky.
 
+# Injections need these after the data are done.
+POINTS_MS = directory(f"{RUN}/visibilities/{{dataset}}_points/{{block}}.ms")
+
 
 rule image_snapshot:
     """The deconvolved, uniformly weighted image that sources are found in."""
@@ -56,7 +59,7 @@ rule predict_points:
     input:
         sky=f"{RUN}/subtraction/{{dataset}}/points.catalogue.fits",
     output:
-        temp(directory(f"{RUN}/visibilities/{{dataset}}_points/{{block}}.ms")),
+        POINTS_MS if config["jobs"]["keep_visibilities"] else temp(POINTS_MS),
     log:
         f"{RUN}/logs/predict_points/{{dataset}}/{{block}}.log",
     benchmark:
