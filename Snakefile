@@ -19,6 +19,7 @@ if SIMULATED:
 
 elif config["data"]["visibilities"]:
 
+    include: "rules/common_own_visibilities.smk"
     include: "rules/own_visibilities.smk"
 
 else:

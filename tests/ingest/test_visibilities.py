@@ -8,6 +8,7 @@ import pytest
 from casacore import tables
 from pyuvdata import UVData
 
+import dawnsift
 import outside
 from dawnsift.config.checks import validate
 from dawnsift.config.preflight import describe
@@ -16,6 +17,7 @@ from dawnsift.formats.correlations import stokes, terms
 from dawnsift.image import Grid, ImageCube
 from dawnsift.ingest.predict import from_catalogue, from_pixels
 from dawnsift.ingest.visibility_files import open_file
+from dawnsift.spectra.power import cube_spectra
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.units import jy_per_kelvin
 from outside import FREQ, SETTINGS, written
@@ -268,3 +270,17 @@ def test_real_telescopes_files(tmp_path, name, said):
     assert "% flagged" in next(lines)
     with pytest.raises(InputError, match=said):
         next(lines)
+
+
+def test_a_file_for_each_channel_with_uneven_gaps_can_be_fitted(tmp_path):
+    """As LOFAR's sub-bands are, once their edges are cut off."""
+    made, paths = outside.field(), []
+    for channel in range(12):
+        one = made.select(freq_chans=[channel], polarizations=["xx"], inplace=False)
+        one.freq_array += 5e4 * (channel // 3)
+        paths.append(written(one, tmp_path / f"{channel}.uvh5"))
+    cube = outside.cube(tmp_path, visibilities=paths)
+    np.testing.assert_array_equal(cube.freq_hz, FREQ[:12] + 5e4 * (np.arange(12) // 3))
+    direct = cube_spectra(cube, np.array([30, 70, 110]), np.array([0.5, 1]), "hann")
+    assert 1 < direct["delta2_mk2"] / direct["noise_mk2"] < 100
+    assert np.isfinite(dawnsift.fit_model(cube, config=SETTINGS).log_z)

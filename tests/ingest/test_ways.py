@@ -79,7 +79,7 @@ def test_restored_image_is_refused_but_the_dirty_one_of_the_same_clean_is_not(fo
     with pytest.raises(InputError, match=r"c-0000-image\.fits is a restored image"):
         outside.settings(images=f"{folder}/c-*-image.fits", **common)
     run = outside.settings(images=f"{folder}/c-*-image.fits", treat_as_dirty=True, **common)
-    assert "restored" in run["data"]["caveats"][0]
+    assert "restored" in run["data"]["caveats"][1]
 
 
 def test_flagged_channels_full_of_huge_values_leave_the_spectrum_within_its_errors(

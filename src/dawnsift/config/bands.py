@@ -15,6 +15,9 @@ from dawnsift.formats.correlations import terms
 from dawnsift.gpr.specification import uses_vae
 from dawnsift.image import Grid
 from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, channels
+from dawnsift.ingest.beams import field_beam
+from dawnsift.ingest.cubes import from_cube, own_cube, read_weighted
+from dawnsift.ingest.images import Images
 from dawnsift.ingest.visibility_files import files_of, has_units
 from dawnsift.spectra.gridding import field_grid
 from dawnsift.units import ARCSEC, LIGHT_SPEED, LINE_HZ, Array, Settings
@@ -24,6 +27,15 @@ VAE_REDSHIFTS = (5, 35)
 SATURATED_BELOW_Z = 12
 WIDEST_BAND = 0.15  # of its frequency, before the signal's evolution is worth a caveat
 UV_MARGIN = 1.1  # of the longest baseline analysed, that must be imaged in every channel
+
+NO_BEAM = "No beam is corrected for, so the power is that of the apparent sky: see data.beam."
+TAPERED = "The cube has a spatial taper, which correlates its cells: the errors are too small."
+RESTORED = "The images are restored ones, treated as dirty: what was CLEANed is misweighted."
+NO_UNITS = "The visibilities do not give their units, and are taken to be calibrated, in Jy."
+APPARENT = "Sources are subtracted by their apparent flux, as if the beam did not change in time."
+
+# The data's channels, the grid of any images, and caveats with whether each applies.
+type Survey = tuple[Array, Grid | None, dict[str, bool]]
 
 
 def label(config: Settings) -> str:
@@ -52,56 +64,37 @@ def _one_centre(data: Settings) -> Direction:
     return first.centre
 
 
-def _survey(config: Settings) -> tuple[Array, Grid | None, dict[str, bool]]:
-    """The data's channels, the grid of any images, and caveats with whether each applies."""
+def _survey_cube(data: Settings) -> Survey:
+    cube, own = read_weighted(data["cube"]), own_cube(data["cube"])
+    holds_beam = own is not None and own.beam_mean_square != 1 and data["beam"] is None
+    caveats = {TAPERED: cube.window is not None} | ({NO_BEAM: False} if holds_beam else {})
+    return cube.freq_hz, None, caveats
+
+
+def _survey_images(data: Settings) -> Survey:
+    dirty = Images(data).dirty
+    return dirty.freq_hz, dirty.first.grid, {RESTORED: any(file.restored for file in dirty.files)}
+
+
+def _survey_visibilities(data: Settings, image: Settings) -> Survey:
+    files = files_of(data)
+    windows = [(file, window) for file in files for window in file.windows]
+    for parameter in "IV" if data["noise"] == STOKES_V else "I":
+        for file, window in windows:
+            terms(file, window, parameter)  # refuses correlations that do not give it
+    grid = Grid(image["size"], image["pixel_arcsec"] * ARCSEC, _one_centre(data))
+    in_jy = [has_units(file) for file in files]
+    caveats = {NO_UNITS: not all(in_jy), APPARENT: data["subtract"]}
+    return channels.union(window.freq_hz for _, window in windows), grid, caveats
+
+
+def _survey(config: Settings) -> Survey:
     data = config["data"]
-    if data["cube"]:
-        from dawnsift.ingest.cubes import own_cube, read_weighted
-
-        cube = read_weighted(data["cube"])
-        tapered = (
-            "The cube has a spatial taper, which correlates its cells: the errors are too small."
-        )
-        own = own_cube(data["cube"])
-        return (
-            cube.freq_hz,
-            None,
-            {tapered: cube.window is not None}
-            | _no_beam(data, own is None or own.beam_mean_square == 1),
-        )
-    if data["images"]:
-        from dawnsift.ingest.images import Images
-
-        dirty = Images(data).dirty
-        restored = (
-            "The images are restored ones, treated as dirty: what was CLEANed is misweighted."
-        )
-        return (
-            dirty.freq_hz,
-            dirty.first.grid,
-            {restored: any(file.restored for file in dirty.files)} | _no_beam(data, True),
-        )
-    files, natural = files_of(data), config["imaging"]["natural"]
-    for file in files:
-        for window in file.windows:
-            for parameter in "IV" if data["noise"] == STOKES_V else "I":
-                terms(file, window, parameter)
-    grid = Grid(natural["size"], natural["pixel_arcsec"] * ARCSEC, _one_centre(data))
-    caveats = {
-        "The visibilities do not give their units, and are taken to be calibrated, in Jy.": (
-            False in [has_units(file) for file in files]
-        ),
-        "Sources are subtracted by their apparent flux, with a beam that does not change in time.": (
-            data["subtract"]
-        ),
-    }
-    freq = channels.union(window.freq_hz for file in files for window in file.windows)
-    return freq, grid, caveats | _no_beam(data, True)
-
-
-def _no_beam(data: Settings, none_held: bool) -> dict[str, bool]:
-    sentence = "No beam is corrected for, so the power is that of the apparent sky: see data.beam."
-    return {sentence: data["beam"] == "none" or (data["beam"] is None and none_held)}
+    if data["visibilities"]:
+        freq, grid, caveats = _survey_visibilities(data, config["imaging"]["natural"])
+    else:
+        freq, grid, caveats = _survey_cube(data) if data["cube"] else _survey_images(data)
+    return freq, grid, {NO_BEAM: data["beam"] in (None, "none")} | caveats
 
 
 def _ranges(flagged_mhz: list[float | list[float]], freq_hz: Array) -> Iterator[list[float]]:
@@ -186,18 +179,16 @@ def _band(
         )
     _regular(freq, name)
     if grid is None:
-        from dawnsift.ingest.cubes import from_cube
-
         made = from_cube(data, cube)
         freq, field, longest = made.freq_hz, made.field, made.baseline.max()
     else:
-        from dawnsift.ingest.beams import field_beam
-
         cube = cube | {"field_deg": min(cube["field_deg"], math.degrees(grid.size * grid.pixel))}
         grid = field_grid(grid, cube["field_deg"])
         field, longest = grid.size * grid.pixel, grid.longest_baseline
         field_beam(data["beam"], grid, freq)
-    cube = cube | {"max_baseline": min(cube["max_baseline"], math.floor(longest) + 1)}
+    bins = (longest - cube["min_baseline"]) // cube["bin_width"] + 1
+    last_edge = float(cube["min_baseline"] + bins * cube["bin_width"])
+    cube = cube | {"max_baseline": min(cube["max_baseline"], last_edge)}
     if cube["max_baseline"] <= cube["min_baseline"]:
         raise InputError(f"{name}: its pixels hold no baseline as long as cube.min_baseline.")
     config = config | {"band": _regular(freq, name), "cube": cube}

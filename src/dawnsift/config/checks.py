@@ -93,7 +93,9 @@ def _file_faults(config: Settings) -> Iterator[str]:
             yield f"{name}: {value!r} is not {words[0]}, {words[1]} or a file that exists."
 
 
-def _overwriting_faults(config: Settings) -> Iterator[str]:
+def _own_data_faults(config: Settings) -> Iterator[str]:
+    if config["inference"]["data"] == "gpr" and len(config["data"]["bands_mhz"]) > 1:
+        yield "inference.data: gpr fits one band's spectrum, but data.bands_mhz has several."
     results = Path("results", config["name"]).resolve()
     for path in user_files(config):
         if Path(path).resolve().is_relative_to(results):
@@ -237,7 +239,7 @@ def validate(config: Settings) -> Settings:
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
     config["data"] = resolved(config["data"])
-    checks = [_inference_faults, _denoiser_faults, _order_faults, _overwriting_faults]
+    checks = [_inference_faults, _denoiser_faults, _order_faults, _own_data_faults]
     if is_simulated(config):
         _follow_the_telescope(config["telescope"])
         if config["inference"]["data"] == "gpr":
