@@ -35,10 +35,10 @@ def noise_alone(**options):
     return outside.uvdata([0], [0], 0.0, **options)
 
 
-def assert_holds_the_point(cube, flux=2.0):
+def assert_holds_the_point(cube):
     expected = np.exp(2j * np.pi * (cube.u * L + cube.v * M))
     seen = cube.data * jy_per_kelvin(cube.freq_hz, cube.field**2)[:, None]
-    assert np.median((seen / expected).real) == pytest.approx(flux, rel=0.06)
+    assert np.median((seen / expected).real) == pytest.approx(2, rel=0.06)
 
 
 def test_our_test_sky_is_where_pyuvdata_finds_it():
@@ -91,10 +91,13 @@ def test_windows_fields_and_columns_of_one_measurement_set(tmp_path):
             window.putcol("CORRECTED_DATA", 3 * window.getcol("DATA"))
     with pytest.raises(InputError, match=r"a\.ms has the fields .*\(other\)\. Set data.field"):
         outside.settings(visibilities=path)
-    for column, flux in [(None, 6), ("DATA", 2)]:
+    plain = point()
+    plain.select(times=np.unique(plain.time_array)[:2])
+    expected = outside.cube(tmp_path, visibilities=written(plain, tmp_path / "plain.uvh5")).data
+    for column, factor in [(None, 3), ("DATA", 1)]:
         cube = outside.cube(tmp_path, visibilities=path, field="field", column=column)
         np.testing.assert_array_equal(cube.freq_hz, FREQ)
-        assert_holds_the_point(cube, flux)
+        np.testing.assert_allclose(cube.data, factor * expected, rtol=1e-3)
 
 
 @pytest.mark.parametrize("noise", ["time_differences", "stokes_v", "channel_differences"])
