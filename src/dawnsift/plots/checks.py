@@ -9,7 +9,7 @@ from dawnsift.gpr.verdicts import DETECTION_NATS, LEAST_RECOVERED
 from dawnsift.plots.exhibit import Exhibit, stack
 from dawnsift.plots.style import (
     K_LABEL,
-    MODEL_STYLES,
+    OTHER_STYLES,
     k_axis,
     label_edges,
     legend_above,
@@ -21,7 +21,7 @@ from dawnsift.plots.style import (
 from dawnsift.units import Array, Settings
 
 RATIO_LABEL = "recovered / injected power"
-PALETTE = [colour for colour, _ in MODEL_STYLES.values()]
+PALETTE = [colour for colour, _ in OTHER_STYLES]  # no shipped model's
 
 
 def _ratio_axes(axes: Axes, title: str) -> None:
