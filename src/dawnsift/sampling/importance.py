@@ -21,50 +21,53 @@ DRAWS = 3000
 ADAPTATIONS = (2, 12)  # fewest and most
 GOOD_EFFICIENCY = 0.2
 POOR_EFFICIENCY = 0.02
-MOST_FINAL_ROUNDS = 20
+ATTEMPTS, FINAL_ROUNDS = 4, 10
 BROADENING = 4.0  # a temperature, which about doubles each width
 HEAVIEST_SHARE = 0.02  # of the total weight, on any one draw
 
 
-def _weigh(
-    log_likelihood: LogLikelihood, proposal: Proposal, rng: np.random.Generator
-) -> tuple[Array, ...]:
-    """Fresh points, their log-likelihoods and their log importance weights."""
-    points = proposal.draw(DRAWS, rng)
-    log_like = inside(log_likelihood, points)
-    return points, log_like, log_like - proposal.log_density(points)
+class _Adapter:
+    """A proposal that learns from all draws so far, weighted against all the proposals that made them."""
 
+    def __init__(
+        self, log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator
+    ) -> None:
+        self._log_likelihood, self._rng = log_likelihood, rng
+        self._population = Population(log_likelihood, size, count, rng)
+        self._population.cool()
+        self._walked = [self._population.points.copy()]
+        self._sources: list[tuple[Proposal, int]] = []
+        self._points, self._log_like = np.empty((0, size)), np.empty(0)
+        self.proposal = Proposal.fit(self._walked[0], np.ones(count), rng)
+        for done in range(1, ADAPTATIONS[1] + 1):
+            points, log_like, log_weights = self.draw()
+            self.learn(points, log_like)
+            efficiency = effective_size(normalised(log_weights)) / DRAWS
+            logger.info(f"adaptation {done}: efficiency {efficiency:.3f}")
+            if done >= ADAPTATIONS[0] and efficiency >= GOOD_EFFICIENCY:
+                break
 
-def _adapt(
-    log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator
-) -> Proposal:
-    """Refit the mixture to all draws so far, weighted against all the mixtures that made them.
+    def draw(self) -> tuple[Array, ...]:
+        """Fresh points, their log-likelihoods and their log importance weights."""
+        points = self.proposal.draw(DRAWS, self._rng)
+        log_like = inside(self._log_likelihood, points)
+        return points, log_like, log_like - self.proposal.log_density(points)
 
-    While it fits poorly, weights teach it little, so it learns from the population's further walk.
-    """
-    population = Population(log_likelihood, size, count, rng)
-    population.cool()
-    walked = [population.points.copy()]
-    proposals = [Proposal.fit(walked[0], np.ones(count), rng)]
-    points, log_like = np.empty((0, size)), np.empty(0)
-    for done in range(1, ADAPTATIONS[1] + 1):
-        new, new_like, log_weights = _weigh(log_likelihood, proposals[-1], rng)
-        points, log_like = np.r_[points, new], np.r_[log_like, new_like]
-        efficiency = effective_size(normalised(log_weights)) / DRAWS
-        logger.info(f"adaptation {done}: efficiency {efficiency:.3f}")
-        pooled = log_like - logsumexp([each.log_density(points) for each in proposals], axis=0)
-        if effective_size(normalised(pooled)) < POOR_EFFICIENCY * DRAWS:
-            for _ in range(4):
-                population.move(proposals[-1], 8)
-                walked.append(population.points.copy())
-            recent = np.concatenate(walked[len(walked) // 3 :])
-            proposals.append(Proposal.fit(recent, np.ones(len(recent)), rng, 4))
-            continue
-        softened = largest_power(pooled, 0.2 * DRAWS, 1.0) * pooled
-        proposals.append(Proposal.fit(points, normalised(softened), rng))
-        if done >= ADAPTATIONS[0] and efficiency >= GOOD_EFFICIENCY:
-            break
-    return proposals[-1]
+    def learn(self, points: Array, log_like: Array) -> None:
+        """From the proposal's draws. While their weights teach little, the population walks on."""
+        self._sources.append((self.proposal, len(points)))
+        self._points, self._log_like = np.r_[self._points, points], np.r_[self._log_like, log_like]
+        densities = [each.log_density(self._points) + np.log(n) for each, n in self._sources]
+        pooled = self._log_like - logsumexp(densities, axis=0)
+        if effective_size(normalised(pooled)) >= POOR_EFFICIENCY * DRAWS:
+            softened = largest_power(pooled, max(0.2 * DRAWS, len(pooled) / 20), 1.0) * pooled
+            self.proposal = Proposal.fit(self._points, normalised(softened), self._rng)
+            return
+        for _ in range(4):
+            self._population.move(self.proposal, 8)
+            self._walked.append(self._population.points.copy())
+        recent = np.concatenate(self._walked[len(self._walked) // 3 :])
+        self.proposal = Proposal.fit(recent, np.ones(len(recent)), self._rng, 4)
 
 
 def importance_sample(
@@ -74,16 +77,23 @@ def importance_sample(
     population: int = 400,
     effective_samples: int = 1000,
 ) -> Result:
-    """Sample the unit cube of `size` dimensions. Uneven weights raise `NotConverged`."""
-    proposal, rounds = _adapt(log_likelihood, size, population, rng), []
-    for _ in range(MOST_FINAL_ROUNDS):
-        rounds.append(_weigh(log_likelihood, proposal, rng))
-        result = weighed(*(np.concatenate(part) for part in zip(*rounds, strict=True)))
-        if result.effective_samples >= effective_samples and result.weights.max() <= HEAVIEST_SHARE:
-            return result
+    """Sample the unit cube of `size` dimensions. Weights that stay uneven raise `NotConverged`."""
+    adapter = _Adapter(log_likelihood, size, population, rng)
+    for _ in range(ATTEMPTS):
+        rounds = []
+        for _ in range(FINAL_ROUNDS):
+            rounds.append(adapter.draw())
+            points, log_like, log_weights = map(np.concatenate, zip(*rounds, strict=True))
+            result = weighed(points, log_like, log_weights)
+            heaviest = result.weights.max()
+            if result.effective_samples >= effective_samples and heaviest <= HEAVIEST_SHARE:
+                return result
+            if heaviest * len(rounds) > 2 * HEAVIEST_SHARE * FINAL_ROUNDS:
+                break  # the proposal has missed a region, and more draws would not outweigh it
+        adapter.learn(points, log_like)
     raise NotConverged(
-        f"{len(rounds) * DRAWS} draws gave {result.effective_samples:.0f} effective samples, "
-        f"the heaviest with {result.weights.max():.1%} of the weight"
+        f"{len(points)} draws gave {result.effective_samples:.0f} effective samples, "
+        f"the heaviest with {heaviest:.1%} of the weight"
     )
 
 
@@ -98,7 +108,7 @@ def broad_proposal(
     log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """Points of the unit cube that cover the posteriors of similar data too, and ln(prior / proposal)."""
-    proposal = _adapt(lambda unit: log_likelihood(unit) / BROADENING, size, 400, rng)
+    proposal = _Adapter(lambda unit: log_likelihood(unit) / BROADENING, size, 400, rng).proposal
     points = proposal.draw(count, rng)
     points = points[np.all((points > 0) & (points < 1), axis=1)]
     return points, -proposal.log_density(points)
