@@ -297,7 +297,7 @@ validation: # see docs/validation.md. Only `k_h_mpc` matters outside `snakemake 
   realisations: 100 # with the signal, and as many without
   jobs: 4 # for each model
   narrower_priors: [0.8, 0.6] # middle shares of the 21-cm variance's prior, for the null test
-  strengths: [0.1, 0.3, 1.5] # of injections: their power at 0.3 h/Mpc, over the data's
+  strengths: [0.4, 1, 5] # of injections, in units of the one that every run makes
   shapes: # of injections; each also passes through the subtraction, at one strength. null drops one
     rising: {k_h_mpc: [0.05, 1], delta2: [1, 20]} # power laws between the points, flat beyond
     flat: {k_h_mpc: [0.05, 1], delta2: [1, 1]}

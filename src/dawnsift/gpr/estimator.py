@@ -68,8 +68,13 @@ class Estimator:
         power = np.abs(self.basis @ visibilities).reshape(-1, 2, visibilities.shape[1]) ** 2
         return np.tensordot(self.weights, power.sum(axis=1), 2)
 
-    def expected(self, covariance: Array) -> Array:
-        """The mean Delta^2 [..., shell] of fields of a covariance [..., lag, bin] in K^2."""
+    @cached_property
+    def _lag_weights(self) -> Array:
+        """[bin, shell, lag]"""
         lags = self.data.band_lag_index.ravel()
         by_lag = np.array([np.bincount(lags, np.outer(row, row).ravel()) for row in self.basis])
-        return np.tensordot(covariance, self.row_weights @ by_lag, ([-1, -2], [0, 2]))
+        return np.asarray(self.row_weights @ by_lag)
+
+    def expected(self, covariance: Array) -> Array:
+        """The mean Delta^2 [..., shell] of fields of a covariance [..., lag, bin] in K^2."""
+        return np.tensordot(covariance, self._lag_weights, ([-1, -2], [0, 2]))

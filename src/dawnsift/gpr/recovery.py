@@ -1,7 +1,5 @@
 """What a fitted model predicts: its components, and the 21-cm power with its credible bands."""
 
-from collections.abc import Collection
-
 import numpy as np
 from scipy import linalg
 from scipy.special import ndtr
@@ -28,14 +26,13 @@ def whitening(total: Array) -> Array:
 def _power_draws(
     model: Model,
     point: Array,
-    only: Collection[str],
     estimator: Estimator,
     count: int,
     rng: np.random.Generator,
 ) -> Array:
-    """Delta^2 [draw, shell] of draws of some components: their mean alone would lose power."""
+    """Delta^2 [draw, shell] of draws of the signal: its mean alone would lose power."""
     data, basis = model.data, estimator.basis
-    (own,), _ = model.covariance(point[None], only)
+    (own,), _ = model.covariance(point[None], [SIGNAL])
     spectra = np.zeros((count, len(estimator.weights)))
     for b, total in enumerate(model.matrices(point)):
         whiten, cross = whitening(total), basis @ own[:, b].take(data.band_lag_index)
@@ -50,19 +47,24 @@ def _power_draws(
     return spectra * data.scale_k**2
 
 
+def _main_changes(model: Model, fitted: Result, estimator: Estimator) -> Array:
+    """Where each sample lies along the two ways in which the signal kernel's spectrum varies most."""
+    batches = np.array_split(fitted.samples, len(fitted.samples) // 256 + 1)
+    power = np.concatenate([estimator.expected(model.covariance(b, [SIGNAL])[0]) for b in batches])
+    ranks = power.argsort(axis=0).argsort(axis=0) - (len(power) - 1) / 2
+    return np.resize(np.linalg.svd(ranks, full_matrices=False)[0].T[:2], (2, len(power)))
+
+
 def power_draws(
     model: Model,
     fitted: Result,
     estimator: Estimator,
     counts: tuple[int, int],
     rng: np.random.Generator,
-    only: Collection[str] = (SIGNAL,),
 ) -> Array:
     """Delta^2 [draw, shell] in the observed field, for `counts` posterior points and fields of each."""
-    points, fields = counts
-    return np.concatenate(
-        [_power_draws(model, p, only, estimator, fields, rng) for p in fitted.draw(points, rng)]
-    )
+    points = fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng)
+    return np.concatenate([_power_draws(model, each, estimator, counts[1], rng) for each in points])
 
 
 def bands(draws: Array, suffix: str = "") -> dict[str, Array]:

@@ -102,7 +102,7 @@ def _check_component(component: Settings, where: str) -> None:
 
 def check_table(table: Settings, where: str) -> None:
     k = table.get("k_h_mpc", [])
-    if k != sorted(set(k)) or len(k) != len(table.get("delta2", k)):
+    if k != sorted(set(k)) or len(k) != len(table.get("delta2") or k):
         raise InputError(f"{where}: k_h_mpc must ascend, and a table needs one delta2 for each.")
 
 

@@ -41,3 +41,12 @@ class Result:
         return self.samples[
             rng.choice(len(self.weights), count, p=self.weights / self.weights.sum())
         ]
+
+    def spread(self, count: int, keys: Array, rng: np.random.Generator) -> Array:
+        """The same, spread evenly over two `keys` [2, sample], so that they scatter less in those."""
+        shares, strips = self.weights / self.weights.sum(), round(count**0.5)
+        order = np.argsort(keys[0])
+        strip = np.floor(strips * (shares[order].cumsum() - shares[order] / 2))
+        order = order[np.lexsort((keys[1][order], strip))]
+        spokes = (np.arange(count) + rng.random(count)) / count
+        return self.samples[order[np.searchsorted(shares[order].cumsum()[:-1], spokes)]]
