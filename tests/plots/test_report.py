@@ -74,7 +74,9 @@ def test_validation_raises_the_leading_limit_and_no_limit_is_said_so():
     tested = {"k_h_mpc": [0.1, 0.2, 0.4], "upper_limit_95": [3000, None, 95.0]}
     tested |= {"min_recovered_ratio": 0.85, "realisations": None}
     validated = summary(detection=False) | {"validation": {NAME: tested}}
-    assert "Δ² &lt; 95 mK²" in page(validated) and "at least 85%" in page(validated)
+    assert "Δ² &lt; 95 mK²" in page(validated) and "kept 85%" in page(validated)
+    lossy = validated | {"validation": {NAME: tested | {"min_recovered_ratio": 0.7}}}
+    assert "under the 80%" in page(lossy) and "under the 80%" not in page(validated)
     bands = {"a": validated, "b": summary(["It leaks."], False, [None] * 3)}
     joined = render_bands(
         {"name": NAME, "bands": {k: v | {"redshift": 9} for k, v in bands.items()}}

@@ -8,6 +8,7 @@ import jinja2
 import yaml
 from astropy.table import Table
 
+from dawnsift.gpr.verdicts import LEAST_RECOVERED
 from dawnsift.units import Settings
 
 
@@ -56,6 +57,7 @@ def render_report(summary: Settings, pictures: Iterable[Path], provenance: Setti
     return _render(
         "report.html.j2",
         summary | provenance,
+        least_recovered=LEAST_RECOVERED,
         figures={picture.stem: _figure(picture) for picture in pictures},
         config_text=yaml.safe_dump(provenance["config"], sort_keys=False, default_flow_style=None),
     )
