@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dawnsift.gpr.assessment import corrected_for_loss
-from dawnsift.gpr.verdicts import conclude
+from dawnsift.gpr.verdicts import check, conclude
 from scenes import FREQ, LAG, MODEL, NOISE, analysed, rbf, scene
 from support import config, gaussian_cube
 
@@ -35,7 +35,7 @@ def test_sound_model_is_recommended_and_its_limits_are_tight(sound):
     assert sound["recommended_model"] == "only" and sound["detection"] and limits_hold(sound)
     spectrum = sound["models"]["only"]["spectrum"]
     measured = spectrum["measured"]
-    assert not measured[0] and measured[spectrum["k_h_mpc"] > 0.2].all()
+    assert not measured[0] and measured[3:7].all()
     assert np.all((spectrum["upper_limit_95"] / spectrum["truth_mk2"])[measured] < 3)
 
 
@@ -136,6 +136,13 @@ def test_best_model_that_passes_is_recommended(sound):
     summary = conclude({"best_model": "bad", "models": {"bad": bad, "good": good}}, [0.1, 0.5])
     assert summary["best_model"] == "bad"
     assert summary["recommended_model"] == summary["upper_limits"]["model"] == "good"
+
+
+@pytest.mark.parametrize(("ratio", "verdict"), [(0.75, "fail"), (1.1, "pass"), (2.5, "fail")])
+def test_injection_must_come_back_neither_lost_nor_doubled(sound, ratio, verdict):
+    model = sound["models"]["only"]
+    injection = model["injection"] | {"recovered_ratio": np.r_[np.ones(4), ratio, np.ones(3)]}
+    assert check(model | {"injection": injection}, [0.1, 0.5])["injection"] == verdict
 
 
 def test_without_null_data_no_detection_is_claimed(sound):

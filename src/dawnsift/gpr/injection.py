@@ -67,7 +67,7 @@ class Injector:
         return {
             "injected_mk2": injected,
             "recovered_ratio": (plus - chance - self.recovered) / injected,
-            "measured": self.response.measured(injected),
+            "measured": self.response.visible(injected),
         }
 
     def in_cube(

@@ -25,7 +25,7 @@ from dawnsift.gpr.specification import SIGNAL
 from dawnsift.sampling.result import Result
 from dawnsift.units import Array
 
-MEASURED_SIGMAS = 2.0
+VISIBLE_SIGMAS, AGREED_SIGMAS = 2.0, 3.0
 
 
 def _least_noise(model: Model, point: Array) -> float:
@@ -46,9 +46,13 @@ class Response:
     limit: Array  # 95% upper limit on all but thermal noise that the weighting lets through
     window: Array  # [reported, true]: the change in what the model reports, for one in the sky
 
+    def visible(self, delta2: Array) -> Array:
+        """In which bins this much power stands out of the noise and the foregrounds."""
+        return (delta2 > VISIBLE_SIGMAS * self.free_error) & (delta2 > self.leak)
+
     def measured(self, delta2: Array) -> Array:
-        """Which bins the data measure alone, and not only through the kernel's shape."""
-        return (delta2 > MEASURED_SIGMAS * self.free_error) & (delta2 > self.leak)
+        """In which the data alone give this power, and not only through a kernel's shape."""
+        return self.visible(delta2) & (np.abs(delta2 - self.free) < AGREED_SIGMAS * self.free_error)
 
     @classmethod
     def of(cls, model: Model, fitted: Result, estimator: Estimator) -> Self:

@@ -18,7 +18,7 @@ from dawnsift.gpr.realisations import GaussianField, measured_covariance
 from dawnsift.gpr.repeater import Repeater
 from dawnsift.gpr.response import Response
 from dawnsift.gpr.trials import Trials, coverage, null_distribution
-from dawnsift.gpr.verdicts import judged_bins, least_recovered
+from dawnsift.gpr.verdicts import judged_bins, measured_ratios
 from dawnsift.progress import track
 from dawnsift.seeds import stream
 from dawnsift.spectra.power import baseline_edges, cube_spectra
@@ -134,7 +134,7 @@ def tally(
     """One model's entry in the summary's `validation`. Real data have no batches of realisations."""
     k = np.array(model["spectrum"]["k_h_mpc"])
     judged = judged_bins(k, settings["k_h_mpc"])
-    ratios = [least for each in injections if (least := least_recovered(each, judged)) is not None]
+    ratios = [ratio for each in injections for ratio in measured_ratios(each, judged)]
     limit = np.array(model["spectrum"]["upper_limit_95_uncorrected"], float)
     limits = [corrected_for_loss(limit, each) for each in (model["injection"], *injections)]
     entry: Record = dict.fromkeys(UNKNOWN)

@@ -6,7 +6,7 @@ from dawnsift.gpr.comparison import Record
 from dawnsift.units import Array
 
 DETECTION_NATS = 3.0
-LEAST_RECOVERED = 0.8
+LEAST_RECOVERED, MOST_RECOVERED = 0.8, 2.0
 NO_NULL_DATA = (
     "No null test was made, as there are no data that are known to hold no signal.",
     "The spectrum cannot be compared with a truth, and the error bars' coverage cannot be counted.",
@@ -21,20 +21,24 @@ def judged_bins(k_h_mpc: Array, k_range: list[float]) -> Array:
     return inside if inside.any() else ~inside
 
 
-def least_recovered(injection: Record, judged: Array) -> float | None:
-    """The lowest ratio of a measured bin."""
-    ratios = np.asarray(injection["recovered_ratio"], float)[judged & injection["measured"]]
-    return float(ratios.min()) if ratios.size else None
+def measured_ratios(injection: Record, judged: Array) -> Array:
+    return np.asarray(injection["recovered_ratio"], float)[judged & injection["measured"]]
 
 
 def check(model: Record, k_range: list[float]) -> Record:
     """The verdict of each check on a model's entry in the summary, and a sentence for each fault."""
     null, faults = model["null"]["verdict"], []
-    least = least_recovered(model["injection"], judged_bins(model["spectrum"]["k_h_mpc"], k_range))
-    if least is None:
+    ratios = measured_ratios(model["injection"], judged_bins(model["spectrum"]["k_h_mpc"], k_range))
+    if not ratios.size:
         faults.append("An injected signal is measured in no bin.")
-    elif least < LEAST_RECOVERED:
-        faults.append(f"Only {least:.0%} of an injected signal's power comes back in one bin.")
+    elif ratios.min() < LEAST_RECOVERED:
+        faults.append(
+            f"Only {ratios.min():.0%} of an injected signal's power comes back in one bin."
+        )
+    elif ratios.max() > MOST_RECOVERED:
+        faults.append(
+            f"An injected signal comes back {ratios.max():.1f} times too strong in one bin."
+        )
     injection = "fail" if faults else "pass"
     if null == "fail":
         faults.append("It finds a 21-cm component in data that hold none.")
