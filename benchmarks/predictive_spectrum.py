@@ -1,12 +1,12 @@
-"""The spectra of 50 fields drawn at each of 50 posterior points.
+"""The spectra of fields drawn at many posterior points, as many as the demo draws.
 
-ps_eor is given one half of the uv plane, and predicts once a point. Without --full it is timed on
-two points.
+ps_eor predicts once a point. Without --full it is timed on ten of the points.
 """
 
 import numpy as np
 
-from dawnsift.gpr.recovery import Estimator, recover_spectrum
+from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.sampling.result import Result
 from gp_case import Case, Peer
 from inputs import DEMO
@@ -17,24 +17,25 @@ POINTS, FIELDS, _ = SETTINGS["draws"]
 
 
 def peer_fields(peer, points, longest):
-    """It takes the spectrum of every field, and gives the last point's fields."""
+    """It takes the spectrum of every field, and gives the fields."""
     import torch
     from ps_eor.pspec import PowerSpectraBuilder
 
     estimator = PowerSpectraBuilder().get(peer.cube, umax=longest, primary_beam="no_pb")
+    fields = []
     for point in points:
         peer.move_to(point)
         with torch.no_grad():
             means, covariances = peer.process.predict(peer.kernels["signal"])
         bins = [(mean.numpy(), own.numpy()) for mean, own in zip(means, covariances, strict=True)]
-        fields = [peer.binned.gen_cube(bins) for _ in range(FIELDS)]
-        for field in fields:
+        fields += [peer.binned.gen_cube(bins) for _ in range(FIELDS)]
+        for field in fields[-FIELDS:]:
             estimator.get_ps3d(np.array(SETTINGS["k_edges_h_mpc"]), field)
     return fields
 
 
 def compare(name, longest, full):
-    case, count, peer_seconds = Case(longest), POINTS if full else 2, None
+    case, count, peer_seconds = Case(longest), POINTS if full else 10, None
     points = case.truth * case.rng.normal(1, 1e-3, (1000, len(case.truth)))
     fitted = Result(0, 0, points, np.ones(1000), np.zeros(1000), "none")
 
@@ -42,12 +43,14 @@ def compare(name, longest, full):
         return recover_spectrum(case.model, fitted, case.cube, SETTINGS, case.rng)
 
     if installed("ps_eor"):
-        peer = Peer(case, halves=1)
+        peer = Peer(case, halves=2)
         peer_fields(peer, points[:1], longest)
         seconds, fields = timed(lambda: peer_fields(peer, points[:count], longest))
         peer_seconds = seconds * POINTS / count
         estimator = Estimator.of(case.cube, case.model.data, SETTINGS)
-        theirs = np.median([estimator.delta2(field.data) for field in fields], axis=0)
+        theirs = np.median(
+            [estimator.delta2(np.hsplit(field.data, 2)[0]) for field in fields], axis=0
+        )
         np.testing.assert_allclose(ours()["delta2_mk2"], theirs, rtol=0.05)
     return row(name, best_of(ours, 1), f"ps_eor, timed on {count} of {POINTS} points", peer_seconds)
 

@@ -18,7 +18,8 @@ class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]
     """
 
     def _name(self, key: Any) -> str:
-        return f"{self._index_name[:-4]}.{digest(self._version, self._source_stamp, repr(key))}.nbc"
+        own = digest(repr((self._version, self._source_stamp, key)))
+        return f"{self._index_name[:-4]}.{own}.nbc"
 
     def save(self, key: Any, data: Any) -> None:
         self._save_data(self._name(key), data)

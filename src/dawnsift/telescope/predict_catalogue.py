@@ -30,7 +30,7 @@ def _add_by_baseline(
     vis: Array,
     baselines: tuple[Array, Array],
     uvw: Array,
-    fringes: tuple[Array, Array, Array],
+    fringes: tuple[Array, ...],
     covariance: Array,
     flux: Array,
     wavenumbers: tuple[float, float, float],
