@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import PercentFormatter
 
-from dawnsift.gpr.verdicts import DETECTION_NATS, LEAST_RECOVERED
+from dawnsift.gpr.verdicts import DETECTION_NATS, LEAST_RECOVERED, MOST_RECOVERED
 from dawnsift.plots.exhibit import Exhibit, stack
 from dawnsift.plots.style import (
     K_LABEL,
@@ -21,19 +21,21 @@ from dawnsift.plots.style import (
 from dawnsift.units import Array, Settings
 
 RATIO_LABEL = "recovered / injected power"
+TOP_RATIO = 1.15 * MOST_RECOVERED
 PALETTE = [colour for colour, _ in OTHER_STYLES]  # no shipped model's
 
 
 def _ratio_axes(axes: Axes, title: str) -> None:
     axes.axhline(1, c="0.3", lw=0.8)
-    axes.axhline(LEAST_RECOVERED, c="0.3", lw=0.8, ls=":", label="least that passes")
-    axes.set(title=title, ylim=(-0.05, 2.05))
+    for bound in (LEAST_RECOVERED, MOST_RECOVERED):
+        axes.axhline(bound, c="0.3", lw=0.8, ls=":", label="range that passes")
+    axes.set(title=title, ylim=(-0.05, TOP_RATIO + 0.05))
     k_axis(axes)
 
 
 def _draw_ratio(axes: Axes, k: Array, injection: Settings, colour: str, **line: str) -> Settings:
     """A ratio beyond the axis is drawn at its end. Gives the columns for the table."""
-    shown = np.array(injection["recovered_ratio"], float).clip(0, 2)
+    shown = np.array(injection["recovered_ratio"], float).clip(0, TOP_RATIO)
     axes.plot(k, shown, c=colour, lw=1, **line)  # type: ignore[arg-type]
     mark_bins(axes, k, shown, injection["measured"], colour, size=4)
     keys = ("injected_mk2", "recovered_ratio", "measured")
