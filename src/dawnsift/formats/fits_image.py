@@ -80,7 +80,7 @@ def read_images(paths: Sequence[str | Path]) -> ImageCube:
     weights = [part.weight for part in parts if part.weight is not None]
     return replace(
         parts[0],
-        data=np.concatenate([part.data for part in parts]),
+        data=np.concatenate([part.data for part in parts]) if parts[1:] else parts[0].data,
         freq_hz=np.concatenate([part.freq_hz for part in parts]),
         weight=np.concatenate(weights) if weights else None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from numpy.fft import fft, rfft
 
 from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
@@ -24,6 +25,11 @@ def beam_factors(beam: Array) -> dict[str, float]:
     }
 
 
+def _central(image: Array, before: int, after: int) -> Array:
+    used = slice(len(image) // 2 - before, len(image) // 2 + after)
+    return image[used, used]
+
+
 class Cells:
     """The half uv plane of a grid's central field, within the baselines of the `cube` settings."""
 
@@ -31,36 +37,41 @@ class Cells:
         self.grid = field_grid(grid, settings["field_deg"])
         self.field = self.grid.size * grid.pixel
         reach = min(self.grid.size // 2 - 1, int(settings["max_baseline"] * self.field))
-        self._steps = np.arange(-reach, reach + 1)
-        u, v = np.meshgrid(self._steps / self.field, self._steps / self.field)
-        length = np.hypot(u, v)
-        self._wanted = (length >= settings["min_baseline"]) & (length <= settings["max_baseline"])
-        self._wanted &= (v > 0) | ((v == 0) & (u > 0))
-        self.u, self.v = u[self._wanted], v[self._wanted]
+        u, v = np.meshgrid(np.arange(-reach, reach + 1), np.arange(reach + 1))
+        length = np.hypot(u / self.field, v / self.field)
+        wanted = (length >= settings["min_baseline"]) & (length <= settings["max_baseline"])
+        wanted &= (v > 0) | (u > 0)
+        self._steps = u[wanted], v[wanted]
+        self.u, self.v = u[wanted] / self.field, v[wanted] / self.field
 
-    def transform(self, images: Iterable[Array], window: Array | None = None) -> Array:
-        """Sums [channel, cell] over central pixels of image x window x exp(+2 pi i (ul + vm)).
+    def _fourier(self, planes: Iterable[Array]) -> Array:
+        """Of planes as wide as the field, whose first pixel is at the phase centre."""
+        (u, v), rows = self._steps, self._steps[1].max(initial=0) + 1
+        return np.array([fft(rfft(each, axis=0)[:rows])[v, -u] for each in planes]).conj()
 
-        The window sets how many pixels are used along each axis; by default, the field's.
-        """
-        window = np.ones(self.grid.size) if window is None else window
-        offsets = np.arange(len(window)) - len(window) // 2
-        series = np.exp(2j * np.pi * np.outer(self._steps / self.grid.size, offsets)) * window
-        parts, sums = np.vstack([series.real, series.imag]), []
-        for image in images:
-            used = slice(offsets[0] + len(image) // 2, offsets[-1] + len(image) // 2 + 1)
-            real, imaginary = np.vsplit(parts @ image[used, used], 2)
-            sums.append(((real + 1j * imaginary) @ series.conj().T)[self._wanted])
-        return np.array(sums)
+    def transform(self, images: Iterable[Array]) -> Array:
+        """Sums [channel, cell] over the field's pixels of image x exp(+2 pi i (ul + vm))."""
+        half, (u, v) = self.grid.size // 2, self._steps
+        fields = (_central(image, half, half).astype(float) for image in images)
+        return np.asarray(self._fourier(fields) * (-1.0) ** (u + v))
 
     def pairs(self, psf: ImageCube) -> Array:
         """The variance of a transform [channel, cell], if that of a pixel is one.
 
         Pixel noise has the PSF as its covariance, so this is the transform of the PSF times the
-        number of pairs of pixels at each separation.
+        number of pairs of pixels at each separation. Separations a field apart have the same wave.
         """
-        lags = min(self.grid.size, psf.grid.size // 2) - 1
-        return self.transform(psf.data, self.grid.size - np.abs(np.arange(-lags, lags + 1))).real
+        size = self.grid.size
+        lags = min(size, psf.grid.size // 2) - 1
+        line = size - np.abs(np.arange(-lags, lags + 1.0))
+        counts, canvas = np.outer(line, line), np.zeros((2 * size, 2 * size))
+
+        def folded(image: Array) -> Array:
+            np.multiply(_central(image, lags, lags + 1), counts, _central(canvas, lags, lags + 1))
+            rows = canvas[:size] + canvas[size:]
+            return rows[:, :size] + rows[:, size:]
+
+        return self._fourier(map(folded, psf.data)).real
 
     def to_kelvin(self, sampling: Array, freq_hz: Array) -> Array:
         """The factor on a dirty image's transform, given the PSF's. It is NaN for an empty cell."""

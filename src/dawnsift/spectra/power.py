@@ -52,7 +52,9 @@ class DelayTransform:
 
     def power(self, data: Array) -> Array:
         """Power [delay, cell] of visibilities [channel, cell]."""
-        return np.asarray(np.sum(np.abs(self.basis @ data) ** 2, axis=1))
+        return np.asarray(
+            sum(np.sum((self.basis @ part) ** 2, axis=1) for part in (data.real, data.imag))
+        )
 
     def noise_power(self, variance: Array) -> Array:
         """Expected power [delay, cell] of white noise of this variance in each real part."""
