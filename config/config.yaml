@@ -240,7 +240,7 @@ gpr:
         variance: [log10_uniform, noise - 4, 0]
         x1: [uniform, -6, 6]
         x2: [uniform, -6, 6]
-    layered: # ours: three layers of foreground, far sidelobes, and a signal of free shape
+    layered: # ours: four layers of foreground, far sidelobes, and a signal of free shape
       intrinsic:
         kernel: rbf
         variance: [log10_uniform, -2, 3]
@@ -260,7 +260,11 @@ gpr:
         variance_index: [uniform, -5, 6]
         wedge_angle_rad: [uniform, 0, 0.5]
         wedge_buffer_us: [uniform, 0, 0.8]
-        spread: [uniform, 0, 1]
+        spread: 0.1
+      edge:
+        kernel: rbf
+        variance: [log10_uniform, noise - 2, noise + 1]
+        length_mhz: 1.25
       sidelobes:
         kernel: horizon
         variance: [log10_uniform, noise - 3, noise + 2]
@@ -271,7 +275,7 @@ gpr:
         variance: [log10_uniform, noise - 4, 0]
         slope: [normal, 1, 1]
         curvature: [normal, 0, 1]
-        anisotropy: [uniform, 0, 2]
+        anisotropy: [uniform, 0, 4]
     excess_variance: # an example: `analytic` with a term for what calibration leaves, as LOFAR uses
       intrinsic:
         kernel: matern52

@@ -61,8 +61,9 @@ def measured_covariance(signal: VisibilityCube, data: BinnedData) -> Array:
     """The covariance that has the cylindrical spectrum of a cube with no noise or flagged channel."""
     count = len(signal.freq_hz)
     window = np.hanning(count + 2)[1:-1, None]
-    centred = (signal.data - signal.data.mean(axis=0)) * window
-    power = np.abs(np.fft.fft(centred, 2 * count, axis=0)) ** 2 / (2 * np.sum(window**2))
+    power = np.abs(np.fft.fft(signal.data * window, 2 * count, axis=0)) ** 2 / (
+        2 * np.sum(window**2)
+    )
     by_bin = np.stack([power[:, cells].mean(axis=1) for cells in data.cells], axis=1)
     turns = np.outer(1e6 * data.lag_mhz, np.fft.fftfreq(2 * count, signal.channel_hz))
     return np.asarray(np.cos(2 * np.pi * turns) @ by_bin / (2 * count))
