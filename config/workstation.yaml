@@ -1,6 +1,6 @@
 # Liu, de Lera Acedo and Sims on one machine: their stations, band, track and noise.
 #   snakemake gpr --configfile config/workstation.yaml
-# What is not set here is the demo's. docs/performance.md gives the results, and tests each economy.
+# What is not set here is the demo's. docs/performance.md gives the results, and tests the economies.
 name: workstation
 observation:
   time_samples: 1440
