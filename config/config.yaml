@@ -30,18 +30,18 @@ engines: # both of each pair read and write the same files, so any mix works
 
 field: # the phase centre
   ra_deg: 0 # J2000
-  dec_deg: -30
+  dec_deg: -30 # J2000
 
 band: # within 50 to 350 MHz, which the sensitivity table covers
   start_mhz: 122 # centre of the first channel
   channel_mhz: 0.1 # width and spacing
-  channels: 121
+  channels: 121 # their number
 
 telescope:
   # Your own OSKAR telescope folder also sets the site, the antennas and the stations' diameter
   layout: SKA1 # a layout that tools21cm ships: SKA1 or AA4 (512 stations), or AAstar; or a folder
   antennas: 256 # in each station, on a Vogel spiral
-  station_diameter_m: 38
+  station_diameter_m: 38 # sets the beam, and so the radius of the inner sky
   element: dipole # each antenna's pattern: dipole or isotropic
   sefd_jy: null # one station's system-equivalent flux density; null for SKA-Low's at each frequency
 
@@ -89,7 +89,7 @@ lightcone: # 21cmFAST, with saturated spin temperature and no recombinations
 imaging:
   natural: # for CLEAN and the power spectrum
     size: 128 # pixels; STAND-IN for 1024 of 32 arcsec
-    pixel_arcsec: 240
+    pixel_arcsec: 240 # the side of a pixel
     taper_arcsec: 0 # FWHM of a Gaussian taper on the weights
     taper_edge: 0 # width, in wavelengths, of the border that is cut off the uv grid
     padding: 1 # WSClean's; in both engines it also makes the cells of the weights finer
@@ -97,7 +97,7 @@ imaging:
     w_layers: null # a number makes WSClean use w-stacking, as the paper does, not its w-gridder
   uniform: # for source finding; the keys are the same
     size: 1024 # STAND-IN for 2048 of 16 arcsec
-    pixel_arcsec: 32
+    pixel_arcsec: 32 # the side of a pixel
     taper_arcsec: 60
     taper_edge: 100
     padding: 1
@@ -146,11 +146,14 @@ vae: # the learned 21-cm kernel, trained once for each band and kept in the cach
     log_m_turn: [8, 9, 10]
   models: 384 # STAND-IN: a random half of the grid; null for all of it
   jobs: 6 # each has initial conditions of its own
-  box: {box_mpc: 192, cells: 48, refinement: 2} # STAND-IN: one small coeval box a model
+  box: # STAND-IN: one small coeval box a model
+    box_mpc: 192 # its side
+    cells: 48 # along a side
+    refinement: 2 # cells of the initial conditions along one cell
   training: # the paper's Table 5
     hidden: [20, 20, 20] # widths of the encoder's layers, and of the decoder's
     epochs: 5000 # STAND-IN for 20000
-    batch_size: 128
+    batch_size: 128 # spectra in each step of the training
     learning_rate: 0.005 # of Adagrad
     beta: 0.001 # weight of the regularisation
 
@@ -303,7 +306,9 @@ validation: # see docs/validation.md. Only `k_h_mpc` matters outside `snakemake 
   narrower_priors: [0.8, 0.6] # middle shares of the 21-cm variance's prior, for the null test
   strengths: [0.4, 1, 5] # of injections, in units of the one that every run makes
   shapes: # of injections; each also passes through the subtraction, at one strength. null drops one
-    rising: {k_h_mpc: [0.05, 1], delta2: [1, 20]} # power laws between the points, flat beyond
+    rising:
+      k_h_mpc: [0.05, 1] # the points that power laws join; beyond them it is flat
+      delta2: [1, 20] # relative, at each
     flat: {k_h_mpc: [0.05, 1], delta2: [1, 1]}
     knee: {k_h_mpc: [0.05, 0.25, 1], delta2: [1, 25, 3]} # unlike any that the VAE learns from
 denoiser: # see docs/denoiser.md
@@ -313,7 +318,7 @@ denoiser: # see docs/denoiser.md
     log_f_esc: [-1.7, -0.7]
     log_m_turn: [8.0, 9.2]
     log_l_x: [38, 42] # this and the next matter only to `physics: lightcone`
-    e0_ev: [200, 1500]
+    e0_ev: [200, 1500] # the least energy of the X-rays that escape a galaxy
   # A table of samples, or `external` for those of the inference without 21-cm data. They replace
   # the priors of the parameters that they have.
   posterior: null
@@ -366,14 +371,14 @@ denoiser: # see docs/denoiser.md
     width: 256 # of its layers
     rounds: 2 # in which it corrects the spline
     steps: 3000 # of training
-    batch_size: 128
-    learning_rate: 0.002
+    batch_size: 128 # spectra in each step of the training
+    learning_rate: 0.002 # at its peak
   score: # the paper's diffusion model; null for none
     channels: 16 # STAND-IN for 32
     levels: 2 # STAND-IN for 4
     steps: 1200 # of training
-    batch_size: 32
-    learning_rate: 0.002
+    batch_size: 32 # spectra in each step of the training
+    learning_rate: 0.002 # at its peak
     draws: 8 # STAND-IN for 200
     solver_steps: 10 # calls of the network for each draw
   compare: [shipped] # models to test beside those trained here: shipped, published, or files
@@ -385,7 +390,11 @@ inference: # see docs/inference.md
   window: null # a .npy matrix [datum, datum]; null gives the mock an approximate one, and others none
   mu_min: 0.97 # the cut in k_par / k
   denoiser: shipped # or trained, for this run's own; or the file of a spline network
-  likelihoods: {spectrum: true, luminosity_function: true, optical_depth: true, dark_fraction: true}
+  likelihoods: # which measurements are fitted
+    spectrum: true # the 21-cm data
+    luminosity_function: true # of galaxies, from HST
+    optical_depth: true # of the CMB
+    dark_fraction: true # of quasars' spectra, which bounds the neutral fraction at z = 5.9
   free: # priors, of any of the parameters under `fixed`; null fixes one again
     log_f_star: [uniform, -2, -0.5]
     log_f_esc: [uniform, -3, 0]
@@ -421,7 +430,9 @@ inference: # see docs/inference.md
     engine: importance
     live_points: 300
     effective_samples: 2000
-  coverage: {mocks: 200, initial_conditions: 3} # for `snakemake inference_coverage`
+  coverage: # for `snakemake inference_coverage`
+    mocks: 200 # for each set of initial conditions
+    initial_conditions: 3 # of the forward model, each with simulations of its own
 
 jobs:
   channels: 121 # in each Measurement Set, and so in each job that simulates or images
@@ -444,8 +455,8 @@ programs: # each is taken from PATH unless a container or a module is named
     launcher: mpiexec # away from SLURM, where srun is used
 
 cluster: # for `--profile slurm`; null leaves the choice to SLURM
-  account: null
-  partition: null
+  account: null # that jobs are charged to
+  partition: null # for the jobs that need no GPU
   gpu_partition: null # for jobs that ask for a GPU
   train_on_gpu: false # ask for a GPU, and use the CUDA environment, to train networks
 

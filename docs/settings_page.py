@@ -85,7 +85,9 @@ def rows(
         kind = allowed(schema) if "null" in schema["type"] else ""
     else:
         shown, kind = f"`{flow(default)}`", allowed(schema)
-    cells = [f"`{path}`", shown, kind, notes.get(like, "").replace("<", r"\<")]
+    namesakes = [key for key in notes if notes[key] and key.endswith("." + path.split(".")[-1])]
+    note = notes.get(like) or (f"see `{namesakes[0]}`" if namesakes and not children else "")
+    cells = [f"`{path}`", shown, kind, note.replace("<", r"\<")]
     if any(cells[1:]):
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
     for key, child in children.items():
