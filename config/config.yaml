@@ -162,7 +162,7 @@ gpr:
   sampler:
     engine: importance # hands over to nautilus where it is in doubt; or nautilus, or polychord
     live_points: 400 # also the size of the population that importance sampling anneals
-    effective_samples: 1000 # the error of log Z is at most one over the root of this
+    effective_samples: 1000 # the error of log Z is about one over the root of this, and at most two
   # A model is a set of components, of which `signal` is the 21-cm one: see docs/models.md.
   # Variances are relative to the data's. `noise - 4` is 1e-4 of the mean noise variance.
   models:

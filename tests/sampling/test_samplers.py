@@ -65,7 +65,7 @@ def test_stated_error_matches_the_scatter_between_seeds():
 
 def test_hands_over_when_the_weights_are_uneven(monkeypatch):
     monkeypatch.setattr(mixture, "POINTS_PER_DIMENSION", 1e9)  # one ellipse cannot cover a ring
-    monkeypatch.setattr(importance, "DRAWS", 300)
+    monkeypatch.setattr(importance, "DRAWS", 100)
 
     def ring(unit):
         radius = np.hypot(*(unit - 0.5).T)

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 from dawnsift.sampling.annealing import Population
 from dawnsift.sampling.proposal import Proposal, inside
 from dawnsift.sampling.result import LogLikelihood, Result, effective_size
-from dawnsift.sampling.weights import NotConverged, largest_power, normalised, weighed
+from dawnsift.sampling.weights import NotConverged, largest_power, normalised, settled, weighed
 from dawnsift.units import Array
 
 logger = logging.getLogger(__name__)
@@ -21,9 +21,9 @@ DRAWS = 3000
 ADAPTATIONS = (2, 12)  # fewest and most
 GOOD_EFFICIENCY = 0.2
 POOR_EFFICIENCY = 0.02
-ATTEMPTS, FINAL_ROUNDS = 4, 10
+FINAL_ROUNDS = (10, 20, 60)  # at most, in each attempt
 BROADENING = 4.0  # a temperature, which about doubles each width
-HEAVIEST_SHARE = 0.02  # of the total weight, on any one draw
+ERROR_MARGIN = 2.0  # on the error of ln Z, for heavy weights
 
 
 class _Adapter:
@@ -79,22 +79,17 @@ def importance_sample(
 ) -> Result:
     """Sample the unit cube of `size` dimensions. Weights that stay uneven raise `NotConverged`."""
     adapter = _Adapter(log_likelihood, size, population, rng)
-    for _ in range(ATTEMPTS):
+    for most in FINAL_ROUNDS:
         rounds = []
-        for _ in range(FINAL_ROUNDS):
+        for _ in range(most):
             rounds.append(adapter.draw())
             points, log_like, log_weights = map(np.concatenate, zip(*rounds, strict=True))
-            result = weighed(points, log_like, log_weights)
-            heaviest = result.weights.max()
-            if result.effective_samples >= effective_samples and heaviest <= HEAVIEST_SHARE:
+            rough = weighed(points, log_like, log_weights)
+            result = settled(rough, len(points), effective_samples)
+            if result and result.log_z_err <= ERROR_MARGIN * effective_samples**-0.5:
                 return result
-            if heaviest * len(rounds) > 2 * HEAVIEST_SHARE * FINAL_ROUNDS:
-                break  # the proposal has missed a region, and more draws would not outweigh it
         adapter.learn(points, log_like)
-    raise NotConverged(
-        f"{len(points)} draws gave {result.effective_samples:.0f} effective samples, "
-        f"the heaviest with {heaviest:.1%} of the weight"
-    )
+    raise NotConverged(f"{len(points)} draws gave {rough.effective_samples:.0f} effective samples")
 
 
 def anneal(log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator) -> Array:

@@ -11,7 +11,7 @@ from dawnsift.units import Array
 
 DEGREES = 7.0
 FIT_STEPS = 15
-POINTS_PER_DIMENSION = 6  # effective points that each component needs
+POINTS_PER_DIMENSION = 6  # effective points that each component needs, at least
 MEMORY_PER_DIMENSION = 4  # the points that a component's shape is worth, when it is updated
 
 
@@ -66,7 +66,7 @@ class Mixture:
         """
         points, weights = _counted(points, weights)
         size, effective = points.shape[1], weights.sum()
-        count = int(np.clip(effective // (POINTS_PER_DIMENSION * (size + 1)), 1, most))
+        count = int(np.clip(effective // (max(POINTS_PER_DIMENSION, size) * (size + 1)), 1, most))
         offsets = points - weights @ points / effective
         overall = (offsets.T * weights) @ offsets / effective + 1e-14 * np.eye(size)
         means = points[rng.choice(len(points), count, replace=False, p=weights / effective)]

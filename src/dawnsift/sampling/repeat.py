@@ -1,14 +1,13 @@
 """Fits of similar data, by importance sampling that starts near the posterior."""
 
 from collections import deque
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import logsumexp
 
 from dawnsift.sampling.proposal import Proposal, inside
 from dawnsift.sampling.result import LogLikelihood, Result, effective_size
-from dawnsift.sampling.weights import NotConverged, largest_power, normalised, weighed
+from dawnsift.sampling.weights import NotConverged, largest_power, normalised, settled, weighed
 from dawnsift.units import Array
 
 DRAWS = 600  # in a round
@@ -17,7 +16,6 @@ KEPT_ROUNDS = 12
 FRESH_ROUNDS = 7
 LEARNING_POINTS = 60  # the weights of one round are softened to this effective size
 READY = 3  # times the effective samples that are wanted
-LEAST_KEPT = 0.8  # of the weight, once it is capped
 
 
 def repeat_fit(
@@ -26,7 +24,6 @@ def repeat_fit(
     """Move the proposal onto the posterior, by the recent draws weighed against all their proposals.
 
     Those draws shaped it, and would give too low an evidence, so the result is from fresh ones.
-    The posterior's rare heavy weights are capped, as Ionides (2008) does; the evidence's are not.
     """
     rounds: deque[tuple[Proposal, Array, Array]] = deque(maxlen=KEPT_ROUNDS)
 
@@ -43,10 +40,8 @@ def repeat_fit(
     for _ in range(MOST_ROUNDS):
         points, log_like, log_weights = draw(fresh or KEPT_ROUNDS)
         if fresh:
-            result = weighed(points, log_like, log_weights)
-            capped = np.minimum(result.weights, len(points) ** -0.5)
-            if effective_size(capped) >= effective and capped.sum() > LEAST_KEPT:
-                return replace(result, weights=capped / capped.sum())
+            if result := settled(weighed(points, log_like, log_weights), len(points), effective):
+                return result
             fresh = (fresh + 1) % (FRESH_ROUNDS + 1)
         else:
             power = largest_power(log_weights, LEARNING_POINTS * len(rounds) ** 0.7, 1.0)

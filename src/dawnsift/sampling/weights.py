@@ -1,11 +1,15 @@
 """Importance weights."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import logsumexp
 
 from dawnsift.sampling.result import Result, effective_size
 from dawnsift.units import Array
+
+LEAST_KEPT = 0.85  # of the weight, once it is capped
 
 
 class NotConverged(Exception):
@@ -37,3 +41,15 @@ def weighed(points: Array, log_like: Array, log_weights: Array) -> Result:
     error = float(np.sqrt(max(0.0, 1 / effective_size(weights) - 1 / len(points))))
     kept = weights > 1e-6 * weights.max()
     return Result(log_z, error, points[kept], weights[kept], log_like[kept], "importance")
+
+
+def settled(result: Result, draws: int, effective: int) -> Result | None:
+    """The result, if so many draws have given enough effective samples.
+
+    The posterior's rare heavy weights are capped, as Ionides (2008) does. The evidence and its error
+    keep them.
+    """
+    capped = np.minimum(result.weights, draws**-0.5)
+    if effective_size(capped) < effective or capped.sum() < LEAST_KEPT:
+        return None
+    return replace(result, weights=capped / capped.sum())
