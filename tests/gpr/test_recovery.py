@@ -10,50 +10,29 @@ from dawnsift.gpr.model import Model
 from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.gpr.specification import twin
 from dawnsift.spectra.power import cube_spectra
-from support import config, gaussian_cube
-
-FREQ = 122e6 + 3e5 * np.arange(32)
-LAG = np.abs(np.subtract.outer(FREQ, FREQ)) / 1e6
-EDGES = np.array([50, 100, 150.0])
-MODEL = {
-    "smooth": {
-        "kernel": "rbf",
-        "variance": ["log10_uniform", -1, 1],
-        "length_mhz": ["uniform", 1, 9],
-    },
-    "signal": config()["gpr"]["models"]["analytic"]["signal"],
-}
-SAMPLER = config()["gpr"]["sampler"] | {"live_points": 200}
-SPECTRUM = config()["spectrum"] | {"draws": [30, 10, 10]}
-
-
-def cubes(seed, amplitude):
-    rng = np.random.default_rng(seed)
-    signal = gaussian_cube(rng, amplitude * np.exp(-LAG / 0.5), FREQ, 0.0)
-    rest = gaussian_cube(rng, np.exp(-0.5 * (LAG / 4) ** 2), FREQ, 1e-3)
-    return replace(rest, data=rest.data + signal.data), replace(rest, data=signal.data)
+from scenes import EDGES, MODEL, SAMPLER, SPECTRUM, scene
 
 
 def test_bands_of_a_correct_model_hold_the_truth():
     scores = []
     for seed in range(6):
-        cube, signal = cubes(seed, 1e-3)
+        cube, signal = scene(seed)
         model = Model(MODEL, BinnedData.of(cube, EDGES))
         ours = recover_spectrum(
             model, fit(model, SAMPLER, seed)[0], cube, SPECTRUM, np.random.default_rng(0)
         )
-        truth = cube_spectra(signal, EDGES, np.array(SPECTRUM["k_edges_h_mpc"]), "hann")[
-            "delta2_mk2"
-        ]
+        truth = cube_spectra(
+            replace(cube, data=signal), EDGES, np.array(SPECTRUM["k_edges_h_mpc"]), "hann"
+        )["delta2_mk2"]
         scores += list(z_scores(ours["delta2_mk2"], ours["lower_68"], ours["upper_68"], truth))
         assert np.mean(ours["upper_68_paper"] / ours["upper_68"]) > 1
         assert np.all(ours["upper_limit_95"] > ours["upper_68_paper"])
     assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.5
 
 
-@pytest.mark.parametrize(("amplitude", "verdict"), [(0.0, "pass"), (1e-3, "fail")])
+@pytest.mark.parametrize(("amplitude", "verdict"), [(0.0, "pass"), (1e-4, "fail")])
 def test_null_test_fails_when_the_data_hold_a_signal(amplitude, verdict):
-    data = BinnedData.of(cubes(1, amplitude)[0], EDGES)
+    data = BinnedData.of(scene(2, amplitude)[0], EDGES)
     fits = [vars(fit(Model(each, data), SAMPLER, 1)[0]) for each in (MODEL, twin(MODEL))]
     assert null_test(Pair(*fits))["verdict"] == verdict
 

@@ -153,5 +153,5 @@ def test_without_null_data_no_detection_is_claimed(sound):
 
 
 def test_limits_are_raised_by_the_loss_and_never_lowered():
-    injection = {"recovered_ratio": [0.5, 1.3, -0.1, 0.2], "measured": [True, True, True, False]}
+    injection = {"recovered_ratio": [0.5, 1.3, -0.1, 0.2], "visible": [True, True, True, False]}
     assert corrected_for_loss(np.ones(4), injection).tolist() == [2, 1, np.inf, 1]

@@ -44,6 +44,6 @@ def assess(
 
 
 def corrected_for_loss(limit: Array, injection: dict[str, Array]) -> Array:
-    """Infinite where none of the injection comes back. An unmeasured bin's ratio is only noise."""
-    kept = np.where(injection["measured"], np.clip(injection["recovered_ratio"], 0, 1), 1)
+    """Infinite where none of the injection comes back. Where it is not visible, its ratio is noise."""
+    kept = np.where(injection["visible"], np.clip(injection["recovered_ratio"], 0, 1), 1)
     return np.divide(limit, kept, np.full(len(kept), np.inf), where=kept > 0)

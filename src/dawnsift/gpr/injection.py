@@ -57,17 +57,20 @@ class Injector:
 
         Or else `subtracted` is the cube of the data with that field, after their own subtraction.
         Chance likeness between the field and the data changes sign with the field, and is taken out.
-        A bin is `measured` if the data could show the field, whether or not the model does.
+        A bin is `visible` if the data could show the field, whether or not the model does, and
+        `measured` if foregrounds do not hide the data's own power there either.
         """
         data = self.estimator.cube.data
         plus, minus = (self._recover(data + s * field, rng) for s in (1, -1))
         chance = (plus - minus) / 2
         if subtracted is not None:
             plus = self._recover(subtracted, rng)
+        visible = self.response.visible(injected)
         return {
             "injected_mk2": injected,
             "recovered_ratio": (plus - chance - self.recovered) / injected,
-            "measured": self.response.visible(injected),
+            "visible": visible,
+            "measured": visible & self.response.clear(self.recovered),
         }
 
     def in_cube(

@@ -50,6 +50,10 @@ class Response:
         """In which bins this much power stands out of the noise and the foregrounds."""
         return (delta2 > VISIBLE_SIGMAS * self.free_error) & (delta2 > self.leak)
 
+    def clear(self, delta2: Array) -> Array:
+        """In which the foregrounds hide neither this power, nor the least that the noise allows."""
+        return self.leak < np.maximum(delta2, VISIBLE_SIGMAS * self.free_error)
+
     def measured(self, delta2: Array) -> Array:
         """In which the data alone give this power, and not only through a kernel's shape."""
         return self.visible(delta2) & (np.abs(delta2 - self.free) < AGREED_SIGMAS * self.free_error)
