@@ -6,6 +6,7 @@ from scipy.stats import multivariate_normal, norm
 
 from dawnsift.formats.chains import read_fit, write_fit
 from dawnsift.sampling import importance, mixture
+from dawnsift.sampling.annealing import walk
 from dawnsift.sampling.engines import sample
 from dawnsift.sampling.importance import importance_sample
 from dawnsift.sampling.priors import Prior
@@ -76,6 +77,12 @@ def test_hands_over_when_the_weights_are_uneven(monkeypatch):
     result = sample(ring, 2, SETTINGS | {"live_points": 150}, 1)
     assert result.sampler == "nautilus"
     assert abs(result.log_z) < 4 * result.log_z_err
+
+
+def test_walk_gives_the_posterior():
+    samples = walk(narrow, 8, 400, np.random.default_rng(1)).samples
+    np.testing.assert_allclose(samples.mean(axis=0), 0.3, atol=3e-4)
+    np.testing.assert_allclose(samples.std(axis=0), 1e-3, rtol=0.2)
 
 
 def test_anesthetic_reads_the_chain(tmp_path):

@@ -10,17 +10,22 @@ from dawnsift.gpr.fisher import climb
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
+from dawnsift.sampling.annealing import walk
 from dawnsift.sampling.proposal import Proposal
 from dawnsift.sampling.repeat import repeat_fit
 from dawnsift.sampling.result import Result
 from dawnsift.sampling.weights import NotConverged
-from dawnsift.units import Array
+from dawnsift.units import Array, Settings
 
 logger = logging.getLogger(__name__)
 
 EFFECTIVE_SAMPLES = 200
 COMPONENTS = 3
-AFRESH = {"engine": "importance", "live_points": 400, "effective_samples": EFFECTIVE_SAMPLES}
+AFRESH: Settings = {
+    "engine": "importance",
+    "live_points": 400,
+    "effective_samples": EFFECTIVE_SAMPLES,
+}
 
 
 class Repeater:
@@ -44,7 +49,8 @@ class Repeater:
         self, visibilities: Array, rng: np.random.Generator, near: bool = True
     ) -> tuple[Model, Result]:
         """Start from the finished fit's posterior if the new one is `near`, and else from the peak
-        that is climbed to from it. Should both fail, start from the prior.
+        that is climbed to from it. Should both fail, start from the prior; a fit that is not
+        near then gets only a posterior, which is all that an injection needs, and a NaN for ln Z.
         """
         model = self.model.holding(visibilities)
         likelihood = Likelihood(model)
@@ -54,4 +60,7 @@ class Repeater:
                 return model, replace(result, samples=model.from_unit(result.samples))
             except NotConverged as reason:
                 logger.info(f"A repeated fit starts again: {reason}.")
+        if not near:
+            walked = walk(likelihood.on_unit_cube, len(model.names), AFRESH["live_points"], rng)
+            return model, replace(walked, samples=model.from_unit(walked.samples))
         return model, fit(model, AFRESH, int(rng.integers(2**31)))[0]

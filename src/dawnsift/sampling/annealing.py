@@ -4,12 +4,13 @@ import numpy as np
 
 from dawnsift.progress import Progress
 from dawnsift.sampling.proposal import Proposal, inside
-from dawnsift.sampling.result import LogLikelihood
+from dawnsift.sampling.result import LogLikelihood, Result
 from dawnsift.sampling.weights import NotConverged, largest_power, normalised
 
 KEPT_SHARE = 0.4  # of the population's effective size, at each step of the cooling
 MOVES = 4
 MOST_STEPS = 300
+SETTLING = 8  # rounds of twice as many moves
 
 
 class Population:
@@ -20,8 +21,8 @@ class Population:
     ) -> None:
         self._log_likelihood, self._count, self._rng = log_likelihood, count, rng
         self.points = rng.random((4 * count, size))
-        self._log_like, self._power = inside(log_likelihood, self.points), 0.0
-        if not np.isfinite(self._log_like).any():
+        self.log_like, self._power = inside(log_likelihood, self.points), 0.0
+        if not np.isfinite(self.log_like).any():
             raise NotConverged("the likelihood rejects all of the prior")
 
     def move(self, proposal: Proposal, moves: int) -> None:
@@ -36,23 +37,32 @@ class Population:
                 tried = proposal.draw(count, rng)
                 gain = proposal.log_density(points) - proposal.log_density(tried)
             tried_like = inside(self._log_likelihood, tried)
-            gain += self._power * (tried_like - self._log_like)
+            gain += self._power * (tried_like - self.log_like)
             taken = gain > -rng.exponential(size=count)
-            points[taken], self._log_like[taken] = tried[taken], tried_like[taken]
+            points[taken], self.log_like[taken] = tried[taken], tried_like[taken]
 
     def cool(self) -> None:
         """Raise the power to one."""
         count, progress = self._count, Progress()
         for _ in range(MOST_STEPS):
-            step = largest_power(self._log_like, KEPT_SHARE * count, 1 - self._power)
-            weights, last = normalised(step * self._log_like), step == 1 - self._power
+            step = largest_power(self.log_like, KEPT_SHARE * count, 1 - self._power)
+            weights, last = normalised(step * self.log_like), step == 1 - self._power
             self._power += step
             proposal = Proposal.fit(self.points, weights, self._rng)
             spokes = (np.arange(count) + self._rng.random()) / count
             chosen = np.searchsorted(weights.cumsum(), spokes)
-            self.points, self._log_like = self.points[chosen], self._log_like[chosen]
+            self.points, self.log_like = self.points[chosen], self.log_like[chosen]
             self.move(proposal, max(MOVES, self.points.shape[1] // 2))
             if last:
                 return
             progress.say(f"annealing: the likelihood's power is {self._power:.2g} of 1")
         raise NotConverged(f"annealing did not reach the posterior in {MOST_STEPS} steps")
+
+
+def walk(log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator) -> Result:
+    """A posterior with no evidence, for where importance sampling fails."""
+    population, equal = Population(log_likelihood, size, count, rng), np.ones(count)
+    population.cool()
+    for _ in range(SETTLING):
+        population.move(Proposal.fit(population.points, equal, rng), 2 * MOVES)
+    return Result(np.nan, np.nan, population.points, equal, population.log_like, "annealing")
