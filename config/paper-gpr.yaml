@@ -35,6 +35,7 @@ programs:
   polychord: {ranks: 16}
 
 gpr:
+  fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline]
   sampler: {engine: polychord, live_points: 1500} # an error of about 0.15 in log Z
   models: # Tables A1 to A5
     wedge:

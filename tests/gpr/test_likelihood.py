@@ -46,7 +46,9 @@ def test_every_corner_of_every_prior_is_finite_or_a_counted_rejection(name, nois
     data = binned(122 + 0.1 * np.arange(121), noise=noise)
     model = Model(MODELS[name], data, random_decoder(np.random.default_rng(2)))
     likelihood = Likelihood(model)
-    corners = np.array(list(itertools.product([0.0, 1.0], repeat=len(model.names))))
+    # A normal prior has no end, so its corners are at 3 sigma. Of very many, 512 are drawn.
+    ends = [(0.00135, 0.99865) if p.kind == "normal" else (0.0, 1.0) for p in model.priors.values()]
+    corners = np.random.default_rng(3).permutation(list(itertools.product(*ends)))[:512]
     values = likelihood.on_unit_cube(corners)
     assert np.all(np.isfinite(values) | (values == -np.inf))
     assert likelihood.rejected == np.sum(values == -np.inf)
