@@ -14,7 +14,7 @@ SETTLING = 8  # rounds of twice as many moves
 
 
 class Population:
-    """Points of the unit cube that roughly follow the prior times the likelihood to a power."""
+    """Points of the unit cube that roughly follow the posterior, once cooled from the prior."""
 
     def __init__(
         self, log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator
@@ -24,6 +24,7 @@ class Population:
         self.log_like, self._power = inside(log_likelihood, self.points), 0.0
         if not np.isfinite(self.log_like).any():
             raise NotConverged("the likelihood rejects all of the prior")
+        self._cool()
 
     def move(self, proposal: Proposal, moves: int) -> None:
         """Metropolis steps of every point."""
@@ -41,7 +42,7 @@ class Population:
             taken = gain > -rng.exponential(size=count)
             points[taken], self.log_like[taken] = tried[taken], tried_like[taken]
 
-    def cool(self) -> None:
+    def _cool(self) -> None:
         """Raise the power to one."""
         count, progress = self._count, Progress()
         for _ in range(MOST_STEPS):
@@ -62,7 +63,6 @@ class Population:
 def walk(log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator) -> Result:
     """A posterior with no evidence, for where importance sampling fails."""
     population, equal = Population(log_likelihood, size, count, rng), np.ones(count)
-    population.cool()
     for _ in range(SETTLING):
         population.move(Proposal.fit(population.points, equal, rng), 2 * MOVES)
     return Result(np.nan, np.nan, population.points, equal, population.log_like, "annealing")

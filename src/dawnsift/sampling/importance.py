@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from dawnsift.sampling.annealing import Population
-from dawnsift.sampling.proposal import Proposal, inside
+from dawnsift.sampling.proposal import Proposal, in_cube, inside
 from dawnsift.sampling.result import LogLikelihood, Result, effective_size
 from dawnsift.sampling.weights import NotConverged, largest_power, normalised, settled, weighed
 from dawnsift.units import Array
@@ -34,7 +34,6 @@ class _Adapter:
     ) -> None:
         self._log_likelihood, self._rng = log_likelihood, rng
         self._population = Population(log_likelihood, size, count, rng)
-        self._population.cool()
         self._walked = [self._population.points.copy()]
         self._sources: list[tuple[Proposal, int]] = []
         self._points, self._log_like = np.empty((0, size)), np.empty(0)
@@ -94,9 +93,7 @@ def importance_sample(
 
 def anneal(log_likelihood: LogLikelihood, size: int, count: int, rng: np.random.Generator) -> Array:
     """Distinct points of the unit cube that roughly follow the posterior."""
-    population = Population(log_likelihood, size, count, rng)
-    population.cool()
-    return np.unique(population.points, axis=0)
+    return np.unique(Population(log_likelihood, size, count, rng).points, axis=0)
 
 
 def broad_proposal(
@@ -105,5 +102,5 @@ def broad_proposal(
     """Points of the unit cube that cover the posteriors of similar data too, and ln(prior / proposal)."""
     proposal = _Adapter(lambda unit: log_likelihood(unit) / BROADENING, size, 400, rng).proposal
     points = proposal.draw(count, rng)
-    points = points[np.all((points > 0) & (points < 1), axis=1)]
+    points = points[in_cube(points)]
     return points, -proposal.log_density(points)

@@ -15,9 +15,13 @@ WIDE = 0.12  # a standard deviation; the prior's is 0.29
 EDGE = 1e-15
 
 
+def in_cube(points: Array) -> Array:
+    return np.asarray(np.all((points > 0) & (points < 1), axis=1))
+
+
 def inside(log_likelihood: LogLikelihood, points: Array) -> Array:
     """The log-likelihoods, with -inf and no call for points outside the unit cube."""
-    values, within = np.full(len(points), -np.inf), np.all((points > 0) & (points < 1), axis=1)
+    values, within = np.full(len(points), -np.inf), in_cube(points)
     if within.any():
         values[within] = log_likelihood(points[within])
     return values
