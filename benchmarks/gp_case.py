@@ -6,7 +6,9 @@ import numpy as np
 
 from dawnsift.cube import VisibilityCube
 from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.recovery import recover_spectrum
 from inputs import DEMO
 
 FREQ = 122e6 + 1e5 * np.arange(121)
@@ -44,6 +46,10 @@ class Case:
             covariance = lags[binned.lag_index] + np.diag(variance[:, cells[0]])
             data[:, cells] = np.linalg.cholesky(covariance) @ white[:, cells]
         self.model = self._model()
+
+    def spectrum(self, fitted):
+        estimator = Estimator.of(self.cube, self.model.data, DEMO["spectrum"])
+        return recover_spectrum(self.model, fitted, estimator, DEMO["spectrum"]["draws"], self.rng)
 
     def _model(self):
         return Model(DEMO["gpr"]["models"]["analytic"], BinnedData.of(self.cube, self.edges))

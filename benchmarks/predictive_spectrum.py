@@ -6,7 +6,6 @@ ps_eor predicts once a point. Without --full it is timed on ten of the points.
 import numpy as np
 
 from dawnsift.gpr.estimator import Estimator
-from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.sampling.result import Result
 from gp_case import Case, Peer
 from inputs import DEMO
@@ -40,7 +39,7 @@ def compare(name, longest, full):
     fitted = Result(0, 0, points, np.ones(1000), np.zeros(1000), "none")
 
     def ours():
-        return recover_spectrum(case.model, fitted, case.cube, SETTINGS, case.rng)
+        return case.spectrum(fitted)
 
     if installed("ps_eor"):
         peer = Peer(case, halves=2)

@@ -16,7 +16,6 @@ import inputs
 from dawnsift.formats.fits_image import read_image, write_image
 from dawnsift.formats.sky import read_sky
 from dawnsift.gpr.fit import fit
-from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import ImageSettings
@@ -47,7 +46,7 @@ def stages(track, image, longest, sources):
     def analyse():
         case = Case(longest)
         result, _ = fit(case.model, DEMO["gpr"]["sampler"], 1)
-        recover_spectrum(case.model, result, case.cube, DEMO["spectrum"], case.rng)
+        case.spectrum(result)
 
     return {
         "observe a drawn catalogue": lambda: simulate_sky(

@@ -166,6 +166,7 @@ properties:
       min_baseline: *positive
       max_baseline: *positive
       bin_width: *positive
+      edge_deg: {type: [number, "null"], minimum: 0}
       min_sampling: {type: number, minimum: 0, exclusiveMaximum: 1}
   spectrum:
     type: object

@@ -126,6 +126,9 @@ subtraction:
 
 cube:
   field_deg: 4 # side of the central square that is transformed
+  # Width of a cosine taper on its edge. null gives 0.2 if the images hold baselines far beyond
+  # max_baseline, which a sharp edge would leak into the spectrum, and else 0
+  edge_deg: null
   min_baseline: 50 # in wavelengths
   max_baseline: 250 # in wavelengths
   bin_width: 25 # of the bins that share a covariance

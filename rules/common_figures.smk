@@ -9,7 +9,7 @@ CAPTIONS = Path(workflow.basedir, "rules", "captions")
 # A change to a plot redraws the figures, which is cheap, and reruns nothing else.
 PLOTS = digest([file_digest(path) for path in sorted(PACKAGE.glob("plots/*.*"))])
 PAPER_MODELS = ("wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline")  # its appendices
-LEARNED = any(map(specification.uses_vae, MODELS.values()))
+LEARNED = specification.needs_vae(config["gpr"])
 # The settings that can change a result.
 RESULTS_CONFIG = {
     key: value for key, value in config.items() if key not in ("programs", "cluster", "downloads")

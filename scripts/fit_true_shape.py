@@ -2,6 +2,7 @@ from _job import job
 
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import read_arrays, write_json
+from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit, load_model
 from dawnsift.gpr.recovery import recover_spectrum
 from dawnsift.gpr.specification import SIGNAL
@@ -13,6 +14,7 @@ components[SIGNAL] = shape | {"variance": components[SIGNAL]["variance"]}
 bound = load_model(components, job.params.cube, job.input.cube)
 fitted, _ = fit(bound, job.params.sampler, job.params.seed)
 cube, rng = read_cube(job.input.cube), stream(job.params.seed)
-spectrum = recover_spectrum(bound, fitted, cube, job.params.spectrum, rng)
+estimator = Estimator.of(cube, bound.data, job.params.spectrum)
+spectrum = recover_spectrum(bound, fitted, estimator, job.params.spectrum["draws"], rng)
 ratio = spectrum["delta2_mk2"] / truth["delta2_mk2"]
 write_json(job.output[0], "summary", {"k_h_mpc": truth["k_h_mpc"], "recovered_over_true": ratio})

@@ -25,6 +25,7 @@ class VisibilityCube:
     beam_mean_square: float = 1.0  # of the primary beam over that image
     beam_correlation: float = 1.0  # <A^4> / <A^2>^2: how many cells are worth one
     centre: Direction = (0.0, 0.0)  # of that image
+    window: Array | None = None  # [y, x]: any taper on that image, which counts as part of the beam
 
     @property
     def baseline(self) -> Array:

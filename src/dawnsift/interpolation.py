@@ -1,4 +1,4 @@
-"""Polynomials that stand in for smooth functions of time, frequency or w."""
+"""Polynomials that stand in for smooth functions, such as of time, frequency or w."""
 
 import itertools
 import math
@@ -19,6 +19,11 @@ def terms_needed(swing: float, accuracy: float) -> int:
         for count in itertools.count(1)
         if count * math.log(swing + 1e-30) - math.lgamma(count + 1) < math.log(accuracy)
     )
+
+
+def tents(nodes: Array, points: Array) -> Array:
+    """Weights [node, ...] of linear interpolation to the points, level beyond the ends."""
+    return np.array([np.interp(points, nodes, unit) for unit in np.eye(len(nodes))])
 
 
 def from_nodes(count: int, x: Array) -> Array:

@@ -13,6 +13,7 @@ LIGHT_SPEED = 299_792_458.0
 BOLTZMANN = 1.380649e-23
 JANSKY = 1e-26
 LINE_HZ = 1_420_405_751.768
+DAY_S = 86_400.0
 ARCSEC = math.radians(1 / 3600)
 FWHM_PER_SIGMA = math.sqrt(8 * math.log(2))
 

@@ -5,10 +5,12 @@ import pytest
 
 from dawnsift.gpr.comparison import Pair, null_test, z_scores
 from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import recover_spectrum
+from dawnsift.gpr.recovery import power_draws, recover_spectrum
 from dawnsift.gpr.specification import twin
+from dawnsift.sampling.result import Result
 from dawnsift.spectra.power import cube_spectra
 from scenes import EDGES, MODEL, SAMPLER, SPECTRUM, scene
 
@@ -18,8 +20,9 @@ def test_bands_of_a_correct_model_hold_the_truth():
     for seed in range(6):
         cube, signal = scene(seed)
         model = Model(MODEL, BinnedData.of(cube, EDGES))
+        fitted, estimator = fit(model, SAMPLER, seed)[0], Estimator.of(cube, model.data, SPECTRUM)
         ours = recover_spectrum(
-            model, fit(model, SAMPLER, seed)[0], cube, SPECTRUM, np.random.default_rng(0)
+            model, fitted, estimator, SPECTRUM["draws"], np.random.default_rng(0)
         )
         truth = cube_spectra(
             replace(cube, data=signal), EDGES, np.array(SPECTRUM["k_edges_h_mpc"]), "hann"
@@ -28,6 +31,29 @@ def test_bands_of_a_correct_model_hold_the_truth():
         assert np.mean(ours["upper_68_paper"] / ours["upper_68"]) > 1
         assert np.all(ours["upper_limit_95"] > ours["upper_68_paper"])
     assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.5
+
+
+def test_draws_have_the_mean_and_the_scatter_of_the_conditional_field():
+    """The textbook's formulas, where a vast constant in the covariance stands for the unknown mean."""
+    (cube, _), rng = scene(1), np.random.default_rng(0)
+    model = Model(MODEL, BinnedData.of(cube, EDGES))
+    data, point = model.data, fit(model, SAMPLER, 1)[0].best
+    (own,), _ = model.covariance(point[None], ["signal"])
+    fields = np.zeros((400, *cube.data.shape), complex)
+    for b, total in enumerate(model.matrices(point)):
+        signal = own[data.lag_index, b]
+        gain = np.linalg.solve(total + 1e4, signal).T
+        left = signal - gain @ signal
+        shape = len(fields), data.columns[b].shape[1]
+        scatter = rng.multivariate_normal(0 * left[0], (left + left.T) / 2, shape).mT
+        real, imaginary = np.split(data.scale_k * (gain @ data.columns[b] + scatter), 2, axis=2)
+        fields[..., data.cells[b]] = real + 1j * imaginary
+    estimator = Estimator.of(cube, data, SPECTRUM)
+    expected = np.array([estimator.delta2(field) for field in fields])
+    only = Result(0, 0, np.array([point, point]), np.ones(2), np.zeros(2), "none")
+    ours = power_draws(model, only, estimator, (2, 200), rng)
+    assert np.all(np.abs(ours.mean(0) - expected.mean(0)) < 0.3 * expected.std(0))
+    np.testing.assert_allclose(ours.std(0), expected.std(0), rtol=0.2)
 
 
 @pytest.mark.parametrize(("amplitude", "verdict"), [(0.0, "pass"), (1e-4, "fail")])

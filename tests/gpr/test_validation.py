@@ -39,14 +39,13 @@ def recovered(model, result, cube):
 def injector_of(cube, model, result, rng):
     estimator = estimator_of(cube)
     response = Response.of(model, result, estimator)
-    return Injector(
-        Repeater(model, result, rng), estimator, response, recovered(model, result, cube)
-    )
+    return Injector(Repeater(model, result), estimator, response, recovered(model, result, cube))
 
 
 @pytest.mark.parametrize(("amplitude", "near"), [(1e-4, True), (0, True), (3e-3, False)])
 def test_repeated_fit_agrees_with_nested_sampling(main, rng, amplitude, near):
-    model, repeated = Repeater(*main[2:], rng)(scene(5, amplitude)[0].data, rng, near)
+    repeat = getattr(Repeater(*main[2:]), "evidence" if near else "posterior")
+    model, repeated = repeat(scene(5, amplitude)[0].data, rng)
     nested, _ = fit(model, SAMPLER | {"engine": "nautilus"}, 1)
     assert repeated.sampler == "importance"
     assert abs(repeated.log_z - nested.log_z) < 4 * np.hypot(repeated.log_z_err, nested.log_z_err)
@@ -133,10 +132,12 @@ def test_window_predicts_where_power_in_one_bin_is_reported(main, rng):
 
 
 def test_free_power_scatters_about_the_truth_by_its_error_and_the_limit_holds(main, rng):
-    repeater, pulls, held = Repeater(*main[2:], rng), [], []
+    repeater, pulls, held = Repeater(*main[2:]), [], []
     for seed in range(10, 22):
         cube, signal = scene(seed)
-        response = Response.of(*repeater(cube.data, rng), estimator := estimator_of(main[0]))
+        response = Response.of(
+            *repeater.evidence(cube.data, rng), estimator := estimator_of(main[0])
+        )
         pulls.append((response.free - estimator.delta2(signal)) / response.free_error)
         held.append(response.limit > estimator.delta2(signal))
     assert 0.7 < np.std(pulls) < 1.25 and abs(np.mean(pulls)) < 0.35
@@ -159,7 +160,7 @@ def test_trials_hold_for_a_right_model_and_not_for_a_wrong_one(main, rng):
     field, judged = GaussianField(covariance, estimator), np.ones(len(estimator.shells.k), bool)
 
     def counted(components, count):
-        pair = (Repeater(*fitted(cube, each), rng) for each in (components, twin(components)))
+        pair = (Repeater(*fitted(cube, each)) for each in (components, twin(components)))
         trials = Trials(*pair, estimator, foregrounds)
         rows = [trials.with_signal(field, rng) | trials.null([1.0], rng) for _ in range(count)]
         rows = {key: np.array([row[key] for row in rows]) for key in rows[0]}

@@ -7,15 +7,39 @@ import pytest
 
 from dawnsift.coordinates import complete_lmn
 from dawnsift.image import ImageCube
+from dawnsift.imaging import gridder
 from dawnsift.imaging.dataset import Chunk
-from dawnsift.imaging.imager import Imager, ImageSettings, split_evenly
+from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.lattice import Lattice
+from dawnsift.spans import split_evenly
 
 SETTINGS = ImageSettings(32, 900)  # it reaches 115 wavelengths
 EVEN = np.linspace(122e6, 128e6, 24)
 
 
 def data_set(freq_hz, *chunks):
-    return SimpleNamespace(freq_hz=freq_hz, centre=(0.0, 0.0), chunks=lambda: iter(chunks))
+    return SimpleNamespace(
+        freq_hz=freq_hz, centre=(0.0, 0.0), rows=10**6, chunks=lambda: iter(chunks)
+    )
+
+
+@pytest.fixture(params=["all rows", "short rows", "no rows"])
+def shared(request, monkeypatch):
+    """Which rows share a lattice. ducc0 takes the others."""
+    calls = {"lattice": 0, "ducc0": 0}
+
+    def counted(owner, name, label):
+        function = getattr(owner, name)
+        monkeypatch.setattr(
+            owner, name, lambda *args: (calls.update({label: 1}), function(*args))[1]
+        )
+
+    counted(Lattice, "add", "lattice")
+    counted(gridder, "to_image", "ducc0")
+    most_m = {"all rows": np.inf, "short rows": 250, "no rows": 0}[request.param]
+    monkeypatch.setattr(Lattice, "nbytes", property(lambda own: np.inf if own.uv_m > most_m else 0))
+    yield
+    assert calls == {"lattice": most_m > 0, "ducc0": most_m < np.inf}
 
 
 def fringes(uvw, freq_hz, grid):
@@ -25,7 +49,7 @@ def fringes(uvw, freq_hz, grid):
 
 
 @pytest.mark.parametrize("accuracy", [1e-4, 1e-5, 1e-8])
-def test_uneven_flagged_channels_in_any_order_match_the_direct_sum(accuracy):
+def test_uneven_flagged_channels_in_any_order_match_the_direct_sum(accuracy, shared):
     rng = np.random.default_rng(1)
     freq = np.sort(rng.uniform(110e6, 140e6, 20))
     uvw = (
@@ -52,7 +76,7 @@ def test_uneven_flagged_channels_in_any_order_match_the_direct_sum(accuracy):
 
 
 @pytest.mark.parametrize("flags", [False, True])
-def test_residual_of_the_true_model_vanishes(flags):
+def test_residual_of_the_true_model_vanishes(flags, shared):
     rng = np.random.default_rng(2)
     uvw, groups = rng.uniform(-250, 250, (200, 3)), split_evenly(24, 3)
     empty = Imager(data_set(EVEN), SETTINGS, groups)

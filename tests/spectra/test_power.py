@@ -17,9 +17,10 @@ FREQ = 122e6 + 2.5e5 * np.arange(24)
 BOX, CELLS = 700.0, 64
 
 
-def cube_of(dataset, track, **image):
+def cube_of(dataset, track, edge_deg=None, **image):
     settings = ImageSettings(128, 240, accuracy=1e-4, **image)
-    imager, cube = Imager(dataset, settings), config()["cube"] | {"max_baseline": 150}
+    imager = Imager(dataset, settings)
+    cube = config()["cube"] | {"max_baseline": 150, "edge_deg": edge_deg}
     rms = noise_rms_jy(track)
     return grid_visibilities(imager.dirty(), imager.psf(), rms, cube, taper=settings.taper)
 
@@ -68,11 +69,11 @@ def test_halving_the_sky_pixel_leaves_the_power_unchanged(tmp_path):
     np.testing.assert_allclose(spectra[0], white * shells.k**3 / (2 * np.pi**2), rtol=0.2)
 
 
-@pytest.mark.parametrize("taper_arcsec", [0, 400])
-def test_noise_model_matches_a_realisation(tmp_path, taper_arcsec):
+@pytest.mark.parametrize(("taper_arcsec", "edge_deg"), [(0, 0), (400, 0), (0, 0.6)])
+def test_noise_model_matches_a_realisation(tmp_path, taper_arcsec, edge_deg):
     track = observation(freq_hz=FREQ, every=2)
     simulate_noise(tmp_path / "noise.ms", track, 5)
-    cube = cube_of(Dataset([[tmp_path / "noise.ms"]]), track, taper_arcsec=taper_arcsec)
+    cube = cube_of(Dataset([[tmp_path / "noise.ms"]]), track, edge_deg, taper_arcsec=taper_arcsec)
     ratio = np.abs(cube.data) ** 2 / (2 * cube.noise_variance)
     short = cube.baseline < 110
     assert [ratio[:, short].mean(), ratio[:, ~short].mean()] == pytest.approx([1, 1], abs=0.07)

@@ -12,14 +12,14 @@ from dawnsift.coordinates import Direction, separation
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
 from dawnsift.formats.correlations import terms
-from dawnsift.gpr.specification import uses_vae
+from dawnsift.gpr.specification import needs_vae
 from dawnsift.image import Grid
 from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, channels
 from dawnsift.ingest.beams import field_beam
 from dawnsift.ingest.cubes import from_cube, own_cube, read_weighted
 from dawnsift.ingest.images import Images
 from dawnsift.ingest.visibility_files import files_of, has_units
-from dawnsift.spectra.gridding import field_grid
+from dawnsift.spectra.gridding import beam_factors, field_grid
 from dawnsift.units import ARCSEC, LIGHT_SPEED, LINE_HZ, Array, Settings
 
 MOST_VALUES = 2**24  # channels times cells, in a band
@@ -66,7 +66,8 @@ def _one_centre(data: Settings) -> Direction:
 
 def _survey_cube(data: Settings) -> Survey:
     cube, own = read_weighted(data["cube"]), own_cube(data["cube"])
-    holds_beam = own is not None and own.beam_mean_square != 1 and data["beam"] is None
+    bare = beam_factors(np.ones(1), cube.window)["beam_mean_square"]
+    holds_beam = own is not None and own.beam_mean_square != bare and data["beam"] is None
     caveats = {TAPERED: cube.window is not None} | ({NO_BEAM: False} if holds_beam else {})
     return cube.freq_hz, None, caveats
 
@@ -142,7 +143,7 @@ def _faults(config: Settings, freq_hz: Array, field: float) -> Iterator[str]:
             f"{name} would give more than {MOST_VALUES:,} channels times uv cells. Lower "
             "cube.max_baseline or cube.field_deg, or split it with data.bands_mhz."
         )
-    if _learned(config) and not VAE_REDSHIFTS[0] <= z <= VAE_REDSHIFTS[1]:
+    if needs_vae(config["gpr"]) and not VAE_REDSHIFTS[0] <= z <= VAE_REDSHIFTS[1]:
         yield (
             f"{name} is at redshift {z:.3g}, but a vae kernel is trained from {VAE_REDSHIFTS[0]} to "
             f"{VAE_REDSHIFTS[1]}. Set gpr.fit to models without one, such as [analytic]."
@@ -157,10 +158,6 @@ def _faults(config: Settings, freq_hz: Array, field: float) -> Iterator[str]:
         subbands = config["snapshot"]["subbands"], config["subtraction"]["extended"]["subbands"]
         if data["subtract"] and max(subbands) > len(freq_hz):
             yield f"snapshot.subbands or subtraction.extended.subbands is more than {name}'s channels."
-
-
-def _learned(config: Settings) -> bool:
-    return any(uses_vae(config["gpr"]["models"][name]) for name in config["gpr"]["fit"])
 
 
 def _band(
@@ -203,7 +200,7 @@ def _band(
             np.ptp(freq) > WIDEST_BAND * freq.mean()
         ),
         f"The VAE's models have a saturated spin temperature, which is unlikely at redshift {z}.": (
-            _learned(config) and z > SATURATED_BELOW_Z
+            needs_vae(config["gpr"]) and z > SATURATED_BELOW_Z
         ),
     }
     found = {

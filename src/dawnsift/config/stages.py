@@ -16,7 +16,7 @@ STAGE_VERSIONS = {
     "cube": 1,
     "vae": 1,
     "fit": 2,
-    "comparison": 2,
+    "comparison": 3,
     "ensemble": 1,
     "denoiser": 1,
     "inference": 2,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dawnsift.config.data_settings import is_simulated
 from dawnsift.cosmology import LITTLE_H
-from dawnsift.gpr.specification import uses_vae
+from dawnsift.gpr.specification import needs_vae
 from dawnsift.gpr.vae_grid import grid_models
 from dawnsift.telescope.array import LAYOUT_FILES
 from dawnsift.units import Settings
@@ -70,7 +70,7 @@ def stand_ins(config: Settings) -> list[str]:
         _simulation(config) if is_simulated(config) else config["data"]["caveats"],
         config["vae"],
     )
-    learned = any(uses_vae(config["gpr"]["models"][name]) for name in config["gpr"]["fit"])
+    learned = needs_vae(config["gpr"])
     reduced = learned and (len(grid_models(vae)) < 768 or vae["training"]["epochs"] < 20000)
     return sentences + reduced * [
         f"The VAE learns from {len(grid_models(vae))} coeval boxes of {vae['box']['cells']} cells "

@@ -3,12 +3,8 @@
 import numpy as np
 
 from dawnsift.denoise.basis import Basis
+from dawnsift.interpolation import tents
 from dawnsift.units import Array
-
-
-def _interpolation(centres: Array, known: Array) -> Array:
-    """The matrix [known, all] of linear interpolation, which is level beyond the ends."""
-    return np.array([np.interp(centres, centres[known], unit) for unit in np.eye(known.sum())])
 
 
 def fill_between(basis: Basis, values: Array) -> Array:
@@ -19,7 +15,6 @@ def fill_between(basis: Basis, values: Array) -> Array:
     patterns, which = np.unique(basis.measured, axis=0, return_inverse=True)
     for number, known in enumerate(patterns):
         if known.any() and not known.all():
-            full[:, which == number] = full[:, which == number][..., known] @ _interpolation(
-                par, known
-            )
-    return _interpolation(perp, rows).T @ full[:, rows]
+            alike = which == number
+            full[:, alike] = full[:, alike][..., known] @ tents(par[known], par)
+    return tents(perp[rows], perp).T @ full[:, rows]

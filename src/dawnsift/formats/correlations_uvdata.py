@@ -17,12 +17,12 @@ from dawnsift.coordinates import Direction
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import Rows, Window, choose_field
 from dawnsift.formats.faults import reading
-from dawnsift.units import Array
+from dawnsift.units import DAY_S, Array
 
 MOST_ROWS = 10_000_000  # pyuvdata holds every row's time and baseline in memory
 NAMES = ("YX", "XY", "YY", "XX", "LR", "RL", "LL", "RR", "", "I", "Q", "U", "V")
 CORRELATIONS = dict(enumerate(NAMES, -8))
-MJD_ZERO, DAY_S = 2_400_000.5, 86_400
+MJD_ZERO = 2_400_000.5
 
 
 class UvFile:

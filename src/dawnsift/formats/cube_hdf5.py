@@ -18,19 +18,22 @@ UNITS = {
     "field": "rad",
     "centre": "rad",
 }
+OPTIONAL = ("centre", "window")  # the first release stored neither
 
 
 def write_cube(path: str | Path, cube: VisibilityCube) -> None:
     with atomic(path) as partial, h5py.File(partial, "w", locking=False) as file:
         file.attrs["format"] = versions.stamp("cube")
-        for field in fields(cube):
-            file[field.name] = getattr(cube, field.name)
-            file[field.name].attrs["unit"] = UNITS.get(field.name, "")
+        for name, values in vars(cube).items():
+            if values is not None:
+                file[name] = values
+                file[name].attrs["unit"] = UNITS.get(name, "")
 
 
 def read_cube(path: str | Path) -> VisibilityCube:
     with h5py.File(path, "r", locking=False) as file:
         versions.require("cube", file.attrs.get("format"), path)
-        stored = {field.name: file[field.name][()] for field in fields(VisibilityCube)[:-1]}
-        ra, dec = file.get("centre", (0.0, 0.0))  # the first release did not store it
+        names = [f.name for f in fields(VisibilityCube) if f.name in file or f.name not in OPTIONAL]
+        stored = {name: file[name][()] for name in names}
+    ra, dec = stored.pop("centre", (0.0, 0.0))
     return VisibilityCube(**stored, centre=(float(ra), float(dec)))

@@ -11,8 +11,8 @@ from casacore import tables
 from dawnsift.coordinates import Direction
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.telescope.observation import DAY_S, Observation
-from dawnsift.units import Array
+from dawnsift.telescope.observation import Observation
+from dawnsift.units import DAY_S, Array
 
 STOKES_I = 1
 TOPOCENTRIC = 5

@@ -43,9 +43,3 @@ def append(group: h5py.Group, **columns: Array) -> None:
         start = len(group[name])
         group[name].resize(start + len(values), axis=0)
         group[name][start:] = values
-
-
-def spans(length: int, step: int) -> list[slice]:
-    """The fewest runs of about equal length, none longer than `step`."""
-    count = -(-length // step)
-    return [slice(n * length // count, (n + 1) * length // count) for n in range(count)]

@@ -24,16 +24,16 @@ def assess(
     The upper limit is the larger of the model's own and of the one that assumes no shape, and is
     raised by whatever share of the injection is lost.
     """
-    spectrum = recover_spectrum(model, fitted, cube, settings, rng)
-    estimator, delta2 = Estimator.of(cube, model.data, settings), spectrum["delta2_mk2"]
-    response = Response.of(model, fitted, estimator)
+    estimator = Estimator.of(cube, model.data, settings)
+    spectrum = recover_spectrum(model, fitted, estimator, settings["draws"], rng)
+    response, delta2 = Response.of(model, fitted, estimator), spectrum["delta2_mk2"]
     spectrum |= {
         "measured": response.measured(delta2),
         "free_mk2": response.free,
         "free_error_mk2": response.free_error,
         "window": response.window,
     }
-    injector = Injector(Repeater(model, fitted, rng), estimator, response, delta2)
+    injector = Injector(Repeater(model, fitted), estimator, response, delta2)
     injection = injector.in_cube(injected_spectrum(RISING, unit_level(spectrum)), rng)
     limit = np.maximum(spectrum["upper_limit_95"], response.limit)
     return spectrum | {

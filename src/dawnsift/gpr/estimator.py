@@ -54,6 +54,14 @@ class Estimator:
         by_bin = [self.weights[..., cells].sum(axis=2) for cells in self.data.cells]
         return 2 * np.repeat(by_bin, 2, axis=2)
 
+    @cached_property
+    def column_weights(self) -> list[Array]:
+        """For each bin, [(row of the basis, real or imaginary column), shell], in single precision."""
+        by_row = np.repeat(self.weights, 2, axis=1).astype(np.float32)
+        return [
+            np.tile(by_row[..., cells], 2).reshape(len(by_row), -1).T for cells in self.data.cells
+        ]
+
     @property
     def noise(self) -> Array:
         """The expected Delta^2 of the thermal noise, as it would be with no channel flagged."""

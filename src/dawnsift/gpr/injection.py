@@ -43,7 +43,7 @@ class Injector:
     recovered: Array
 
     def _recover(self, visibilities: Array, rng: np.random.Generator) -> Array:
-        model, fitted = self.repeater(visibilities, rng, near=False)
+        model, fitted = self.repeater.posterior(visibilities, rng)
         return np.median(power_draws(model, fitted, self.estimator, DRAWS, rng), axis=0)
 
     def __call__(

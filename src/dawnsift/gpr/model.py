@@ -101,6 +101,6 @@ class Model:
     def matrices(self, point: Array) -> Array:
         """The data's covariance [bin, channel, channel] at one point, noise included."""
         (sky,), (scale,) = self.covariance(point[None])
-        total, diagonal = sky.T[:, self.data.lag_index], np.arange(len(self.data.freq_hz))
+        total, diagonal = sky.T.take(self.data.lag_index, axis=1), np.arange(len(self.data.freq_hz))
         total[:, diagonal, diagonal] += scale * self.data.noise.T
         return total

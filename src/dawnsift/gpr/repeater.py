@@ -1,8 +1,8 @@
 """Fitting a model to data like those of a finished fit, in a small part of the time."""
 
 import logging
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from dawnsift.sampling.proposal import Proposal
 from dawnsift.sampling.repeat import repeat_fit
 from dawnsift.sampling.result import Result
 from dawnsift.sampling.weights import NotConverged
+from dawnsift.seeds import stream
 from dawnsift.units import Array, Settings
 
 logger = logging.getLogger(__name__)
@@ -28,39 +29,47 @@ AFRESH: Settings = {
 }
 
 
-class Repeater:
-    def __init__(self, model: Model, fitted: Result, rng: np.random.Generator) -> None:
-        self.model, self.fitted = model, fitted
-        self._posterior = Proposal.fit(
-            model.to_unit(fitted.samples), fitted.weights, rng, COMPONENTS
-        )
+def _repeated(likelihood: Likelihood, start: Proposal, rng: np.random.Generator) -> Result | None:
+    try:
+        return repeat_fit(likelihood.on_unit_cube, start, EFFECTIVE_SAMPLES, rng)
+    except NotConverged as reason:
+        logger.info(f"A repeated fit starts again: {reason}.")
+        return None
 
-    def _starts(
-        self, likelihood: Likelihood, model: Model, near: bool, rng: np.random.Generator
-    ) -> Iterator[Proposal]:
-        if near:
-            yield self._posterior
+
+@dataclass(frozen=True)
+class Repeater:
+    model: Model
+    fitted: Result
+
+    def _peak(self, likelihood: Likelihood, model: Model, rng: np.random.Generator) -> Proposal:
+        """About the peak that is climbed to from the finished fit's."""
         peak, covariance = climb(likelihood, model, model.to_unit(self.fitted.best[None])[0])
         points = rng.multivariate_normal(peak, covariance, 4000, check_valid="ignore")
         points = 1 - np.abs(points % 2 - 1)  # folded back at the cube's faces
-        yield Proposal.fit(points, np.ones(len(points)), rng, COMPONENTS)
+        return Proposal.fit(points, np.ones(len(points)), rng, COMPONENTS)
 
-    def __call__(
-        self, visibilities: Array, rng: np.random.Generator, near: bool = True
-    ) -> tuple[Model, Result]:
-        """Start from the finished fit's posterior if the new one is `near`, and else from the peak
-        that is climbed to from it. Should both fail, start from the prior; a fit that is not
-        near then gets only a posterior, which is all that an injection needs, and a NaN for ln Z.
-        """
+    @cached_property
+    def _posterior(self) -> Proposal:
+        unit = self.model.to_unit(self.fitted.samples)
+        return Proposal.fit(unit, self.fitted.weights, stream(0), COMPONENTS)
+
+    def evidence(self, visibilities: Array, rng: np.random.Generator) -> tuple[Model, Result]:
+        """For data whose posterior is near the finished fit's. The last resort is a fresh fit."""
         model = self.model.holding(visibilities)
         likelihood = Likelihood(model)
-        for start in self._starts(likelihood, model, near, rng):
-            try:
-                result = repeat_fit(likelihood.on_unit_cube, start, EFFECTIVE_SAMPLES, rng)
-                return model, replace(result, samples=model.from_unit(result.samples))
-            except NotConverged as reason:
-                logger.info(f"A repeated fit starts again: {reason}.")
-        if not near:
-            walked = walk(likelihood.on_unit_cube, len(model.names), AFRESH["live_points"], rng)
-            return model, replace(walked, samples=model.from_unit(walked.samples))
-        return model, fit(model, AFRESH, int(rng.integers(2**31)))[0]
+        result = _repeated(likelihood, self._posterior, rng)
+        result = result or _repeated(likelihood, self._peak(likelihood, model, rng), rng)
+        if result is None:
+            return model, fit(model, AFRESH, int(rng.integers(2**31)))[0]
+        return model, replace(result, samples=model.from_unit(result.samples))
+
+    def posterior(self, visibilities: Array, rng: np.random.Generator) -> tuple[Model, Result]:
+        """For data with an injection. The last resort is annealing, whose ln Z is NaN."""
+        model = self.model.holding(visibilities)
+        likelihood = Likelihood(model)
+        result = _repeated(likelihood, self._peak(likelihood, model, rng), rng)
+        result = result or walk(
+            likelihood.on_unit_cube, len(model.names), AFRESH["live_points"], rng
+        )
+        return model, replace(result, samples=model.from_unit(result.samples))

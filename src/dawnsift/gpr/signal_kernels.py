@@ -8,6 +8,7 @@ from dawnsift.cosmology import LITTLE_H
 from dawnsift.gpr.data import BinnedData
 from dawnsift.gpr.kernels import Kernel, Values
 from dawnsift.gpr.vae import Decoder
+from dawnsift.interpolation import tents
 from dawnsift.units import Array
 
 K_PAR_STEPS = 2048
@@ -32,11 +33,11 @@ class _Nodes:
     """
 
     def __init__(self, k_h_mpc: Array, data: BinnedData) -> None:
-        def tents(k: Array, mu: Array) -> Array:
-            each = [np.interp(np.log(k), np.log(k_h_mpc), tent) for tent in np.eye(len(k_h_mpc))]
+        def of_each_node(k: Array, mu: Array) -> Array:
+            each = tents(np.log(k_h_mpc), np.log(k))
             return np.concatenate([each * mu**power / k**3 for power in (0, 2, 4)])
 
-        self._matrix = transform(tents, data)
+        self._matrix = transform(of_each_node, data)
 
     def covariance(self, delta2: Array, values: Values) -> Array:
         if "anisotropy" in values:

@@ -54,6 +54,11 @@ def uses_vae(model: Settings) -> bool:
     return any(component["kernel"] == "vae" for component in model.values())
 
 
+def needs_vae(gpr: Settings) -> bool:
+    """Whether any model that the `gpr` settings fit uses it."""
+    return any(uses_vae(gpr["models"][name]) for name in gpr["fit"])
+
+
 def is_variance(key: str) -> bool:
     return key.rstrip("_0123456789") == "variance"
 

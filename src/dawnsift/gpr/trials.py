@@ -38,16 +38,19 @@ class Trials:
 
     def null(self, widths: list[float], rng: np.random.Generator) -> dict[str, Array]:
         data = self.foregrounds + thermal_noise(self.estimator.cube, rng)
-        gain = narrowed(*self.model(data, rng), widths) - self.twin(data, rng)[1].log_z
+        gain = (
+            narrowed(*self.model.evidence(data, rng), widths)
+            - self.twin.evidence(data, rng)[1].log_z
+        )
         return {"null_delta_log_z_21": gain}
 
     def with_signal(self, field: GaussianField, rng: np.random.Generator) -> dict[str, Array]:
         """`ideal_mk2` is what the estimator would give if there were no foregrounds at all."""
         estimator, signal = self.estimator, field.draw(rng)
         noisy = signal + thermal_noise(estimator.cube, rng)
-        model, fitted = self.model(self.foregrounds + noisy, rng)
+        model, fitted = self.model.evidence(self.foregrounds + noisy, rng)
         draws = power_draws(model, fitted, estimator, DRAWS, rng)
-        twin = self.twin(self.foregrounds + noisy, rng)[1]
+        twin = self.twin.evidence(self.foregrounds + noisy, rng)[1]
         return {
             "delta_log_z_21": np.array(fitted.log_z - twin.log_z),
             "truth_mk2": estimator.delta2(signal),

@@ -71,7 +71,7 @@ class Subject:
         model = load_model(components, task["cube"], cube, *self.decoder)
         fitted = read_fit(f"{self.run}/gpr/fits/{dataset}/{name}/fit.json")
         estimator = Estimator.of(read_cube(cube), model.data, task["spectrum"])
-        return Repeater(model, fitted, stream(task["seed"], dataset, name)), estimator
+        return Repeater(model, fitted), estimator
 
     def _trials(self, dataset: str, *others: str) -> Trials:
         """On what the subtraction left of the foregrounds: the data set less its `others`."""

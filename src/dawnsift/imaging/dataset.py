@@ -34,6 +34,7 @@ class Visibilities(Protocol):
 
     freq_hz: Array
     centre: Direction
+    rows: int  # of a channel, at most
 
     def chunks(self) -> Iterator[Chunk]: ...
 
@@ -52,6 +53,7 @@ class Dataset:
         self.freq_hz: Array = np.concatenate([freq for freq, _, _ in axes])
         self.centre: Direction = axes[0][1]
         self._blocks = [(len(freq), rows) for freq, _, rows in axes]
+        self.rows = max(rows for _, rows in self._blocks)
 
     def _read(self, block: int, start: int, rows: int) -> Chunk:
         """Some rows of one block."""

@@ -7,9 +7,10 @@ import radler
 
 from dawnsift.image import ImageCube
 from dawnsift.imaging.dataset import Visibilities
-from dawnsift.imaging.imager import Imager, ImageSettings, split_evenly
+from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
 from dawnsift.progress import logger
+from dawnsift.spans import split_evenly
 from dawnsift.units import Settings
 
 MAJOR_CYCLE_ACCURACY = 1e-4

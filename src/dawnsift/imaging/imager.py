@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from functools import cached_property, partial
 
 import numpy as np
 
 from dawnsift.image import Grid, ImageCube
-from dawnsift.imaging import CHUNK_VALUES, gridder
+from dawnsift.imaging import CHUNK_VALUES, gridder, rows_at_once
 from dawnsift.imaging.dataset import Visibilities
 from dawnsift.imaging.passes import Degridding, Gridding
-from dawnsift.interpolation import gauss_rule, terms_needed
+from dawnsift.imaging.pieces import Piece, joined
+from dawnsift.spans import split_evenly
 from dawnsift.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
-
-SIDELOBE = 0.1  # of the PSF's peak, at most, half an image away
 
 
 @dataclass(frozen=True)
@@ -40,44 +38,6 @@ class ImageSettings:
         return factor
 
 
-def split_evenly(channels: int, groups: int) -> list[slice]:
-    """Runs of neighbouring channels, split as WSClean's `-channels-out` splits them."""
-    return [slice(g * channels // groups, (g + 1) * channels // groups) for g in range(groups)]
-
-
-@dataclass(frozen=True)
-class _Piece:
-    """The rows and channels of a chunk that are imaged."""
-
-    uvw: Array
-    freq_hz: Array
-    groups: Array  # of each channel
-    weights: Array  # [row, channel], or [row, 1] if all channels have the same
-    vis: Array  # [row, channel]
-
-    def thinned(self, field: float, accuracy: float) -> Self:
-        """Fewer channels and no data, with the same response to a model that is smooth in frequency.
-
-        Gauss's rule sums each group. `field` is the largest angle between a source and a pixel.
-        """
-        steps = np.diff(self.freq_hz)
-        if self.weights.shape[1] > 1 or not len(steps) or np.ptp(steps) > 1e-6 * abs(steps[0]):
-            return self
-        delay = field * np.linalg.norm(self.uvw, axis=1).max() / LIGHT_SPEED
-        rules = []
-        for group, first, size in zip(*np.unique(self.groups, True, False, True), strict=True):
-            terms = terms_needed(np.pi * delay * abs(steps[0]) * size / 2, accuracy / SIDELOBE)
-            nodes, weights = gauss_rule(size, min(size, max(3, (terms + 1) // 2)))
-            rules.append((first + nodes, np.full(len(nodes), group), weights))
-        nodes, groups, weights = map(np.concatenate, zip(*rules, strict=True))
-        return replace(
-            self,
-            freq_hz=self.freq_hz[0] + steps[0] * nodes,
-            groups=groups,
-            weights=self.weights * weights.astype(np.float32),
-        )
-
-
 class Imager:
     """Images a data set in groups of channels, by default one channel each."""
 
@@ -92,9 +52,9 @@ class Imager:
         self.grid = Grid(settings.size, settings.pixel_arcsec * ARCSEC, dataset.centre)
         self.freq_hz = np.array([dataset.freq_hz[group].mean() for group in groups])
         self._by_cell = self._cell_weights()
-        self._kept: list[_Piece] | None = None
+        self._kept: list[Piece] | None = None
 
-    def _natural_pieces(self) -> Iterator[_Piece]:
+    def _natural_pieces(self) -> Iterator[Piece]:
         for chunk in self._dataset.chunks():
             channels = chunk.first_channel + np.arange(len(chunk.vis))
             used = self._group_of[channels] >= 0
@@ -110,24 +70,27 @@ class Imager:
             if not rows.all():
                 uvw, weights, vis = uvw[rows], weights[rows], vis[rows]
             if len(uvw):
-                yield _Piece(uvw, freq, self._group_of[channels[own]], weights, vis)
+                yield Piece(uvw, freq, self._group_of[channels[own]], weights, vis)
 
-    def _pieces(self) -> Iterator[_Piece]:
-        """With the image's weights. No more than a chunk's worth is kept for the next pass."""
+    def _weighted(self, piece: Piece) -> Piece:
+        if self._by_cell is None:
+            return piece
+        return replace(piece, weights=piece.weights * self._by_cell[self._cells(piece)])
+
+    def _pieces(self) -> Iterator[Piece]:
+        """With the image's weights. One piece, or a chunk's worth, is kept for the next pass."""
         if self._kept is not None:
             yield from self._kept
             return
-        kept: list[_Piece] = []
-        values = 0
-        for piece in self._natural_pieces():
-            if self._by_cell is not None:
-                piece = replace(piece, weights=piece.weights * self._by_cell[self._cells(piece)])
+        kept: list[Piece] = []
+        values, enough = 0, partial(rows_at_once, self.grid.size)
+        for piece in joined(map(self._weighted, self._natural_pieces()), enough):
+            kept = [*kept, piece] if not values or values + piece.vis.size <= CHUNK_VALUES else []
             values += piece.vis.size
-            kept = [*kept, piece] if values <= CHUNK_VALUES else []
             yield piece
         self._kept = kept or None
 
-    def _cells(self, piece: _Piece) -> Array:
+    def _cells(self, piece: Piece) -> Array:
         """The cell of the half uv plane that each visibility [row, channel] falls in."""
         size, uvw = self.grid.size * self._settings.padding, piece.uvw
         per_metre = piece.freq_hz * (size * self.grid.pixel / LIGHT_SPEED)
@@ -150,10 +113,10 @@ class Imager:
             weights /= np.where(counts > 0, counts, 1)
         return weights.astype(np.float32)
 
-    def _grid(self, values: Iterable[tuple[_Piece, Array | int]]) -> ImageCube:
+    def _grid(self, values: Iterable[tuple[Piece, Array | int]]) -> ImageCube:
         """Image each piece's values [row, channel], with its weights."""
         total = np.zeros(len(self.freq_hz))
-        gridding = Gridding(self.grid, len(total), self._settings.accuracy)
+        gridding = Gridding(self.grid, len(total), self._settings.accuracy, self._dataset.rows)
         for piece, vis in values:
             gridding.add(piece.uvw, piece.freq_hz, piece.groups, piece.weights * vis)
             np.add.at(total, piece.groups, piece.weights.sum(axis=0, dtype=float))
@@ -175,7 +138,9 @@ class Imager:
         """The dirty image once a model of apparent flux is taken from the visibilities."""
         accuracy, diagonal = self._settings.accuracy, 2**0.5 * self.grid.size * self.grid.pixel
         dirty = self.dirty()
-        predict = Degridding(self.grid, lambda freq: model.as_fluxes(freq, terms).data, accuracy)
+        predict = Degridding(
+            self.grid, lambda freq: model.as_fluxes(freq, terms).data, accuracy, self._dataset.rows
+        )
         smooth = terms or len(model.freq_hz) == 1  # or else it steps from one channel to the next
         pieces = (each.thinned(diagonal, accuracy) if smooth else each for each in self._pieces())
         seen = self._grid((piece, predict(piece.uvw, piece.freq_hz)) for piece in pieces)

@@ -71,11 +71,16 @@ class Lattice:
         return len(self._axes[0]), len(self._axes[1]), self._planes, channels
 
     @property
-    def nbytes(self) -> float:
-        return 2 * np.dtype(self._real).itemsize * float(np.prod(self._shape(len(self.freq_hz))))
+    def cells(self) -> float:
+        """Of one channel."""
+        return float(np.prod(self._shape(1)))
 
-    def holds(self, uvw: Array) -> bool:
-        return bool(np.all(np.abs(uvw) <= [self.uv_m, self.uv_m, self.w_m]))
+    @property
+    def nbytes(self) -> float:
+        return 2 * np.dtype(self._real).itemsize * self.cells * len(self.freq_hz)
+
+    def holds(self, uvw: Array) -> Array:
+        return np.asarray(np.all(np.abs(uvw) <= [self.uv_m, self.uv_m, self.w_m], axis=1))
 
     def zeros(self, channels: int) -> Array:
         """Empty cells. One channel stands for all, if they all have the same values."""

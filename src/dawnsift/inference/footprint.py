@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
+from dawnsift import interpolation
 from dawnsift.denoise.estimate import denoise_grid
 from dawnsift.denoise.models import Denoiser
 from dawnsift.errors import InputError
@@ -16,9 +17,7 @@ REACH = 0.1  # in ln k: how far past the last bin's mean a datum still lies insi
 
 def tents(nodes: Array, points: Array) -> Array:
     """The matrix [point, node] of linear interpolation in the logarithm, level past the ends."""
-    return np.array(
-        [np.interp(np.log(points), np.log(nodes), unit) for unit in np.eye(len(nodes))]
-    ).T
+    return interpolation.tents(np.log(nodes), np.log(points)).T
 
 
 def shells(grid: CylindricalGrid, mu_min: float) -> tuple[Array, Array]:

@@ -10,12 +10,19 @@ from functools import cache
 import numpy as np
 from scipy.special import hyp2f1
 
-from dawnsift.cosmology import LITTLE_H, OMEGA_BARYON, OMEGA_MATTER, expansion_rate
+from dawnsift.cosmology import (
+    CMB_K,
+    LITTLE_H,
+    OMEGA_BARYON,
+    OMEGA_MATTER,
+    SIGMA_8,
+    TILT,
+    expansion_rate,
+)
 from dawnsift.units import Array
 
 type Parameters = Mapping[str, Array]
 
-SIGMA_8, TILT, CMB_K = 0.8102, 0.9665, 2.7255
 MATTER_DENSITY = 2.775e11 * LITTLE_H**2 * OMEGA_MATTER  # solar masses in a Mpc^3
 HUBBLE_PER_YEAR = 1.0227e-10 * LITTLE_H
 SFR_PER_LUMINOSITY = 1.15e-28  # solar masses a year, for each erg/s/Hz

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import h5py
-import numpy as np
 
 from dawnsift.cube import VisibilityCube, WeightedCube
 from dawnsift.errors import InputError
@@ -31,7 +30,7 @@ def own_cube(path: str) -> VisibilityCube | None:
 def read_weighted(path: str) -> WeightedCube:
     if (cube := own_cube(path)) is None:
         return read_ps_eor(path)
-    axes = cube.freq_hz, cube.u, cube.v, cube.field, cube.centre
+    axes = cube.freq_hz, cube.u, cube.v, cube.field, cube.centre, cube.window
     return WeightedCube(cube.data, 1 / cube.noise_variance, *axes)
 
 
@@ -43,9 +42,9 @@ def cube_noise(cube: WeightedCube, setting: str | list[str], name: str) -> Array
 
 
 def finished(cube: WeightedCube, variance: Array, beam: str | None) -> VisibilityCube:
-    window = np.ones((BEAM_PIXELS, BEAM_PIXELS)) if cube.window is None else cube.window
-    grid = Grid(len(window), cube.field / len(window), cube.centre)
-    factors = beam_factors(field_beam(beam, grid, cube.freq_hz) * window)
+    size = BEAM_PIXELS if cube.window is None else len(cube.window)
+    grid = Grid(size, cube.field / size, cube.centre)
+    factors = beam_factors(field_beam(beam, grid, cube.freq_hz), cube.window)
     return VisibilityCube(
         cube.data, variance, cube.freq_hz, cube.u, cube.v, cube.field, **factors, centre=cube.centre
     )

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from dawnsift.coordinates import separation
-from dawnsift.cube import VisibilityCube, WeightedCube
+from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_cube import FitsCube
 from dawnsift.image import Grid
@@ -15,7 +15,7 @@ from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, channels, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.selection import measured
 from dawnsift.progress import track
-from dawnsift.spectra.gridding import Cells
+from dawnsift.spectra.gridding import Cells, a_few, field_grid
 from dawnsift.units import ARCSEC, Array, Settings
 
 PEAK_TOLERANCE = 0.05  # of a PSF's one
@@ -124,9 +124,10 @@ class Images:
 
     def cube(self, settings: Settings) -> VisibilityCube:
         """By the `cube` settings, whose field must lie within the images."""
-        cells, name = Cells(self.dirty.first.grid, settings), self.dirty.name
-        chosen, size = channels.wanted(self.dirty.freq_hz, self._data), cells.grid.size
-        freq = self.dirty.freq_hz[chosen]
+        grid, name = self.dirty.first.grid, self.dirty.name
+        chosen = channels.wanted(self.dirty.freq_hz, self._data)
+        freq, size = self.dirty.freq_hz[chosen], field_grid(grid, settings["field_deg"]).size
+        cells = Cells(grid, settings, self.psf.squares(a_few(freq), size) if self.psf else ())
         if self.psf:
             sampling = cells.transform(self._psfs(self.psf, freq, size))
         else:  # the PSF is one pixel
@@ -134,7 +135,7 @@ class Images:
         to_kelvin = 1 / size**2 if self._unit == "K" else cells.to_kelvin(sampling, freq)
         weight = sampling.real * self.dirty.weight[chosen, None]
         values = cells.transform(self.dirty.squares(freq, size)) * to_kelvin
-        whole = WeightedCube(values, weight, freq, cells.u, cells.v, cells.field, cells.grid.centre)
+        whole = cells.weighted(values, weight, freq)
         cube = measured(whole, self._data, settings, name)
         if self.noise is None:
             return finished(cube, cube_noise(cube, self._data["noise"], name), self._data["beam"])

@@ -40,4 +40,5 @@ def from_pixels(sky: ImageCube, beam: str | None, uvw: Array, freq_hz: Array) ->
         beams = [np.nan_to_num(beam_power(beam, sky.grid, freq)) for freq in channels]
         return sky.as_fluxes(channels).data * beams
 
-    return Degridding(sky.grid, seen, ACCURACY)(uvw, freq_hz) * in_reach(uvw, freq_hz, sky.grid)
+    predict = Degridding(sky.grid, seen, ACCURACY, len(uvw))
+    return predict(uvw, freq_hz) * in_reach(uvw, freq_hz, sky.grid)

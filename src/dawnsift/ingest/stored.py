@@ -8,11 +8,11 @@ import numpy as np
 from dawnsift.coordinates import Direction
 from dawnsift.errors import InputError
 from dawnsift.formats import stokes_hdf5
-from dawnsift.formats.stokes_hdf5 import spans
 from dawnsift.imaging import CHUNK_VALUES
 from dawnsift.imaging.dataset import Chunk
 from dawnsift.ingest import channels
 from dawnsift.progress import track
+from dawnsift.spans import spans
 from dawnsift.units import Array
 
 CHUNK_ROWS, CHUNK_CHANNELS = 2**20, 128
@@ -35,16 +35,18 @@ class Stored:
         self.freq_hz: Array = channels.union(freq for _, freq, _ in live.values())[some]
         if not self.freq_hz.size:
             raise InputError(f"{name}: everything is flagged, in the band and baselines asked for.")
-        self._pieces = []
+        self._pieces, counts = [], np.zeros(len(self.freq_hz), int)
         for (path, key), (own, freq, rows) in live.items():
             where = channels.positions(freq, self.freq_hz)
             own, where = own[where >= 0], where[where >= 0]
+            counts[where] += rows
             ends = np.flatnonzero((np.diff(where) != 1) | (where[1:] % CHUNK_CHANNELS == 0)) + 1
             for run in np.split(np.arange(len(own)), ends) if own.size else []:
                 step = min(CHUNK_ROWS, CHUNK_VALUES // int(np.ptp(own[run]) + 1))
                 first = int(where[run[0]])
                 self._pieces += [(first, path, key, own[run], part) for part in spans(rows, step)]
         self._pieces.sort(key=lambda piece: (piece[0], len(piece[3])))
+        self.rows = int(counts.max())
 
     def chunks(self) -> Iterator[Chunk]:
         for first, path, key, own, rows in track(self._pieces, "chunks of visibilities"):

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube, WeightedCube
-from dawnsift.formats.stokes_hdf5 import spans
+from dawnsift.cube import VisibilityCube
 from dawnsift.image import ImageCube
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.ingest import STOKES_V, TIME_DIFFERENCES, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.selection import measured
 from dawnsift.ingest.stored import Stored
-from dawnsift.spectra.gridding import Cells
+from dawnsift.spans import spans
+from dawnsift.spectra.gridding import Cells, a_few
 from dawnsift.units import Settings
 
 PIXELS_AT_ONCE = 2**25
@@ -27,12 +27,13 @@ def from_visibilities(
     model: tuple[ImageCube, int] | None = None,
 ) -> VisibilityCube:
     """By the `data` and `cube` settings, less any CLEAN `model` with its terms in frequency."""
-    name, parts = data["name"], []
+    name, parts, cells = data["name"], [], None
     freq = Stored(paths, name).freq_hz
     for some in spans(len(freq), max(1, PIXELS_AT_ONCE // image.size**2)):
         imager = Imager(Stored(paths, name, some), image)
         psf, dirty = imager.psf(), imager.residual(*model) if model else imager.dirty()
-        cells, total = Cells(imager.grid, settings), np.asarray(dirty.weight)[:, None]
+        cells = cells or Cells(imager.grid, settings, a_few(psf.data))
+        total = np.asarray(dirty.weight)[:, None]
         sampling, taper = cells.transform(psf.data), image.taper(cells.u, cells.v)
         to_kelvin = cells.to_kelvin(sampling, freq[some])
         with np.errstate(divide="ignore", invalid="ignore"):  # in cells that `measured` drops
@@ -40,7 +41,8 @@ def from_visibilities(
             weight = sampling.real * total / taper
         parts.append((cells.transform(dirty.data) * to_kelvin, weight, variance))
     values, weight, variance = map(np.concatenate, zip(*parts, strict=True))
-    whole = WeightedCube(values, weight, freq, cells.u, cells.v, cells.field, imager.grid.centre)
+    assert cells
+    whole = cells.weighted(values, weight, freq)
     cube = measured(whole, data, settings, name)
     if data["noise"] not in (STOKES_V, TIME_DIFFERENCES):
         return finished(cube, cube_noise(cube, data["noise"], name), data["beam"])

@@ -10,7 +10,7 @@ from dawnsift.formats import stokes_hdf5
 from dawnsift.formats.correlations import VisibilityFile, blocks, stokes, terms
 from dawnsift.ingest import STOKES_V, channels
 from dawnsift.progress import track
-from dawnsift.units import Settings
+from dawnsift.units import DAY_S, Settings
 
 ARCHIVES = (".tar", ".gz", ".tgz", ".zip")
 SAMPLED_BLOCKS = 8  # of a file, for its summary
@@ -73,7 +73,7 @@ def summary(file: VisibilityFile) -> tuple[str, bool]:
     seen = np.unique(np.concatenate(times))
     lines = [channels.described(channels.union(window.freq_hz for window in file.windows))]
     if seen.size:
-        start, end = Time(seen[[0, -1]] / 86_400, format="mjd", precision=0).iso
+        start, end = Time(seen[[0, -1]] / DAY_S, format="mjd", precision=0).iso
         span = f"{len(seen) if whole else 'its'} times from {start} to {end} UTC"
         lines.append(span if len(seen) > 1 else f"1 time, {start} UTC")
     share = f"{'' if whole else 'about '}{flagged / max(count, 1):.1%} flagged"

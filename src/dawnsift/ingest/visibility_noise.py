@@ -6,9 +6,11 @@ import h5py
 import numpy as np
 
 from dawnsift.errors import InputError
-from dawnsift.formats.stokes_hdf5 import TILE, spans
+from dawnsift.formats.stokes_hdf5 import TILE
+from dawnsift.imaging import CHUNK_VALUES
 from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, TIME_DIFFERENCES
 from dawnsift.ingest.smoothing import by_frequency
+from dawnsift.spans import spans
 from dawnsift.units import Array, Settings
 
 ROWS = 2**19  # several times of the largest array
@@ -75,7 +77,7 @@ def _levels(group: h5py.Group, starts: Array, method: str, name: str) -> Array:
 def calibrate_weights(group: h5py.Group, data: Settings, name: str) -> None:
     """Rescale a window's weights if the `data` settings take the noise from the visibilities."""
     rows, channels = group["weight"].shape
-    pieces = spans(rows, min(ROWS, 2**23 // channels))
+    pieces = spans(rows, min(ROWS, CHUNK_VALUES // channels))
     times = np.unique(np.concatenate([np.unique(group["time_s"][piece]) for piece in pieces]))
     starts = times[np.diff(times, prepend=-np.inf) > BETWEEN_NIGHTS_S]
     levels, total = np.ones((len(starts), channels)), np.zeros(channels)

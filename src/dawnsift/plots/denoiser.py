@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,6 +22,7 @@ from dawnsift.spectra.cylindrical import CylindricalGrid
 from dawnsift.units import LINE_HZ, Array, Settings
 
 ERROR_LABEL = "fractional error [%]"
+NETWORKS = {"estimate_score": "Diffusion model", "estimate_spline": "Spline network"}
 # Each quantity's column in the table, its label, and its colours.
 QUANTITIES = {
     "delta2_mk2": (DELTA2_LABEL, "viridis"),
@@ -47,26 +49,31 @@ class Test:
         return grid_in(self.arrays, self.label)
 
     @property
-    def estimate(self) -> Array:
-        """That of the fast network which the run trained."""
-        return self.arrays["estimate_spline"]
+    def estimates(self) -> dict[str, Array]:
+        """Of the networks that the run trained. The diffusion model's is NaN in rows that it skipped."""
+        return {name: self.arrays[key] for key, name in NETWORKS.items() if key in self.arrays}
 
     @property
     def note(self) -> str:
         return f"Test set {self.label}."
 
-    def typical_row(self, z: float) -> int:
-        """The row at a redshift whose error, once denoised, is the median one."""
+    def rows_at(self, z: float) -> Array:
+        """Those of a redshift that every network was given, or all if there are none."""
         rows = np.flatnonzero(self.arrays["redshift"] == z)
-        errors = fractional_error(self.estimate[rows], self.arrays["truth"][rows])
-        return int(rows[np.argsort(np.nanmedian(errors, axis=(1, 2)))[len(rows) // 2]])
+        given = [np.isfinite(each[rows]).any(axis=(1, 2)) for each in self.estimates.values()]
+        return rows[np.all(given, axis=0)] if np.all(given, axis=0).any() else rows
+
+    def titled(self, z: float, rows: Array | int) -> tuple[dict[str, Array], Array]:
+        """Some rows' realisations and estimates under their titles, and their truth."""
+        maps = {"Realisation": self.arrays[RAW], **self.estimates}
+        titled = {f"{name}, z = {z:.1f}": values[rows] for name, values in maps.items()}
+        return titled, self.arrays["truth"][rows]
 
     def before_and_after(self, z: float) -> tuple[dict[str, Array], Array]:
-        """The typical row's realisation and estimate under their titles, and its truth."""
-        row = self.typical_row(z)
-        pair = {"Realisation": self.arrays[RAW][row], "Denoised": self.estimate[row]}
-        titled = {f"{name}, z = {z:.1f}": values for name, values in pair.items()}
-        return titled, self.arrays["truth"][row]
+        """The same, for the row where the spline network's error is the median one."""
+        rows = self.rows_at(z)
+        errors = fractional_error(self.arrays["estimate_spline"][rows], self.arrays["truth"][rows])
+        return self.titled(z, rows[np.argsort(np.nanmedian(errors, axis=(1, 2)))[len(rows) // 2]])
 
     def draw(self, axes: Axes, values: Array, scale: Normalize, palette: str) -> QuadMesh:
         rows, columns = (self.grid.modes.sum(axis=axis) > 0 for axis in (1, 0))
@@ -158,68 +165,75 @@ def diffusion(test: Test, z: float) -> Exhibit:
     return made
 
 
-def _errors(pair: dict[str, Array], truth: Array) -> tuple[str, dict[str, Array]]:
-    return "error_percent", {title: fractional_error(each, truth) for title, each in pair.items()}
+def _errors(maps: dict[str, Array], truth: Array) -> tuple[str, dict[str, Array]]:
+    return "error_percent", {title: fractional_error(each, truth) for title, each in maps.items()}
 
 
 def example(test: Test, z: float, hera: dict[str, Array]) -> Exhibit:
     """Figure 4. `hera` has the thermal noise and the relative cosmic variance of shells in k."""
-    pair, truth = test.before_and_after(z)
+    maps, truth = test.before_and_after(z)
     k = np.hypot(*np.meshgrid(*test.grid.centres, indexing="ij"))
     thermal, cosmic = (
         np.exp(np.interp(np.log(k), np.log(hera["k_mpc"]), np.log(hera[key]), np.nan, np.nan))
         for key in ("thermal_mk2", "cosmic")
     )
     noise = np.hypot(thermal, cosmic * truth)
-    misses = {title: np.abs(each - truth) / noise for title, each in pair.items()}
-    rows = [("delta2_mk2", pair), _errors(pair, truth), ("error_over_hera_noise", misses)]
+    misses = {title: np.abs(each - truth) / noise for title, each in maps.items()}
+    rows = [("delta2_mk2", maps), _errors(maps, truth), ("error_over_hera_noise", misses)]
     return _maps(test, rows)
 
 
 def median_errors(test: Test, z: float) -> Exhibit:
     """Figure 5."""
-    rows = test.arrays["redshift"] == z
-    maps = {
-        f"{name}, z = {z:.1f}": np.median(fractional_error(each, test.arrays["truth"])[rows], 0)
-        for name, each in {"Realisations": test.arrays[RAW], "Denoised": test.estimate}.items()
-    }
+    titled, truth = test.titled(z, test.rows_at(z))
+    maps = {title: np.median(fractional_error(each, truth), 0) for title, each in titled.items()}
     return _maps(test, [("median_error_percent", maps)])
+
+
+def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any) -> Settings:
+    """Half a violin at each redshift that has errors [row, bin]. Gives the table's columns."""
+    groups = [errors[z == each][np.isfinite(errors[z == each])] for each in redshifts]
+    held = np.flatnonzero([len(each) for each in groups])
+    label, colour = style.pop("label"), style.pop("colour")
+    drawn = axes.violinplot(
+        [np.log10(np.maximum(groups[n], 0.01)) for n in held],
+        held,
+        showmedians=True,
+        showextrema=False,
+        widths=0.9,
+        facecolor=(colour, 0.35),
+        linecolor=colour,
+        **style,
+    )
+    drawn["cmedians"].set_label(label)
+    low, median, high = np.transpose([np.percentile(groups[n], [16, 50, 84]) for n in held])
+    bands = {"lower_68_percent": low, "median_percent": median, "upper_68_percent": high}
+    return {"redshift": redshifts[held], **bands}
 
 
 def by_redshift(test: Test) -> Exhibit:
     """Figure 6: against fixing and pairing, or one realisation if the test set has no pairs."""
-    arrays, cut, parts = test.arrays, test.grid.above(MU_MIN), []
-    rival = (
+    arrays, cut, parts = test.arrays, test.grid.above(MU_MIN), {}
+    rival, key, prefix = (
         ("fixed and paired", PAIRED, "paired_") if PAIRED in arrays else ("realisation", RAW, "")
     )
-    sides = {"low": (*rival, "#CC79A7"), "high": ("denoised", "estimate_spline", "", "0.1")}
-    redshifts = np.unique(arrays["redshift"])
-    figure = Figure((max(6, 0.3 * len(redshifts)), 4))
-    axes = figure.subplots()
-    for side, (label, key, prefix, colour) in sides.items():
-        errors = fractional_error(arrays[key], arrays[f"{prefix}truth"])[:, cut]
-        groups = [errors[arrays[f"{prefix}redshift"] == z] for z in redshifts]
-        groups = [each[np.isfinite(each)] for each in groups]
-        logarithms = [np.log10(np.maximum(each, 0.01)) for each in groups]
-        drawn = axes.violinplot(
-            logarithms,
-            side=side,  # type: ignore[arg-type]
-            showmedians=True,
-            showextrema=False,
-            widths=0.9,
-            facecolor=(colour, 0.35),
-            linecolor=colour,
-        )
-        drawn["cmedians"].set_label(label)
-        low, median, high = np.transpose([np.percentile(each, [16, 50, 84]) for each in groups])
-        bands = {"lower_68_percent": low, "median_percent": median, "upper_68_percent": high}
-        parts.append({"estimator": label, "redshift": redshifts, **bands})
+    redshifts, count = np.unique(arrays["redshift"]), len(test.estimates)
+    figure = Figure((max(6, 0.3 * len(redshifts)), 1 + 3 * count))
+    grid = figure.subplots(count, sharex=True, sharey=True, squeeze=False)[:, 0]
+    for axes, (name, estimate) in zip(grid, test.estimates.items(), strict=True):
+        for label, values, own, style in (
+            (rival, arrays[key], prefix, {"label": rival, "side": "low", "colour": "#CC79A7"}),
+            (name, estimate, "", {"label": "denoised", "side": "high", "colour": "0.1"}),
+        ):
+            errors = fractional_error(values, arrays[f"{own}truth"])[:, cut]
+            parts[label] = _violins(axes, errors, arrays[f"{own}redshift"], redshifts, **style)
+        axes.set(title=name, ylabel=rf"{ERROR_LABEL} at $\mu \geq {MU_MIN}$")
     names = [f"{z:.1f}" for z in redshifts]
-    axes.set_xticks(1 + np.arange(len(names)), names, rotation=90 * (len(names) > 12))
+    axes.set_xticks(np.arange(len(names)), names, rotation=90 * (len(names) > 12))
     axes.set_yticks(range(-1, 4), ["0.1", "1", "10", "100", "1000"])
-    axes.set(xlabel="redshift", ylabel=rf"{ERROR_LABEL} at $\mu \geq {MU_MIN}$", ylim=(-1.3, None))
+    axes.set(xlabel="redshift", ylim=(-1.3, None))
     legend_above(figure, axes)
-    return Exhibit(stack(parts), figure, test.note)
+    return Exhibit(stack({"estimator": k, **part} for k, part in parts.items()), figure, test.note)
 
 
 def _some_redshifts(test: Test) -> list[tuple[dict[str, Array], Array]]:
@@ -229,7 +243,7 @@ def _some_redshifts(test: Test) -> list[tuple[dict[str, Array], Array]]:
 
 def other_simulator(test: Test) -> Exhibit:
     """Figure 7."""
-    return _maps(test, [("delta2_mk2", pair) for pair, _ in _some_redshifts(test)])
+    return _maps(test, [("delta2_mk2", maps) for maps, _ in _some_redshifts(test)])
 
 
 def other_simulator_errors(test: Test) -> Exhibit:

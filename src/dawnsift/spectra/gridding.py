@@ -1,13 +1,15 @@
 """Between dirty images and gridded visibilities in kelvin."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 from numpy.fft import fft, rfft
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.cube import VisibilityCube, WeightedCube
 from dawnsift.errors import InputError
 from dawnsift.image import Grid, ImageCube
+from dawnsift.spectra.edge import EDGE_DEG, edge_profile, has_far_baselines
 from dawnsift.units import Array, Settings, jy_per_kelvin
 
 
@@ -16,12 +18,18 @@ def field_grid(grid: Grid, field_deg: float) -> Grid:
     return Grid(2 * round(np.radians(field_deg) / grid.pixel / 2), grid.pixel, grid.centre)
 
 
-def beam_factors(beam: Array) -> dict[str, float]:
-    """What a `VisibilityCube` keeps of the primary beam over its field."""
+def a_few(channels: Array) -> Array:
+    return channels[:: max(1, len(channels) // 4)]
+
+
+def beam_factors(beam: Array, window: Array | None) -> dict[str, Any]:
+    """What a `VisibilityCube` keeps of the primary beam over its field, and of any taper."""
+    beam = beam if window is None else beam * window
     mean_square = float(np.mean(beam**2))
     return {
         "beam_mean_square": mean_square,
         "beam_correlation": float(np.mean(beam**4)) / mean_square**2,
+        "window": window,
     }
 
 
@@ -31,12 +39,20 @@ def _central(image: Array, before: int, after: int) -> Array:
 
 
 class Cells:
-    """The half uv plane of a grid's central field, within the baselines of the `cube` settings."""
+    """The half uv plane of a grid's central field, within the baselines of the `cube` settings.
 
-    def __init__(self, grid: Grid, settings: Settings) -> None:
+    Unless they give `edge_deg`, the `psfs` of a few channels decide whether its edge is tapered.
+    """
+
+    def __init__(self, grid: Grid, settings: Settings, psfs: Iterable[Array] = ()) -> None:
         self.grid = field_grid(grid, settings["field_deg"])
-        self.field = self.grid.size * grid.pixel
-        reach = min(self.grid.size // 2 - 1, int(settings["max_baseline"] * self.field))
+        self.field, half = self.grid.size * grid.pixel, self.grid.size // 2
+        if (edge_deg := settings["edge_deg"]) is None:
+            fields = (_central(psf, half, half) for psf in psfs)
+            edge_deg = EDGE_DEG * has_far_baselines(fields, self.grid, settings["max_baseline"])
+        self._profile = edge_profile(self.grid, edge_deg)
+        self.window = np.outer(self._profile, self._profile) if edge_deg else None
+        reach = min(half - 1, int(settings["max_baseline"] * self.field))
         u, v = np.meshgrid(np.arange(-reach, reach + 1), np.arange(reach + 1))
         length = np.hypot(u / self.field, v / self.field)
         wanted = (length >= settings["min_baseline"]) & (length <= settings["max_baseline"])
@@ -52,7 +68,8 @@ class Cells:
     def transform(self, images: Iterable[Array]) -> Array:
         """Sums [channel, cell] over the field's pixels of image x exp(+2 pi i (ul + vm))."""
         half, (u, v) = self.grid.size // 2, self._steps
-        fields = (_central(image, half, half).astype(float) for image in images)
+        window = np.float64(1) if self.window is None else self.window
+        fields = (_central(image, half, half) * window for image in images)
         return np.asarray(self._fourier(fields) * (-1.0) ** (u + v))
 
     def pairs(self, psf: ImageCube) -> Array:
@@ -63,7 +80,7 @@ class Cells:
         """
         size = self.grid.size
         lags = min(size, psf.grid.size // 2) - 1
-        line = size - np.abs(np.arange(-lags, lags + 1.0))
+        line = np.correlate(self._profile, self._profile, "full")[size - 1 - lags : size + lags]
         counts, canvas = np.outer(line, line), np.zeros((2 * size, 2 * size))
 
         def folded(image: Array) -> Array:
@@ -73,11 +90,20 @@ class Cells:
 
         return self._fourier(map(folded, psf.data)).real
 
+    @property
+    def pixels(self) -> float:
+        """Their count, less what the taper takes: the variance of a transform of white noise."""
+        return float(np.sum(self._profile**2) ** 2)
+
     def to_kelvin(self, sampling: Array, freq_hz: Array) -> Array:
         """The factor on a dirty image's transform, given the PSF's. It is NaN for an empty cell."""
         per_kelvin = sampling * jy_per_kelvin(freq_hz, self.field**2)[:, None]
         empty = np.full_like(per_kelvin, np.nan)
         return np.divide(1, per_kelvin, empty, where=sampling.real > 0)
+
+    def weighted(self, data: Array, weight: Array, freq_hz: Array) -> WeightedCube:
+        axes = freq_hz, self.u, self.v, self.field, self.grid.centre
+        return WeightedCube(data, weight, *axes, self.window)
 
 
 def grid_visibilities(
@@ -88,7 +114,7 @@ def grid_visibilities(
     beam: Array | None = None,
     taper: Callable[[Array, Array], Array] | None = None,
 ) -> VisibilityCube:
-    """FFT(image) / FFT(PSF) over the central field. A spatial taper would correlate cells.
+    """FFT(image) / FFT(PSF) over the central field.
 
     The noise follows from the PSF, the number of visibilities and `noise_rms_jy`, that of one
     visibility in each channel. `beam` is the primary beam over the field, and `taper` the factor
@@ -96,8 +122,8 @@ def grid_visibilities(
     """
     if dirty.weight is None:
         raise InputError("The dirty image lacks its sum of weights, so its noise is unknown.")
-    cells = Cells(dirty.grid, settings)
-    sampling, pairs, pixels = cells.transform(psf.data).real, cells.pairs(psf), cells.grid.size**2
+    cells = Cells(dirty.grid, settings, a_few(psf.data))
+    sampling, pairs, pixels = cells.transform(psf.data).real, cells.pairs(psf), cells.pixels
     jy_variance = pairs / 2 * (noise_rms_jy**2 / dirty.weight)[:, None]
     jy_variance *= taper(cells.u, cells.v) if taper else 1
     # A cell that few visibilities fall in is mostly the sidelobes of its neighbours.
@@ -113,7 +139,7 @@ def grid_visibilities(
         cells.u[kept],
         cells.v[kept],
         cells.field,
-        **beam_factors(np.ones(1) if beam is None else beam),
+        **beam_factors(np.ones(1) if beam is None else beam, cells.window),
         centre=dirty.grid.centre,
     )
 

@@ -11,9 +11,8 @@ from dawnsift.coordinates import Direction, local_axes
 from dawnsift.errors import InputError
 from dawnsift.interpolation import gauss_rule
 from dawnsift.telescope.array import Telescope, first_null
-from dawnsift.units import LIGHT_SPEED, Array, Settings
+from dawnsift.units import DAY_S, LIGHT_SPEED, Array, Settings
 
-DAY_S = 86_400.0
 SIDEREAL_PER_SOLAR = 1.00273790935
 SPARE_NODES = 4
 

@@ -39,7 +39,7 @@ def analysis_costs(config: Settings) -> dict[str, Cost]:
     models = [config["gpr"]["models"][name] for name in config["gpr"]["fit"]]
     datasets = 2 if is_simulated(config) else 1
     fits = datasets * (len(models) + len({specification.twin_name(model) for model in models}))
-    learned, runs = any(map(specification.uses_vae, models)), len(grid_models(vae))
+    learned, runs = specification.needs_vae(config["gpr"]), len(grid_models(vae))
     jobs, cells = min(vae["jobs"], runs), vae["box"]["cells"] ** 3
     steps = vae["training"]["epochs"] * math.ceil(runs / vae["training"]["batch_size"])
     call_s, memory = _call_s(config), _memory_mb(config)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from dawnsift.config.costs.cost import START_MB, START_S, Cost, together
-from dawnsift.imaging import CHUNK_VALUES, FEWEST_CHANNELS
+from dawnsift.imaging import CHUNK_VALUES, FEWEST_CHANNELS, rows_at_once
 from dawnsift.sky.patch import inner_radius, sky_grid
 from dawnsift.telescope.observation import Observation
 from dawnsift.units import Settings
@@ -45,9 +45,10 @@ class _Part:
     def disk_mb(self) -> float:
         return (8.2 * self.values + 120 * self.baselines * self.samples) / 1e6
 
-    @property
-    def chunk_mb(self) -> float:
-        return min(self.values, CHUNK_VALUES) * (24 + 150 / self.channels) / 1e6
+    def at_once(self, image: Settings) -> float:
+        """The values that are gridded together."""
+        joined = self.channels * rows_at_once(image["size"], self.channels)
+        return min(self.values, max(CHUNK_VALUES, joined))
 
 
 def _part(observation: Observation, channels: float) -> _Part:
@@ -93,7 +94,7 @@ def _gridding_s(config: Settings, part: _Part, image: Settings, planes: float) -
     embedded = config["engines"]["imaging"] == "embedded"
     if embedded and part.shares_grids and image["size"] <= SMALL_IMAGE:
         return 7e-8 * part.values + 5e-7 * part.channels * image["size"] ** 2
-    chunks = math.ceil(part.values / CHUNK_VALUES)
+    chunks = math.ceil(part.values / part.at_once(image))
     stacked = image["w_layers"] and not embedded
     per_pixel = 2.2e-7 * image["w_layers"] if stacked else 2e-7 * chunks
     return 3.6e-7 * part.values + planes * per_pixel * image["size"] ** 2
@@ -154,7 +155,8 @@ def visibility_costs(config: Settings) -> dict[str, Cost]:
     ) -> Cost:
         pixels = planes * image["size"] ** 2
         seconds = START_S + passes * _gridding_s(config, part, image, planes) + minor_s * pixels
-        memory = START_MB + part.chunk_mb + 40e-6 * pixels + 100e-6 * image["size"] ** 2
+        memory = START_MB + 40e-6 * pixels + 100e-6 * image["size"] ** 2
+        memory += part.at_once(image) * (24 + 150 / part.channels) / 1e6
         memory += SHARED_MB * part.shares_grids
         return Cost(jobs, seconds, memory, 4e-6 * pixels * (3 if minor_s else 1))
 
