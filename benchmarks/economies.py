@@ -1,13 +1,12 @@
-"""What the economies of config/workstation.yaml do to the spectrum: economies.py [CASE ...].
+"""What a run's economies do to the spectrum that `layered` recovers, on a case run both ways.
 
-It observes the sky of the finished demo both ways, less the sources that the demo found. One CLEAN
-model is taken from both, since rounding alone changes what CLEAN finds. The case is small: every
-second of the 512 stations, and every fifth channel. It takes 3 GB, and minutes for each case.
+Run it in the folder of the finished run, with that run's config files. Both ways have the same noise,
+and but for the last comparisons the same CLEAN model. It takes 6 GB, and minutes for each case.
 """
 
-import sys
-from dataclasses import dataclass, replace
-from itertools import batched
+import argparse
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,137 +14,143 @@ from scipy.signal import resample
 
 from dawnsift.config.load import load_config
 from dawnsift.coordinates import to_lmn
-from dawnsift.formats.sky import read_sky
-from dawnsift.imaging.dataset import Chunk
-from dawnsift.imaging.embedded import clean
-from dawnsift.imaging.imager import Imager, ImageSettings
-from dawnsift.imaging.passes import Degridding
-from dawnsift.spectra.gridding import grid_visibilities
-from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
-from dawnsift.telescope.noise import noise_rms_jy
+from dawnsift.formats.survey import read_survey
+from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.fit import fit
+from dawnsift.gpr.likelihood import Likelihood
+from dawnsift.gpr.model import Model
+from dawnsift.gpr.realisations import thermal_noise
+from dawnsift.gpr.recovery import point_draws
+from dawnsift.sampling.result import effective_size
+from dawnsift.sampling.weights import normalised
+from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
+from dawnsift.sky.patch import inner_radius
+from dawnsift.sky.sources import split_sky
+from dawnsift.spectra.power import baseline_edges
 from dawnsift.telescope.observation import Observation
-from dawnsift.telescope.predict_pixels import PixelPredictor
-from dawnsift.telescope.predict_track import catalogue_samples
-from dawnsift.telescope.simulate import ACCURACY
+from small_case import SmallCase, Visibilities
 
-DEMO = Path("results/demo")
-CONFIG = load_config([Path(__file__).resolve().parents[1] / "config/workstation.yaml"])
-REAL = Observation.track(CONFIG)
-HALF = replace(REAL.telescope, stations=REAL.telescope.stations[::2])
-# With four times the nights, a quarter of the baselines have the noise of them all.
-TRACK = replace(
-    REAL, telescope=HALF, freq_hz=REAL.freq_hz[::5], channel_hz=5e5, nights=4 * REAL.nights
-)
-IMAGE = ImageSettings(**CONFIG["imaging"]["natural"])
-SOURCES = read_sky(DEMO / "sky/sources.catalogue.fits", TRACK.freq_hz)
-FOUND = read_sky(DEMO / "subtraction/data/points.catalogue.fits", TRACK.freq_hz)
-CLEAN = CONFIG["imaging"]["clean"] | CONFIG["subtraction"]["extended"] | {"multiscale": True}
-INNER = SOURCES[to_lmn(SOURCES.ra, SOURCES.dec, TRACK.centre)[:, 2] >= np.cos(TRACK.inner_radius)]
+POINTS, FEWEST_POINTS = 1000, 300
+LONGER_M, MORE_OUTER = 2600, 3000
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("cases", nargs="*", default=["times", "outer", "sky", "baselines"])
+parser.add_argument("--configfile", nargs="+", required=True)
+options = parser.parse_args()
+CONFIG = load_config(options.configfile)
+CASE = SmallCase(CONFIG)
+TRACK = CASE.track
 
 
-@dataclass
-class InMemory:
-    pieces: list[Chunk]
-    freq_hz, centre = TRACK.freq_hz, TRACK.centre
+def compare(full, others):
+    """Print the shift of each other cube's spectrum, in units of the 68% error of the full one's.
 
-    def chunks(self):
-        return iter(self.pieces)
+    A sampler's own scatter is 0.05 of that. So the others take the full one's posterior points and
+    random numbers, weighted by their own likelihoods, unless that leaves too few points.
+    """
+    noise = thermal_noise(full, np.random.default_rng(1))
+    data = BinnedData.of(replace(full, data=full.data + noise), baseline_edges(CONFIG["cube"]))
+    model = Model(CONFIG["gpr"]["models"]["layered"], data)
+    estimator = Estimator.of(full, data, CONFIG["spectrum"])
 
-    def less(self, model):
-        predict = Degridding(model.grid, lambda f: model.as_fluxes(f, CLEAN["terms"]).data, 1e-7)
-        return InMemory(
-            [
-                replace(each, vis=each.vis - predict(each.uvw, self.freq_hz).T.astype(np.complex64))
-                for each in self.pieces
-            ]
-        )
+    def posterior(bound):
+        return fit(bound, CONFIG["gpr"]["sampler"], 1)[0].draw(POINTS, np.random.default_rng(2))
 
-    def within(self, metres):
-        kept = [np.linalg.norm(each.uvw, axis=1) <= metres for each in self.pieces]
-        return InMemory(
-            [
-                Chunk(each.uvw[rows], each.vis[:, rows], 0, each.weight[:, rows])
-                for each, rows in zip(self.pieces, kept, strict=True)
-            ]
-        )
+    def spectra(bound, points):
+        rng = np.random.default_rng(3)
+        return np.vstack([point_draws(bound, point, estimator, 1, rng) for point in points])
 
-
-def pixel_sky(coarser):
-    """The diffuse sky plus the signal, on pixels so many times as wide."""
-    diffuse, signal = (
-        read_sky(DEMO / f"sky/{n}.fits", TRACK.freq_hz) for n in ("diffuse", "signal")
-    )
-    grid = replace(
-        diffuse.grid, size=diffuse.grid.size // coarser, pixel=coarser * diffuse.grid.pixel
-    )
-    data = resample(resample(diffuse.data + signal.data, grid.size, axis=1), grid.size, axis=2)
-    return replace(diffuse, data=coarser**2 * data * grid.within(TRACK.inner_radius), grid=grid)
+    points = posterior(model)
+    low, median, high = np.quantile(before := spectra(model, points), [0.16, 0.5, 0.84], axis=0)
+    print("k", *(f"{k:.2f}" for k in estimator.shells.k), "| Delta^2", *median.round(1))
+    for name, cube in others.items():
+        assert np.allclose([cube.u, cube.v], [full.u, full.v])
+        other = model.holding(cube.data + noise)
+        weights = normalised(Likelihood(other)(points) - Likelihood(model)(points))
+        if paired := effective_size(weights) > FEWEST_POINTS:
+            shift = weights @ spectra(other, points) - before.mean(axis=0)
+        else:
+            shift = np.median(spectra(other, posterior(other)), axis=0) - median
+        shifts = (f"{each:+.3f}" for each in 2 * shift / (high - low))
+        print(f"{name}{'' if paired else ', fitted afresh'}:", *shifts, flush=True)
 
 
-def observe(track, sources, sky):
-    """The visibilities, less the sources that the demo found."""
-    diffuse, true = PixelPredictor(track, sky, ACCURACY), catalogue_samples(track, sources, True)
-    found = catalogue_samples(track, FOUND, True)
-    pieces = []
-    for part in batched(zip(track.times_mjd, track.weights, strict=True), 32):
-        uvw = np.vstack([track.uvw(mjd) for mjd, _ in part])
-        vis = np.hstack([next(true) - next(found) + diffuse(mjd) for mjd, _ in part])
-        weight = np.repeat([weight for _, weight in part], len(track.baselines[0]))
-        pieces.append(Chunk(uvw, vis.astype(np.complex64), 0, weight[None]))
-    return InMemory(pieces)
+def is_inner(sources):
+    return to_lmn(sources.ra, sources.dec, TRACK.centre)[:, 2] >= np.cos(TRACK.inner_radius)
 
 
-def cube(visibilities, settings=IMAGE):
-    imager = Imager(visibilities, settings)
-    return grid_visibilities(imager.dirty(), imager.psf(), noise_rms_jy(TRACK), CONFIG["cube"])
+def observe(track):
+    return Visibilities.of(track, [CASE.sources, CASE.pixels], [CASE.found])
 
 
-def compare(name, full, cheap):
-    """Print the shift of each k bin, in units of its error from noise and sample variance."""
-    rng, edges = np.random.default_rng(1), np.array(CONFIG["spectrum"]["k_edges_h_mpc"])
-    cells = [np.round(each.field * (each.u + 1j * each.v)) for each in (full, cheap)]
-    _, *shared = np.intersect1d(*cells, return_indices=True)
-    full, cheap = (
-        replace(c, data=c.data[:, i], noise_variance=c.noise_variance[:, i], u=c.u[i], v=c.v[i])
-        for c, i in zip((full, cheap), shared, strict=True)
-    )
-    noise = rng.normal(size=(*full.data.shape, 2)) @ [1, 1j] * np.sqrt(full.noise_variance)
-    transform = DelayTransform(full, CONFIG["spectrum"]["taper"])
-    shells = spherical_bins(transform, edges, inverse_variance(full))
-    before, after = (shells.delta2(transform.power(each.data + noise)) for each in (full, cheap))
-    shift = (after / before - 1) / np.sqrt(transform.correlation / shells.modes)
-    print(
-        name,
-        *(f"{k:.2f}: {z:+.2g}" for k, z in zip(shells.k, shift, strict=True)),
-        sep="; ",
-        flush=True,
-    )
+@cache
+def usual():
+    """The visibilities as the run makes them, their CLEAN model, and the cube of what it leaves."""
+    data = observe(TRACK)
+    model = CASE.clean(data)
+    return data, model, CASE.cube(CASE.less(data, model))
+
+
+def usual_plus(added, subtracted=()):
+    """The cube, had the sky held these as well."""
+    cube = usual()[2]
+    return replace(cube, data=cube.data + CASE.cube(Visibilities.of(TRACK, added, subtracted)).data)
 
 
 def times():
-    sky, every = pixel_sky(2), replace(TRACK, nodes=None)
-    condensed = observe(TRACK, SOURCES, sky)
-    model = clean(condensed, IMAGE, CLEAN).model
-    full = cube(observe(every, SOURCES, sky).less(model))
-    compare(f"{TRACK.nodes} weighted times for 1440", full, cube(condensed.less(model)))
-    even = observe(replace(every, samples=TRACK.nodes), SOURCES, sky)
-    compare(f"{TRACK.nodes} even times for 1440", full, cube(even.less(model)))
-    compare("No outer sources", full, cube(observe(TRACK, INNER, sky).less(model)))
+    every, (_, model, condensed) = replace(TRACK, nodes=None), usual()
+    full, even = (
+        CASE.cube(CASE.less(observe(track), model))
+        for track in (every, replace(every, samples=TRACK.nodes // 4))
+    )
+    names = f"{TRACK.nodes} weighted times", f"For scale: {TRACK.nodes // 4} even times"
+    compare(full, dict(zip(names, (condensed, even), strict=True)))
+
+
+def outer():
+    settings = CONFIG["sky"]["sources"]
+    survey = {"gleam": Path(CONFIG["cache"], "downloads/gleam.catalogue.fits")}
+    survey = read_survey(survey.get(settings["catalogue"], settings["catalogue"]))
+    more = settings | {"outer_count": MORE_OUTER}
+    sources = split_sky(survey, Observation.track(CONFIG), inner_radius(CONFIG), more)
+    full = usual_plus([sources[len(CASE.sources) :]])
+    none = usual_plus([], [CASE.sources[~is_inner(CASE.sources)]])
+    name = f"{settings['outer_count']} outer sources for {MORE_OUTER}"
+    compare(full, {name: usual()[2], "For scale: none": none})
+
+
+def sky():
+    """The change is that of a diffuse sky of the run's kind, drawn on pixels half as wide."""
+    grid, freq, radius = CASE.pixels.grid, TRACK.freq_hz, inner_radius(CONFIG)
+    finer = replace(grid, size=2 * grid.size, pixel=grid.pixel / 2)
+    fine = diffuse_sky(uniform_sky(freq), finer, freq, np.pi / 2, np.random.default_rng(1))
+    planes = resample(resample(fine.data.astype(float), grid.size, axis=1), grid.size, axis=2)
+    fine, coarse = (
+        replace(each, data=each.data * each.grid.within(radius)).as_fluxes(freq)
+        for each in (fine, replace(fine, data=planes, grid=grid))
+    )
+    compare(usual_plus([fine], [coarse]), {"Sky pixels twice as wide": usual()[2]})
 
 
 def baselines():
-    longer = replace(TRACK, max_baseline_m=1500).condensed()
-    finer = replace(IMAGE, size=2 * IMAGE.size, pixel_arcsec=IMAGE.pixel_arcsec / 2)
-    every = observe(longer, INNER, pixel_sky(1))
-    every = every.less(clean(every, finer, CLEAN).model)
-    short = every.within(TRACK.max_baseline_m)
-    compare(
-        f"Baselines to {TRACK.max_baseline_m} m for 1500", cube(every, finer), cube(short, finer)
-    )
-    compare(
-        f"Image pixels of {IMAGE.pixel_arcsec} arcsec for half", cube(short, finer), cube(short)
-    )
+    image, cut = CASE.finer(2), TRACK.max_baseline_m
+    track = replace(TRACK, max_baseline_m=LONGER_M).condensed()
+    data = Visibilities.of(track, [CASE.sources[is_inner(CASE.sources)], CASE.pixels], [CASE.found])
+    left = CASE.less(data, CASE.clean(data, image))
+    full, sharp = CASE.cubes(left, image, (None, 0))
+    short, short_sharp = CASE.cubes(left.within(cut), image, (None, 0))
+    compare(full, {f"Baselines to {cut} m for {LONGER_M}": short})
+    coarse = CASE.cube(left.within(cut))
+    compare(CASE.cube(left.within(cut), CASE.finer(4)), {"Image pixels 4 times as wide": coarse})
+    compare(short_sharp, {f"For scale: {LONGER_M} m for {cut}, with a sharp edge": sharp})
+
+    data, rng = data.within(cut), np.random.default_rng(1)
+    nudged = data.plus(1e-5 * each.vis * rng.normal(size=each.vis.shape) for each in data.pieces)
+    own, other = (CASE.cube(CASE.less(data, CASE.clean(each))) for each in (data, nudged))
+    compare(full, {"The run's baselines and pixels, with a CLEAN of their own": own})
+    compare(own, {"For scale: a CLEAN of visibilities that differ by 1e-5": other})
 
 
-for case in sys.argv[1:] or ("times", "baselines"):
-    {"times": times, "baselines": baselines}[case]()
+for case in options.cases:
+    {"times": times, "outer": outer, "sky": sky, "baselines": baselines}[case]()

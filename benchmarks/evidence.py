@@ -1,9 +1,8 @@
 """The evidence of `analytic` under the demo's priors, to an error of 0.3 or better.
 
 ps_eor is given one half of the uv plane, so that both solve the same problem. With it, UltraNest
-takes most of an hour. So without --full, UltraNest calls our likelihood, which has the same values,
-each call is counted at the time that ps_eor's takes, and it is stopped early: the ratio is a lower
-bound. Run as a script, this file counts the calls to the end.
+takes hours. So UltraNest calls our likelihood, which has the same values, and each call is counted at
+the time that ps_eor's takes. Without --full it is stopped early, and the ratio is a lower bound.
 """
 
 import contextlib
@@ -21,8 +20,8 @@ from timing import best_of, installed, row, timed
 LIVE_POINTS = 400  # UltraNest's default
 
 
-def ultranest(case, function, most_calls):
-    """UltraNest's own seconds, those in the likelihood, and its result. It is called as ps_eor calls it."""
+def ultranest(case, likelihood, most_calls):
+    """UltraNest's seconds outside the likelihood, and its result. It is called as ps_eor calls it."""
     from ultranest import ReactiveNestedSampler
 
     logging.getLogger("ultranest").addHandler(logging.NullHandler())
@@ -31,7 +30,7 @@ def ultranest(case, function, most_calls):
 
     def counted(unit):
         nonlocal inside
-        seconds, value = timed(lambda: function(case.model.from_unit(unit[None])[0]))
+        seconds, value = timed(lambda: likelihood.on_unit_cube(unit[None])[0])
         inside += seconds
         return value
 
@@ -45,10 +44,10 @@ def ultranest(case, function, most_calls):
                 show_status=False,
             )
         )
-    return seconds - inside, inside, result
+    return seconds - inside, result
 
 
-def compare(name, longest, full, most_calls):
+def compare(name, longest, most_calls):
     case, peer_seconds = Case(longest), None
     likelihood, settings = Likelihood(case.model, centred=False), DEMO["gpr"]["sampler"]
     likelihood(case.truth[None])
@@ -57,10 +56,9 @@ def compare(name, longest, full, most_calls):
     if installed("ps_eor") and installed("ultranest"):
         peer, points = Peer(case, halves=1).log_likelihood, ours.draw(16, case.rng)
         np.testing.assert_allclose(likelihood(points), [peer(each) for each in points], rtol=1e-7)
-        function = peer if full else lambda point: likelihood(point[None])[0]
-        own, inside, theirs = ultranest(case, function, most_calls)
+        own, theirs = ultranest(case, likelihood, most_calls)
         each_call = best_of(lambda: [peer(each) for each in points]) / len(points)
-        peer_seconds = own + (inside if full else theirs["ncall"] * each_call)
+        peer_seconds = own + theirs["ncall"] * each_call
         if not most_calls:
             print(f"ours: log Z = {ours.log_z:.2f} ± {ours.log_z_err:.2f}")
             print("theirs: log Z = {logz:.2f} ± {logzerr:.2f} in {ncall} calls".format(**theirs))
@@ -71,9 +69,5 @@ def compare(name, longest, full, most_calls):
 
 
 def rows(full):
-    yield compare("evidence", 250, full, None if full else 200_000)
-    yield compare("evidence_large", 500, full, None if full else 150_000)
-
-
-if __name__ == "__main__":
-    print(compare("evidence", 250, False, None))
+    yield compare("evidence", 250, None if full else 200_000)
+    yield compare("evidence_large", 500, None if full else 150_000)

@@ -22,7 +22,7 @@ MODULES = (
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("modules", nargs="*", default=MODULES)
-parser.add_argument("--full", action="store_true", help="run the peers in full: hours")
+parser.add_argument("--full", action="store_true", help="also the peers that take over a minute")
 options = parser.parse_args()
 for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[name] = "1"

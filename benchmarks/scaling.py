@@ -81,7 +81,7 @@ EVERY = list(stages(**BASE))
 SIZES = {
     "demo": ({}, EVERY),
     "sources": ({"sources": 10_500}, EVERY[:1]),
-    "times": ({"track": inputs.track(time_samples=80)}, EVERY[1:-2]),
+    "times": ({"track": inputs.track(time_samples=80)}, EVERY[1:-1]),
     "cells": (
         {
             "track": inputs.track(core_radius_m=None, max_baseline_m=2000),

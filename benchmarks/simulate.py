@@ -1,7 +1,7 @@
 """A sky through the beam into a Measurement Set.
 
-OSKAR would take an hour over the demo's pixels. Its time is proportional to the channels, so
-without --full it does the first alone. Its start, timed on an empty sky, is not counted.
+OSKAR would take an hour over the pixels. It runs once a channel, so it does only the first, or with
+--full the first six, and its time is scaled. Its start, timed on an empty sky, is not counted.
 """
 
 import contextlib
@@ -32,7 +32,7 @@ def oskar_seconds(path, track, sky):
 
 
 def compare(name, track, sky, full):
-    count = len(track.freq_hz) if full else 1
+    count = 6 if full else 1
     peer, peer_seconds = f"OSKAR, timed on {count} of {len(track.freq_hz)} channels", None
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs, empty = (Path(folder, f"{each}.ms") for each in ("ours", "theirs", "empty"))
