@@ -1,7 +1,7 @@
 """What a run's economies do to the spectrum that `layered` recovers, on a case run both ways.
 
 Run it in the folder of the finished run, with that run's config files. Both ways have the same noise,
-and but for the last comparisons the same CLEAN model. It takes 6 GB, and minutes for each case.
+and but for the last comparison the same CLEAN model. It takes 6 GB, and minutes for each case.
 """
 
 import argparse
@@ -145,11 +145,9 @@ def baselines():
     compare(CASE.cube(left.within(cut), CASE.finer(4)), {"Image pixels 4 times as wide": coarse})
     compare(short_sharp, {f"For scale: {LONGER_M} m for {cut}, with a sharp edge": sharp})
 
-    data, rng = data.within(cut), np.random.default_rng(1)
-    nudged = data.plus(1e-5 * each.vis * rng.normal(size=each.vis.shape) for each in data.pieces)
-    own, other = (CASE.cube(CASE.less(data, CASE.clean(each))) for each in (data, nudged))
+    data = data.within(cut)
+    own = CASE.cube(CASE.less(data, CASE.clean(data)))
     compare(full, {"The run's baselines and pixels, with a CLEAN of their own": own})
-    compare(own, {"For scale: a CLEAN of visibilities that differ by 1e-5": other})
 
 
 for case in options.cases:
