@@ -32,7 +32,7 @@ from dawnsift.telescope.observation import Observation
 from small_case import SmallCase, Visibilities
 
 POINTS, FEWEST_POINTS = 1000, 300
-LONGER_M, MORE_OUTER = 2600, 3000
+LONGER_M, MORE_OUTER = 2600, 2500
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("cases", nargs="*", default=["times", "outer", "sky", "baselines"])
