@@ -1,7 +1,7 @@
 """What a run's economies do to the spectrum that `layered` recovers, on a case run both ways.
 
 Run it in the folder of the finished run, with that run's config files. Both ways have the same noise,
-and but for the last comparison the same CLEAN model. It takes 6 GB, and minutes for each case.
+and but for the last comparison the same CLEAN model. It takes 7 GB, and minutes for each case.
 """
 
 import argparse
