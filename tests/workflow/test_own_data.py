@@ -83,9 +83,8 @@ def test_three_line_config(tmp_path, truth):
     }
     assert np.std((data.data - sum(parts.values())).real) < 1e-7**0.5
     image = read_image(folder / "signal.fits")
-    cells = Cells(
-        image.grid, {"field_deg": np.degrees(data.field), "min_baseline": 50, "max_baseline": 150}
-    )
+    field = {"field_deg": np.degrees(data.field), "edge_deg": 0}
+    cells = Cells(image.grid, field | {"min_baseline": 50, "max_baseline": 150})
     np.testing.assert_allclose(
         cells.transform(image.data) / image.grid.size**2, parts["signal"], atol=1e-8
     )
