@@ -17,14 +17,14 @@ if SIMULATED:
     include: "rules/imaging.smk"
     include: "rules/cubes.smk"
 
-elif config["data"]["visibilities"]:
-
-    include: "rules/common_own_visibilities.smk"
-    include: "rules/own_visibilities.smk"
-
 else:
 
+    include: "rules/common_own_data.smk"
     include: "rules/own_cube.smk"
+
+    if any(night["visibilities"] for night in NIGHTS.values()):
+
+        include: "rules/own_visibilities.smk"
 
 
 include: "rules/spectra.smk"

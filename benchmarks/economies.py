@@ -15,13 +15,13 @@ from scipy.signal import resample
 from dawnsift.config.load import load_config
 from dawnsift.coordinates import to_lmn
 from dawnsift.formats.survey import read_survey
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.checks.realisations import thermal_noise
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.realisations import thermal_noise
-from dawnsift.gpr.recovery import point_draws
+from dawnsift.gpr.spectrum.recovery import point_draws
 from dawnsift.sampling.result import effective_size
 from dawnsift.sampling.weights import normalised
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
@@ -50,7 +50,7 @@ def compare(full, others):
     random numbers, weighted by their own likelihoods, unless that leaves too few points.
     """
     noise = thermal_noise(full, np.random.default_rng(1))
-    data = BinnedData.of(replace(full, data=full.data + noise), baseline_edges(CONFIG["cube"]))
+    data = GroupedData.of(replace(full, data=full.data + noise), baseline_edges(CONFIG["cube"]))
     model = Model(CONFIG["gpr"]["models"]["layered"], data)
     estimator = Estimator.of(full, data, CONFIG["spectrum"])
 
@@ -66,7 +66,7 @@ def compare(full, others):
     print("k", *(f"{k:.2f}" for k in estimator.shells.k), "| Delta^2", *median.round(1))
     for name, cube in others.items():
         assert np.allclose([cube.u, cube.v], [full.u, full.v])
-        other = model.holding(cube.data + noise)
+        other = model.with_data(cube.data + noise)
         weights = normalised(Likelihood(other)(points) - Likelihood(model)(points))
         if paired := effective_size(weights) > FEWEST_POINTS:
             shift = weights @ spectra(other, points) - before.mean(axis=0)

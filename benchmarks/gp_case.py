@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from dawnsift.cube import VisibilityCube
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import recover_spectrum
+from dawnsift.gpr.spectrum.recovery import recover_spectrum
 from inputs import DEMO
 
 FREQ = 122e6 + 1e5 * np.arange(121)
@@ -52,7 +52,7 @@ class Case:
         return recover_spectrum(self.model, fitted, estimator, DEMO["spectrum"]["draws"], self.rng)
 
     def _model(self):
-        return Model(DEMO["gpr"]["models"]["analytic"], BinnedData.of(self.cube, self.edges))
+        return Model(DEMO["gpr"]["models"]["analytic"], GroupedData.of(self.cube, self.edges))
 
 
 class Peer:

@@ -41,16 +41,31 @@ properties:
   data:
     type: object
     properties:
-      cube: *optional_text
-      images: *files
-      visibilities: *files
-      psf: *files
-      noise: *files
-      beam: *optional_text
+      <<: &night
+        cube: *optional_text
+        images: *files
+        visibilities: *files
+        psf: *files
+        noise:
+          <<: *files
+          type: [string, array, object, "null"]
+          required: [even, odd]
+          properties: {even: &some_files {<<: *files, type: [string, array]}, odd: *some_files}
+        column: *optional_text
+        field: {type: [string, integer, "null"]}
+      nights: {type: [array, "null"], minItems: 1, maxItems: 1000, items: {type: object, properties: *night}}
+      noise_error: {type: [number, "null"], minimum: 0, maximum: 1}
+      beam:
+        <<: *optional_text
+        type: [string, object, "null"]
+        required: [gaussian_fwhm_deg]
+        properties: {gaussian_fwhm_deg: {<<: *positive, maximum: 180}}
       bands_mhz: {type: array, items: *band_mhz, maxItems: 32}
       flagged_mhz: {type: array, items: {<<: *band_mhz, type: [number, array]}}
-      column: *optional_text
-      field: {type: [string, integer, "null"]}
+      flag_outliers: {type: boolean}
+      transform: {enum: [images, baselines, null]}
+      pol_convention: {enum: [avg, sum, null]}
+      treat_as_calibrated: {type: boolean}
       subtract: {type: boolean}
       treat_as_dirty: {type: boolean}
       team: {<<: *name, type: [string, "null"]}
@@ -163,16 +178,16 @@ properties:
     type: object
     properties:
       field_deg: *positive
-      min_baseline: *positive
-      max_baseline: *positive
-      bin_width: *positive
+      min_baseline: *optional_positive
+      max_baseline: *optional_positive
+      bin_width: *optional_positive
       edge_deg: {type: [number, "null"], minimum: 0}
       min_sampling: {type: number, minimum: 0, exclusiveMaximum: 1}
   spectrum:
     type: object
     properties:
       taper: {enum: [hann, blackmanharris, none]}
-      k_edges_h_mpc: *positives
+      k_edges_h_mpc: {<<: *positives, type: [array, "null"]}
       draws: {type: array, items: {type: integer, minimum: 2}, minItems: 3, maxItems: 3}
   vae:
     type: object
@@ -205,13 +220,14 @@ properties:
   gpr:
     type: object
     properties:
-      fit: {type: array, items: *name, minItems: 1, uniqueItems: true}
+      fit: {type: [array, "null"], items: *name, minItems: 1, uniqueItems: true}
       sampler:
         type: object
         properties: &sampler
-          engine: {enum: [importance, nautilus, polychord]}
+          engine: {enum: [hamiltonian, importance, nautilus, polychord]}
           live_points: {type: integer, minimum: 50}
           effective_samples: {type: integer, minimum: 100, maximum: 10000}
+          max_calls: {type: [integer, "null"], minimum: 1000}
       models: # dawnsift.gpr.specification checks kernels, parameters and priors
         type: object
         propertyNames: *name
@@ -221,6 +237,7 @@ properties:
           additionalProperties:
             type: [object, "null"]
             properties:
+              coherent: {type: [boolean, "null"]}
               k_h_mpc: *positives
               delta2: *positives
             additionalProperties: true
@@ -352,7 +369,7 @@ properties:
       mode: {enum: [interpolated, direct]}
       sampler:
         type: object
-        properties: {<<: *sampler, engine: {enum: [importance, nautilus, polychord, grid]}}
+        properties: {<<: *sampler, engine: {enum: [hamiltonian, importance, nautilus, polychord, grid]}}
       coverage:
         type: object
         properties: {mocks: *count, initial_conditions: *count}

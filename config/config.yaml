@@ -7,21 +7,34 @@ seed: 1 # every random draw of the run follows from it
 cache: cache # folder for what runs share: downloads, the 21cmFAST grid, the trained VAE
 
 data: # your own observation, in place of the simulated one: see docs/own-data.md
-  # Set one of the first three. Files are a path, a list of paths, or a pattern such as sb*.ms
+  # Set one of the first four. Files are a path, a list of paths, or a pattern such as sb*.ms
   cube: null # gridded visibilities in HDF5: ps_eor's, or dawnsift's
   images: null # dirty FITS images: one cube, or a file a channel
-  visibilities: null # calibrated Measurement Sets, UVFITS or UVH5 files, of any sub-bands and nights
+  visibilities: null # calibrated Measurement Sets, UVFITS, UVH5 or MIRIAD files, which are averaged
+  # Nights that are kept apart: see docs/nights.md. Each has a cube, images or visibilities, and may
+  # have a psf, noise, column and field of its own
+  nights: null
   psf: null # the images' PSFs
-  # A noise cube or noise images, stokes_v, time_differences or channel_differences. null suits
-  # visibilities, which then take time_differences, and dawnsift's cubes, which hold their noise
+  # A noise cube or noise images; {even: FILES, odd: FILES}, of alternate time steps; or stokes_v,
+  # time_differences, night_differences or channel_differences. null takes time_differences for
+  # visibilities, the noise that a cube of dawnsift's holds, or else night_differences
   noise: null
-  beam: null # none, a telescope's name such as ska_low or lofar_hba, or a FITS file
+  # The fractional error of the noise's variance, which one night's upper limits allow for. null gives
+  # 0.03 for time_differences, 1 for channel_differences, and 0.1 otherwise
+  noise_error: null
+  # none, a telescope's name such as hera or lofar_hba, {gaussian_fwhm_deg: 9.3}, a FITS image, or a
+  # file that pyuvdata's UVBeam reads
+  beam: null
   bands_mhz: [] # [low, high] of each band to analyse; by default, all the channels are one band
   flagged_mhz: [] # channels to leave out: each a frequency, or [low, high]
+  flag_outliers: true # also leave out channels, cells and nights with far more power than their like
+  transform: null # of visibilities; null takes baselines for drift scans and sparse arrays, or else images
+  pol_convention: null # for files that do not say: I is the avg of XX and YY (as null takes it), or their sum
   column: null # of Measurement Sets; by default CORRECTED_DATA if it is there, or else DATA
   field: null # the name or number of a field, for visibilities that have several
   subtract: false # find, CLEAN and subtract the sources in the visibilities first
   treat_as_dirty: false # accept restored images, although the PSF does not describe them
+  treat_as_calibrated: false # accept visibilities that are labelled uncalibrated, as Jy
   team: null # a name here writes the tables of the SKA Science Data Challenge 3a
 
 engines: # both of each pair read and write the same files, so any mix works
@@ -129,14 +142,18 @@ cube:
   # Width of a cosine taper on its edge. null gives 0.2 if the images hold baselines far beyond
   # max_baseline, which a sharp edge would leak into the spectrum, and else 0
   edge_deg: null
-  min_baseline: 50 # in wavelengths
-  max_baseline: 250 # in wavelengths
-  bin_width: 25 # of the bins that share a covariance
+  # In wavelengths. For these three, null gives 50 to 250 in bins of 25. Single baselines, and cubes
+  # that do not reach that range, get their own, in bins about as wide as the shortest
+  min_baseline: null
+  max_baseline: null # in wavelengths
+  bin_width: null # of the bins that share a covariance
   min_sampling: 0.3 # drop cells where FFT(PSF) is below this share of its local level
 
 spectrum:
   taper: hann # along frequency: hann, blackmanharris or none
-  k_edges_h_mpc: [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1.0] # of the spherical bins
+  # Of the spherical bins. null gives [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1], which for single
+  # baselines is continued over all of their delays
+  k_edges_h_mpc: null
   draws: [200, 5, 50] # posterior points; signal cubes for each; draws of sample variance for each
 
 vae: # the learned 21-cm kernel, trained once for each band and kept in the cache
@@ -161,11 +178,16 @@ vae: # the learned 21-cm kernel, trained once for each band and kept in the cach
     beta: 0.001 # weight of the regularisation
 
 gpr:
-  fit: [wedge, alpha_noise, alpha_varl, analytic, unibaseline, layered] # the models to compare
+  # The models to compare. For a simulation, null gives the paper's five and layered. For your own data
+  # it gives single_night or multi_night, with and without a reflection
+  fit: null
   sampler:
-    engine: importance # hands over to nautilus where it is in doubt; or nautilus, or polychord
-    live_points: 400 # also the size of the population that importance sampling anneals
-    effective_samples: 1000 # the error of log Z is about one over the root of this, and at most two
+    engine: hamiltonian # which uses the gradient, and is also named importance; or nautilus, or polychord
+    live_points: 400 # of a nested sampler, or the draws of the prior that hamiltonian chooses its starts from
+    effective_samples: 400 # the error of log Z is at most 1.5 over the root of this
+    # A fit stops, and fails its convergence check, after so many calls of the likelihood. null gives
+    # 500,000 for hamiltonian, 5 million for nautilus and 500 million for polychord
+    max_calls: null
   # A model is a set of components, of which `signal` is the 21-cm one: see docs/models.md.
   # Variances are relative to the data's. `noise - 4` is 1e-4 of the mean noise variance.
   models:
@@ -300,6 +322,44 @@ gpr:
         kernel: exponential
         variance: [log10_uniform, noise - 4, 0]
         length_mhz: [uniform, 0.05, 3]
+    single_night: &single_night # for real data. Its signal stands for any excess variance too
+      intrinsic: &intrinsic
+        kernel: rbf
+        variance: [log10_uniform, noise - 2, 3]
+        length_mhz: [log10_normal, 1.3, 0.5]
+      mixing: &mixing
+        kernel: rbf
+        variance: [log10_uniform, noise - 2, 3]
+        variance_index: [normal, 0, 3]
+        length_mhz: [log10_normal, 0.6, 0.4]
+        length_index: [log10_normal, 0, 0.7]
+      signal: &signal
+        kernel: exponential
+        variance: [log10_uniform, noise - 4, 1]
+        length_mhz: [log10_normal, -0.6, 0.6]
+      noise: {kernel: noise, scale: noise_error}
+    single_night_reflection:
+      <<: *single_night
+      reflection: &reflection # in a cable, or coupling between antennas
+        kernel: reflection
+        variance: [log10_uniform, noise - 3, 0]
+        noise_index: 1 # it differs between baselines, so it averages down as their noise does
+        delay_us: [log10_normal, 0, 0.35]
+        length_mhz: [log10_normal, 0.6, 0.3]
+    multi_night: &multi_night # for real data of several nights
+      # Gains and the ionosphere make a share of each foreground change between nights
+      intrinsic: {<<: *intrinsic, incoherent_share: [log10_uniform, -10, 0]}
+      mixing: {<<: *mixing, incoherent_share: [log10_uniform, -10, 0]}
+      excess:
+        kernel: matern32
+        coherent: false
+        variance: [log10_uniform, noise - 3, 1]
+        length_mhz: [log10_normal, -0.3, 0.4]
+      signal: *signal
+      noise: {kernel: noise, scale: [log10_normal, 0, 0.1]}
+    multi_night_reflection:
+      <<: *multi_night
+      reflection: {<<: *reflection, incoherent_share: [log10_uniform, -4, 0]}
 
 validation: # see docs/validation.md. Only `k_h_mpc` matters outside `snakemake validate`
   k_h_mpc: [0.1, 0.5] # the range over which injections and error bars are judged
@@ -430,9 +490,10 @@ inference: # see docs/inference.md
   simulations_from: null # the name of a finished run whose simulations to use, in place of new ones
   mode: interpolated # or direct, with one simulation a call
   sampler: # as for gpr; with one free parameter, the engine `grid` needs only 48 calls
-    engine: importance
+    engine: hamiltonian
     live_points: 300
     effective_samples: 2000
+    max_calls: null
   coverage: # for `snakemake inference_coverage`
     mocks: 200 # for each set of initial conditions
     initial_conditions: 3 # of the forward model, each with simulations of its own

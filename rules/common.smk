@@ -16,7 +16,7 @@ from dawnsift.config.stages import STAGE_VERSIONS
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.gpr import specification
-from dawnsift.gpr.vae_grid import analysed_k_perp, grid_models
+from dawnsift.gpr.vae.grid import analysed_k_perp, grid_models
 from dawnsift.seeds import child_seed, digest, file_digest
 from dawnsift.telescope.observation import channels
 
@@ -72,8 +72,8 @@ if not SIMULATED:
 
 CELLS = {key: value for key, value in config["cube"].items() if key != "bin_width"}
 MODELS = {name: config["gpr"]["models"][name] for name in config["gpr"]["fit"]}
-TWINS = {name: specification.twin_name(model) for name, model in MODELS.items()}
-FITS = MODELS | {TWINS[name]: specification.twin(model) for name, model in MODELS.items()}
+TWINS = {name: specification.no_signal_name(model) for name, model in MODELS.items()}
+FITS = MODELS | {TWINS[name]: specification.without_signal(model) for name, model in MODELS.items()}
 
 # The VAE depends on the band through its redshift and range of k_perp, and is shared between runs.
 REDSHIFT = float(cosmology.redshift(channels(config["band"]).mean()))
@@ -104,12 +104,6 @@ def setup(part=None):
 def patch():
     """The settings that fix the inner sky's pixels and channels."""
     return {key: config[key] for key in ("telescope", "field", "band")}
-
-
-def data_settings(*keys, named=True):
-    """A slice of the `data` settings. The `name` of all the files changes when one is added."""
-    keys = (*keys, "noise", "band_mhz", "flagged_mhz", *["name"] * named)
-    return {key: config["data"][key] for key in keys}
 
 
 def seed(*labels):
@@ -159,10 +153,16 @@ def decoder(components):
     return [f"{VAE}.npz"] if specification.uses_vae(components) else []
 
 
+def kernel_digests(components):
+    """What changes when a user edits a kernel in a file of their own."""
+    return [file_digest(path) for path in specification.kernel_files(components)]
+
+
 def fit_task(wildcards):
     return {
         "version": STAGE_VERSIONS["fit"],
         "components": FITS[wildcards.model],
+        "kernels": kernel_digests(FITS[wildcards.model]),
         "cube": config["cube"],
         "sampler": config["gpr"]["sampler"],
         "seed": seed("fit", wildcards.dataset, wildcards.model),

@@ -9,6 +9,7 @@ CAPTIONS = Path(workflow.basedir, "rules", "captions")
 # A change to a plot redraws the figures, which is cheap, and reruns nothing else.
 PLOTS = digest([file_digest(path) for path in sorted(PACKAGE.glob("plots/*.*"))])
 PAPER_MODELS = ("wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline")  # its appendices
+SEVERAL_NIGHTS = len(config["data"]["nights"] or []) > 1
 LEARNED = specification.needs_vae(config["gpr"])
 # The settings that can change a result.
 RESULTS_CONFIG = {
@@ -32,7 +33,7 @@ PRIORS = for_each_model("gpr-table", "a", "priors")
 # What each rule draws.
 DRAWN = {
     "sky": captioned("sky"),
-    "gpr": captioned("gpr", *["truth"] * SIMULATED),
+    "gpr": captioned("gpr", *["truth"] * SIMULATED, *["nights"] * SEVERAL_NIGHTS),
     "validation": captioned("validation", *["realisations"] * SIMULATED),
     "posterior": dict.fromkeys(POSTERIORS, CAPTIONS / "posterior.rst"),
     "tables": captioned(*["tables"] * SIMULATED, *["vae"] * LEARNED, "models")

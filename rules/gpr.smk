@@ -27,7 +27,7 @@ if config["gpr"]["sampler"]["engine"] == "polychord":
 else:
 
     rule fit:
-        """The evidence and posterior of one model, or no-21 twin, on one data set."""
+        """The evidence and posterior of one model, or no-signal model, on one data set."""
         input:
             cube=f"{RUN}/cubes/{{dataset}}.h5",
             decoder=lambda w: decoder(FITS[w.model]),
@@ -69,6 +69,7 @@ rule recover:
         components=lambda w: FITS[w.model],
         cube=config["cube"],
         spectrum=config["spectrum"],
+        k_range=config["validation"]["k_h_mpc"],
         seed=lambda w: seed("recover", w.model),
     script:
         "../scripts/recover.py"
@@ -86,6 +87,7 @@ rule compare:
         truth=[f"{RUN}/spectra/signal.npz"] * SIMULATED,
         before=[f"{RUN}/spectra/observed.npz"] * SIMULATED,
         after=f"{RUN}/spectra/data.npz",
+        cube=f"{RUN}/cubes/data.h5",
         catalogue=[f"{RUN}/subtraction/data/points.catalogue.fits"] * SIMULATED,
     output:
         f"{RUN}/gpr/summary.json",
@@ -125,7 +127,7 @@ rule fit_true_shape:
         version=STAGE_VERSIONS["fit"],
         components=config["gpr"]["models"]["wedge"],
         cube=config["cube"],
-        sampler=config["gpr"]["sampler"] | {"engine": "importance"},
+        sampler=config["gpr"]["sampler"] | {"engine": "hamiltonian"},
         spectrum=config["spectrum"],
         seed=seed("true shape"),
     script:

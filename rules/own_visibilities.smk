@@ -8,25 +8,22 @@ wildcard_constraints:
 rule copy_stokes:
     """One file's Stokes I in this band, with inverse variances as its weights."""
     input:
-        lambda w: OWN[int(w.number)],
+        visibility_file,
     output:
-        f"{RUN}/visibilities/observed/{{number}}.h5",
+        f"{RUN}/{{night}}visibilities/observed/{{number}}.h5",
     log:
-        f"{RUN}/logs/copy_stokes/{{number}}.log",
+        f"{RUN}/logs/copy_stokes/{{night}}{{number}}.log",
     benchmark:
-        f"{RUN}/benchmarks/copy_stokes/{{number}}.tsv"
+        f"{RUN}/benchmarks/copy_stokes/{{night}}{{number}}.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
         **resources("copy_stokes"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        data=data_settings("column", "field", named=False),
-        reach_m=max(
-            bands.reach_m(config, image)
-            for image in ["natural", *["uniform"] * THROUGH_SUBTRACTION]
-        ),
-        stamp=lambda w: stamp(OWN[int(w.number)]),
+        data=lambda w: night_settings(NIGHTS[w.night], "column", "field", "pol_convention"),
+        reach_m=bands.copied_reach_m(config),
+        stamp=lambda w: stamp(visibility_file(w)),
     script:
         "../scripts/copy_stokes.py"
 
@@ -34,21 +31,21 @@ rule copy_stokes:
 rule own_sources:
     """PyBDSF on the deconvolved, uniformly weighted image of all the data."""
     input:
-        copies("observed"),
+        lambda w: copies(w.night, "observed"),
     output:
-        catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
-        restored=f"{RUN}/subtraction/data/uniform.fits",
+        catalogue=f"{RUN}/{{night}}subtraction/data/points.catalogue.fits",
+        restored=f"{RUN}/{{night}}subtraction/data/uniform.fits",
     log:
-        f"{RUN}/logs/own_sources.log",
+        f"{RUN}/logs/own_sources/{{night}}data.log",
     benchmark:
-        f"{RUN}/benchmarks/own_sources.tsv"
+        f"{RUN}/benchmarks/own_sources/{{night}}data.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
         **resources("own_sources"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        name=lambda w: config["data"]["name"],
+        name=lambda w: NIGHTS[w.night]["name"],
         image=config["imaging"]["uniform"] | {"weighting": "uniform"},
         clean=clean_settings(subbands=config["snapshot"]["subbands"]),
         points=config["subtraction"]["points"],
@@ -59,14 +56,14 @@ rule own_sources:
 rule subtract_sources:
     """One copy, less the sources that were found."""
     input:
-        stokes=f"{RUN}/visibilities/observed/{{number}}.h5",
-        catalogue=f"{RUN}/subtraction/data/points.catalogue.fits",
+        stokes=f"{RUN}/{{night}}visibilities/observed/{{number}}.h5",
+        catalogue=f"{RUN}/{{night}}subtraction/data/points.catalogue.fits",
     output:
-        f"{RUN}/visibilities/data/{{number}}.h5",
+        f"{RUN}/{{night}}visibilities/data/{{number}}.h5",
     log:
-        f"{RUN}/logs/subtract_sources/{{number}}.log",
+        f"{RUN}/logs/subtract_sources/{{night}}{{number}}.log",
     benchmark:
-        f"{RUN}/benchmarks/subtract_sources/{{number}}.tsv"
+        f"{RUN}/benchmarks/subtract_sources/{{night}}{{number}}.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
@@ -81,15 +78,15 @@ rule subtract_sources:
 rule inject:
     """An injected sky through the beam: alone, or added to what the sources leave."""
     input:
-        stokes=f"{RUN}/visibilities/data/{{number}}.h5",
+        stokes=f"{RUN}/{{night}}visibilities/data/{{number}}.h5",
         sky=f"{RUN}/sky/injection_{{n}}.fits",
-        side=lambda w: side_files(config["data"]),
+        side=lambda w: side_files(NIGHTS[w.night]),
     output:
-        temp(f"{RUN}/visibilities/{{kind}}_{{n}}/{{number}}.h5"),
+        temp(f"{RUN}/{{night}}visibilities/{{kind}}_{{n}}/{{number}}.h5"),
     log:
-        f"{RUN}/logs/inject/{{kind}}_{{n}}/{{number}}.log",
+        f"{RUN}/logs/inject/{{night}}{{kind}}_{{n}}/{{number}}.log",
     benchmark:
-        f"{RUN}/benchmarks/inject/{{kind}}_{{n}}/{{number}}.tsv"
+        f"{RUN}/benchmarks/inject/{{night}}{{kind}}_{{n}}/{{number}}.tsv"
     wildcard_constraints:
         kind="injection|injected",
         n=r"\d+",
@@ -107,21 +104,21 @@ rule inject:
 rule own_clean:
     """Multiscale, joined-channel CLEAN of what the sources leave."""
     input:
-        lambda w: copies(w.dataset),
+        lambda w: copies(w.night, w.dataset),
     output:
-        model=f"{RUN}/subtraction/{{dataset}}/extended.fits",
-        restored=f"{RUN}/subtraction/{{dataset}}/natural.fits",
+        model=f"{RUN}/{{night}}subtraction/{{dataset}}/extended.fits",
+        restored=f"{RUN}/{{night}}subtraction/{{dataset}}/natural.fits",
     log:
-        f"{RUN}/logs/own_clean/{{dataset}}.log",
+        f"{RUN}/logs/own_clean/{{night}}{{dataset}}.log",
     benchmark:
-        f"{RUN}/benchmarks/own_clean/{{dataset}}.tsv"
+        f"{RUN}/benchmarks/own_clean/{{night}}{{dataset}}.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
         **resources("own_clean"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        name=lambda w: config["data"]["name"],
+        name=lambda w: NIGHTS[w.night]["name"],
         image=config["imaging"]["natural"],
         clean=clean_settings(**config["subtraction"]["extended"], multiscale=True),
     script:
@@ -129,16 +126,16 @@ rule own_clean:
 
 
 rule grid_own:
-    """Visibilities in kelvin on the uv grid, with their noise."""
+    """One night's visibilities in kelvin on the uv grid, with their noise."""
     input:
         unpack(imaged),
-        side=lambda w: side_files(config["data"]),
+        side=lambda w: side_files(NIGHTS[w.night]),
     output:
-        f"{RUN}/cubes/{{cube}}.h5",
+        f"{RUN}/{{night}}gridded/{{cube}}.h5",
     log:
-        f"{RUN}/logs/grid_own/{{cube}}.log",
+        f"{RUN}/logs/grid_own/{{night}}{{cube}}.log",
     benchmark:
-        f"{RUN}/benchmarks/grid_own/{{cube}}.tsv"
+        f"{RUN}/benchmarks/grid_own/{{night}}{{cube}}.tsv"
     wildcard_constraints:
         cube=r"data|injection_\d+|injected_\d+" if THROUGH_SUBTRACTION else "data",
     conda:
@@ -147,7 +144,7 @@ rule grid_own:
         **resources("grid_own"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        data=data_settings("beam"),
+        data=lambda w: night_settings(NIGHTS[w.night], "name", "beam"),
         cube=CELLS,
         image=config["imaging"]["natural"],
         terms=config["subtraction"]["extended"]["terms"],

@@ -10,7 +10,7 @@ VALIDATION_TASK = {
     "spectrum": config["spectrum"],
     "seed": seed("validation"),
 }
-INJECTED = {key: VALIDATION[key] for key in ("models", "shapes", "strengths")}
+INJECTED = {key: VALIDATION[key] for key in ("models", "shapes", "strengths", "k_h_mpc")}
 FINISHED = {
     "summary": f"{RUN}/gpr/summary.json",
     "fits": [fit_file(dataset, name) for dataset in DATASETS for name in FITS],
@@ -70,7 +70,7 @@ rule recover_injections:
 
 
 rule fit_realisations:
-    """One model and its twin on a batch of realisations, with the signal and without."""
+    """One model and its no-signal model on a batch of realisations, with the signal and without."""
     input:
         **FINISHED,
         parts=expand(f"{RUN}/cubes/{{cube}}.h5", cube=["signal", "noise", "null_noise"]),

@@ -1,9 +1,11 @@
 from _job import job
 
+from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.records import read_arrays, read_json, write_json
-from dawnsift.gpr.comparison import Pair, rank, score_model
-from dawnsift.gpr.verdicts import conclude
+from dawnsift.gpr.checks.comparison import Pair, rank, score_model
+from dawnsift.gpr.checks.verdicts import conclude
+from dawnsift.ingest.dropped import describe_cube
 
 
 def pair(dataset: str, number: int) -> Pair:
@@ -28,7 +30,8 @@ models = {
     )
     for number, name in enumerate(job.params.models)
 }
-extra = {"subtraction": subtraction, "noise_mk2": after["noise_mk2"]}
+extra = describe_cube(read_cube(job.input.cube))
+extra |= {"subtraction": subtraction, "noise_mk2": after["noise_mk2"]}
 write_json(
     job.output[0], "summary", job.params.run | conclude(rank(models), job.params.k_range) | extra
 )

@@ -6,7 +6,8 @@ from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import read_arrays
 from dawnsift.formats.sdc3a import write_submission
 from dawnsift.formats.spectrum_ecsv import write_spherical
-from dawnsift.gpr.export import challenge_power, component_cubes, write_components
+from dawnsift.gpr.components import component_cubes
+from dawnsift.gpr.export import challenge_power, write_components
 from dawnsift.gpr.fit import load_model
 from dawnsift.seeds import stream
 

@@ -4,7 +4,7 @@ from _figures import publish_all
 from _job import job
 
 from dawnsift.formats.records import read_arrays, read_json
-from dawnsift.plots import checks, evidence, spectra
+from dawnsift.plots import checks, evidence, nights, spectra
 
 summary = read_json(job.input.summary, "summary")
 cubes = {Path(path).stem: read_arrays(path, "spectra") for path in job.input.spectra}
@@ -17,6 +17,7 @@ publish_all(
         "gpr-10-residuals": lambda: spectra.residuals(summary),
         "gpr-11-metrics": lambda: evidence.metrics(summary),
         "gpr-12-null-test": lambda: evidence.null_test(summary),
+        "gpr-check-coherence": lambda: nights.coherence(summary),
         "gpr-check-injection": lambda: checks.injection(summary),
         "gpr-check-residuals": lambda: checks.whitened_residuals(summary),
         "gpr-check-windows": lambda: checks.windows(summary),

@@ -3,8 +3,8 @@ from _job import job
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.records import read_json
-from dawnsift.gpr.injection import injected_spectrum
-from dawnsift.gpr.validation import injection_level, through_subtraction
+from dawnsift.gpr.checks.injection import injected_spectrum
+from dawnsift.gpr.checks.validation import injection_level, through_subtraction
 from dawnsift.seeds import stream
 from dawnsift.sky.gaussian import gaussian_sky, sky_about
 from dawnsift.telescope.observation import channels

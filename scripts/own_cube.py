@@ -1,10 +1,8 @@
 from _job import job
 
 from dawnsift.formats.cube_hdf5 import write_cube
-from dawnsift.ingest.cubes import from_cube
-from dawnsift.ingest.images import Images
+from dawnsift.ingest.reading import fitted_cube
+from dawnsift.seeds import stream
 
-data, settings = job.params.data, job.params.cube
-write_cube(
-    job.output[0], from_cube(data, settings) if data["cube"] else Images(data).cube(settings)
-)
+rng = stream(job.params.seed)
+write_cube(job.output[0], fitted_cube(job.params.nights, job.params.prepared, job.params.cube, rng))

@@ -3,11 +3,12 @@ from _job import job
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import write_arrays
-from dawnsift.gpr.assessment import assess
 from dawnsift.gpr.fit import load_model
+from dawnsift.gpr.spectrum.assessment import assess
 from dawnsift.seeds import stream
 
 bound = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
 fitted = read_fit(job.input.fit)
 cube, rng = read_cube(job.input.cube), stream(job.params.seed)
-write_arrays(job.output[0], "spectra", assess(bound, fitted, cube, job.params.spectrum, rng))
+assessment = assess(bound, fitted, cube, job.params.spectrum, job.params.k_range, rng)
+write_arrays(job.output[0], "spectra", assessment)

@@ -1,7 +1,7 @@
 from _job import job
 
 from dawnsift.formats.records import write_json
-from dawnsift.gpr.validation import Subject
+from dawnsift.gpr.checks.validation import Subject
 
 subject = Subject.of(job.wildcards.model, job.params.task, job.params.run, job.input.decoder)
 made = subject.injections(bool(job.input.subtracted)) if subject else []

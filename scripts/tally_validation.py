@@ -3,7 +3,7 @@ from pathlib import Path
 from _job import job
 
 from dawnsift.formats.records import read_arrays, read_json, write_json
-from dawnsift.gpr.validation import chosen, tally
+from dawnsift.gpr.checks.validation import chosen, tally
 
 summary, settings = read_json(job.input.summary, "summary"), job.params.validation
 entries = {}

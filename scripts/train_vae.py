@@ -3,7 +3,7 @@ import numpy as np
 from _job import job
 
 from dawnsift.formats.records import read_arrays
-from dawnsift.gpr.vae_training import train_vae
+from dawnsift.gpr.vae.training import train_vae
 
 parts = [read_arrays(path, "spectra") for path in job.input]
 delta2 = np.concatenate([part["delta2_mk2"] for part in parts])

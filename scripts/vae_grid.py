@@ -3,7 +3,7 @@ import numpy as np
 from _job import job
 
 from dawnsift.formats.records import write_arrays
-from dawnsift.gpr.vae_grid import SeenSpectrum, grid_models
+from dawnsift.gpr.vae.grid import SeenSpectrum, grid_models
 from dawnsift.progress import track
 from dawnsift.seeds import child_seed
 from dawnsift.sky.reionisation import Universe

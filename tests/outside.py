@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from astropy.coordinates import EarthLocation
 
+import dawnsift
 from dawnsift.config import bands
 from dawnsift.config.checks import validate
-from dawnsift.imaging.imager import ImageSettings
-from dawnsift.ingest.cubes import from_cube
-from dawnsift.ingest.images import Images, stack
-from dawnsift.ingest.visibilities import from_visibilities
-from dawnsift.ingest.visibility_files import copy_stokes, files_of, open_file
+from dawnsift.config.data_settings import OWN_KEYS
+from dawnsift.config.load import overlaid
+from dawnsift.ingest.images import stack
+from dawnsift.ingest.visibility_files import open_file
 from dawnsift.telescope.array import Telescope
 from dawnsift.units import LIGHT_SPEED
 from support import config
@@ -108,13 +108,7 @@ def settings(overlay=SETTINGS, **data):
     return bands.of(validate(config(**overlay, data=data)))[0]
 
 
-def cube(scratch, overlay=SETTINGS, **data):
+def cube(overlay=SETTINGS, beam=None, **night):
     """The cube that a run would fit."""
-    run = settings(overlay, **data)
-    data = run["data"]
-    if not data["visibilities"]:
-        return from_cube(data, run["cube"]) if data["cube"] else Images(data).cube(run["cube"])
-    copies = [str(scratch / f"copy-{n}.h5") for n in range(len(data["visibilities"]))]
-    for file, copy in zip(files_of(data), copies, strict=True):
-        copy_stokes(file, copy, data, bands.reach_m(run, "natural"))
-    return from_visibilities(copies, data, ImageSettings(**run["imaging"]["natural"]), run["cube"])
+    shared = {key: night.pop(key) for key in list(night) if key not in OWN_KEYS}
+    return dawnsift.read_nights([night], beam, overlaid(overlay, {"data": shared}))

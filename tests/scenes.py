@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.gpr.assessment import assess
-from dawnsift.gpr.comparison import Pair, rank, score_model
-from dawnsift.gpr.data import BinnedData
-from dawnsift.gpr.diagnostics import diagnose
+from dawnsift.cube import Nights
+from dawnsift.gpr.checks.comparison import Pair, rank, score_model
+from dawnsift.gpr.checks.diagnostics import diagnose
+from dawnsift.gpr.checks.verdicts import conclude
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.specification import twin
-from dawnsift.gpr.verdicts import conclude
+from dawnsift.gpr.specification import without_signal
+from dawnsift.gpr.spectrum.assessment import assess
 from support import config, gaussian_cube
 
 FREQ = 122e6 + 2e5 * np.arange(48)
@@ -27,7 +28,7 @@ MODEL = {
     },
     "signal": config()["gpr"]["models"]["analytic"]["signal"],
 }
-SAMPLER = config()["gpr"]["sampler"] | {"live_points": 150, "effective_samples": 300}
+SAMPLER = config()["gpr"]["sampler"] | {"effective_samples": 300}
 SPECTRUM = config()["spectrum"] | {"draws": [60, 4, 10]}
 
 
@@ -43,23 +44,40 @@ def scene(seed, amplitude=NOISE, foregrounds=None):
     return replace(rest, data=rest.data + signal), signal
 
 
+def night_scene(seed, count, amplitude=NOISE, excess=0.0, freq=FREQ):
+    """A cube of several nights, each with noise and a Matern excess of its own, and the signal."""
+    rng, lag = np.random.default_rng(seed), np.abs(np.subtract.outer(freq, freq)) / 1e6
+    signal = gaussian_cube(rng, amplitude * np.exp(-lag / 0.5), freq, 0.0).data
+    sky = gaussian_cube(rng, np.exp(-0.5 * (lag / 4) ** 2), freq, 0.0).data + signal
+    own = excess * (1 + np.sqrt(3) * lag / 0.3) * np.exp(-np.sqrt(3) * lag / 0.3)
+    nights = [gaussian_cube(rng, own, freq, NOISE) for _ in range(count)]
+    data = sky + [night.data for night in nights]
+    several = Nights(data, np.full(data.shape, NOISE), tuple(f"night {n}" for n in range(count)))
+    mean = {"data": data.mean(axis=0), "noise_variance": nights[0].noise_variance / count}
+    return replace(nights[0], **mean, nights=several), signal
+
+
 def fitted(cube, components=MODEL, seed=1):
-    model = Model(components, BinnedData.of(cube, EDGES))
+    model = Model(components, GroupedData.of(cube, EDGES))
     return model, fit(model, SAMPLER, seed)[0]
 
 
 def estimator_of(cube):
-    return Estimator.of(cube, BinnedData.of(cube, EDGES), SPECTRUM)
+    return Estimator.of(cube, GroupedData.of(cube, EDGES), SPECTRUM)
 
 
 def analysed(cube, null, signal, components=MODEL):
     """The summary of a run of one model, named `only`."""
-    fits = [fitted(data, each) for data in (cube, null) for each in (components, twin(components))]
+    fits = [
+        fitted(data, each)
+        for data in (cube, null)
+        for each in (components, without_signal(components))
+    ]
     records = [
         vars(result) | {"diagnostics": diagnose(model, result), "posterior": {}}
         for model, result in fits
     ]
-    assessment = assess(*fits[0], cube, SPECTRUM, np.random.default_rng(0))
+    assessment = assess(*fits[0], cube, SPECTRUM, [0.1, 0.5], np.random.default_rng(0))
     truth = estimator_of(cube).delta2(signal)
     entry = score_model(Pair(*records[:2]), Pair(*records[2:]), assessment, truth)
     return conclude(rank({"only": entry}), [0.1, 0.5])

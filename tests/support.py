@@ -15,9 +15,10 @@ import yaml
 
 from dawnsift.catalogue import Catalogue
 from dawnsift.config.load import overlaid, read_config
+from dawnsift.config.ranges import standard_ranges
 from dawnsift.coordinates import to_radec
 from dawnsift.cube import VisibilityCube
-from dawnsift.gpr.vae import Decoder
+from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.simulate import simulate_sky
@@ -60,8 +61,9 @@ def rms(dataset):
 
 
 def config(**changes):
-    """The demo's settings, overlaid."""
-    return overlaid(read_config(ROOT / "config" / "config.yaml"), changes)
+    """The demo's settings, overlaid. A simulation's baselines and k bins are filled in."""
+    settings = overlaid(read_config(ROOT / "config" / "config.yaml"), changes)
+    return settings if "data" in changes else settings | standard_ranges(settings)
 
 
 def observation(channels=4, every=3, **changes):

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
-__all__ = ["fit_model", "read_cube", "read_images"]
+__all__ = ["fit_model", "read_cube", "read_images", "read_nights"]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,69 +3,146 @@
 Each `config` is a dictionary that overlays config/config.yaml, as a config file does.
 """
 
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from dawnsift.config import bands
 from dawnsift.config.checks import fit_settings, validate
+from dawnsift.config.data_settings import nights_of
 from dawnsift.config.load import defaults, overlaid
+from dawnsift.config.ranges import ranges_of_cube
 from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
+from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.gpr import specification
-from dawnsift.gpr.assessment import assess
-from dawnsift.gpr.data import BinnedData
-from dawnsift.gpr.diagnostics import diagnose
-from dawnsift.gpr.export import component_cubes
+from dawnsift.gpr.checks.comparison import CROSS_NIGHT
+from dawnsift.gpr.checks.diagnostics import diagnose
+from dawnsift.gpr.components import component_cubes
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.vae import Decoder
-from dawnsift.ingest.cubes import from_cube
-from dawnsift.ingest.images import Images, stack
+from dawnsift.gpr.spectrum.assessment import assess
+from dawnsift.gpr.vae.decoder import Decoder
+from dawnsift.ingest.images import stack
+from dawnsift.ingest.reading import fitted_cube
+from dawnsift.ingest.visibility_files import copy_stokes, files_of, numbers_in_band, open_file
 from dawnsift.sampling.result import Result
 from dawnsift.seeds import child_seed, stream
 from dawnsift.spectra.power import baseline_edges
 from dawnsift.units import Array, Settings
 
 type Files = str | Path | Sequence[str | Path] | None
+type Noise = Files | dict[str, Files]
+type Beam = str | Path | dict[str, float] | None
 
 
-def _one_band(config: Settings | None, **files: Files) -> Settings:
-    data = {
-        key: str(value) if isinstance(value, str | Path) else [str(path) for path in value]
-        for key, value in files.items()
-        if value is not None
-    }
-    own = overlaid(config or {}, {"name": "python", "data": data, "gpr": {"fit": ["analytic"]}})
-    first, *others = bands.of(validate(overlaid(defaults(), own)))
+def _plain(value: Any) -> Any:
+    """A setting as a config file would hold it, with text for its paths."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value
+
+
+def _prepared(settings: Settings, night: Settings, folder: Path) -> list[str]:
+    """Do in a scratch folder what the workflow's jobs do to one night's visibilities."""
+    if not night["visibilities"]:
+        return []
+    files, copies = files_of(night), []
+    for number in numbers_in_band(night):
+        copies.append(str(folder / f"{number}.h5"))
+        copy_stokes(files[number], copies[-1], night, bands.copied_reach_m(settings))
+    if not bands.is_imaged(settings):
+        return copies
+    from dawnsift.imaging.imager import ImageSettings
+    from dawnsift.ingest.visibilities import from_visibilities
+
+    image = ImageSettings(**settings["imaging"]["natural"])
+    write_cube(folder / "cube.h5", from_visibilities(copies, night, image, settings["cube"]))
+    return [str(folder / "cube.h5")]
+
+
+def _read(config: Settings | None, **data: Any) -> VisibilityCube:
+    stack.cache_clear()  # the files may have changed since the last call
+    open_file.cache_clear()
+    own = overlaid(
+        config or {}, {"name": "python", "data": _plain(data), "gpr": {"fit": ["analytic"]}}
+    )
+    settings, *others = bands.of(validate(overlaid(defaults(), own)))
     if others:
         raise InputError("data.bands_mhz: a cube is of one band. Read each in turn.")
-    return first
+    if settings["data"]["subtract"]:
+        raise InputError("data.subtract is only done by the workflow: use dawnsift run.")
+    nights, rng = nights_of(settings["data"]), stream(child_seed(settings["seed"], "filling"))
+    with tempfile.TemporaryDirectory() as scratch:
+        prepared = [
+            _prepared(settings, each, Path(scratch, str(n))) for n, each in enumerate(nights)
+        ]
+        return fitted_cube(nights, prepared, settings["cube"], rng)
 
 
 def read_cube(
-    path: str | Path, noise: Files = None, beam: Files = None, config: Settings | None = None
+    path: str | Path, noise: Noise = None, beam: Beam = None, config: Settings | None = None
 ) -> VisibilityCube:
-    """ps_eor's cube or ours. `noise` and `beam` are as in the `data` settings."""
-    settings = _one_band(config, cube=path, noise=noise, beam=beam)
-    return from_cube(settings["data"], settings["cube"])
+    """Read gridded visibilities, from an HDF5 file of ps_eor's or of dawnsift's.
+
+    Parameters
+    ----------
+    path : path
+    noise, beam : optional
+        As `data.noise` and `data.beam` are in a config.
+    config : dict, optional
+        Any other settings.
+
+    Returns
+    -------
+    VisibilityCube
+        Its `data` are [channel, cell] in kelvin.
+    """
+    return _read(config, cube=path, noise=noise, beam=beam)
 
 
 def read_images(
     images: Files,
     psf: Files = None,
-    noise: Files = None,
-    beam: Files = None,
+    noise: Noise = None,
+    beam: Beam = None,
     config: Settings | None = None,
 ) -> VisibilityCube:
-    """Dirty FITS images and their PSFs, transformed."""
-    stack.cache_clear()  # the files may have changed since the last call
-    settings = _one_band(config, images=images, psf=psf, noise=noise, beam=beam)
-    return Images(settings["data"]).cube(settings["cube"])
+    """Read and transform dirty FITS `images` and their `psf`. The rest is as for `read_cube`."""
+    return _read(config, images=images, psf=psf, noise=noise, beam=beam)
+
+
+def read_nights(
+    nights: Sequence[Settings], beam: Beam = None, config: Settings | None = None
+) -> VisibilityCube:
+    """Read one or more nights, each of which may be a cube, images or visibilities.
+
+    Parameters
+    ----------
+    nights : sequence of dict
+        As `data.nights` is in a config.
+    beam : optional
+        As `data.beam` is.
+    config : dict, optional
+        Any other settings.
+
+    Returns
+    -------
+    VisibilityCube
+        Its `night_data` are [night, channel, cell] in kelvin, and `data` is their weighted mean.
+
+    Examples
+    --------
+    >>> cube = read_nights([{"visibilities": "a.uvh5"}, {"visibilities": "b.uvh5"}], beam="hera")
+    >>> fit_model(cube, "multi_night").cross_night["delta2_mk2"]
+    """
+    return _read(config, nights=nights, beam=beam)
 
 
 @dataclass(frozen=True)
@@ -75,7 +152,7 @@ class Fit:
     cube: VisibilityCube
     model: Model
     result: Result  # its samples' columns are `model.names`
-    twin: Model
+    no_signal: Model
     config: Settings
 
     @property
@@ -86,13 +163,20 @@ class Fit:
     def log_z_no21(self) -> float:
         """The evidence of the same model with no 21-cm component."""
         seed = child_seed(self.config["seed"], "twin")
-        return fit(self.twin, self.config["gpr"]["sampler"], seed)[0].log_z
+        return fit(self.no_signal, self.config["gpr"]["sampler"], seed)[0].log_z
 
     @cached_property
     def spectrum(self) -> dict[str, Array]:
-        """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible bands and `upper_limit_95`."""
+        """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible intervals and its upper limits."""
         rng = stream(self.config["seed"], "recover")
-        return assess(self.model, self.result, self.cube, self.config["spectrum"], rng)
+        settings = self.config["spectrum"], self.config["validation"]["k_h_mpc"]
+        return assess(self.model, self.result, self.cube, *settings, rng)
+
+    @property
+    def cross_night(self) -> dict[str, Array] | None:
+        """The power that the nights share: `k_h_mpc`, `delta2_mk2` and `sigma_mk2`. None for one."""
+        own = {key: each for key, each in self.spectrum.items() if key.startswith(CROSS_NIGHT)}
+        return {key.removeprefix(CROSS_NIGHT): each for key, each in own.items()} or None
 
     @cached_property
     def diagnostics(self) -> Settings:
@@ -117,14 +201,6 @@ class Fit:
         return axes
 
 
-def _edges(cube: VisibilityCube, settings: Settings) -> Array:
-    """The settings' bins, continued as far as the cube has cells."""
-    width, low, length = settings["bin_width"], settings["min_baseline"], cube.baseline
-    low += width * min(0, np.floor((length.min() - low) / width))
-    high = max(settings["max_baseline"], length.max())
-    return baseline_edges({"min_baseline": low, "max_baseline": high, "bin_width": width})
-
-
 def fit_model(
     cube: VisibilityCube,
     model: str | Settings = "analytic",
@@ -138,10 +214,12 @@ def fit_model(
     gpr = {"fit": [model]} if isinstance(model, str) else {"fit": ["own"], "models": {"own": model}}
     settings = fit_settings(overlaid(overlaid(defaults(), config or {}), {"gpr": gpr}))
     components = settings["gpr"]["models"][settings["gpr"]["fit"][0]]
-    data = BinnedData.of(cube, _edges(cube, settings["cube"]))
+    settings |= ranges_of_cube(settings, cube)
+    data = GroupedData.of(cube, baseline_edges(settings["cube"]))
     learned = Decoder.read(decoder) if decoder else None
-    bound, twin = (
-        Model(each, data, learned) for each in (components, specification.twin(components))
+    bound, no_signal = (
+        Model(each, data, learned)
+        for each in (components, specification.without_signal(components))
     )
     result, _ = fit(bound, settings["gpr"]["sampler"], child_seed(settings["seed"], "fit"))
-    return Fit(cube, bound, result, twin, settings)
+    return Fit(cube, bound, result, no_signal, settings)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterator
 
 logger = logging.getLogger("dawnsift.progress")
-QUIET_SECONDS = 15.0
+QUIET_SECONDS = 10.0
 
 
 class Progress:

@@ -14,6 +14,7 @@ BOLTZMANN = 1.380649e-23
 JANSKY = 1e-26
 LINE_HZ = 1_420_405_751.768
 DAY_S = 86_400.0
+EARTH_RAD_S = 7.292115855e-5  # its rate of turning, from one equinox's transit to the next
 ARCSEC = math.radians(1 / 3600)
 FWHM_PER_SIGMA = math.sqrt(8 * math.log(2))
 

@@ -3,7 +3,7 @@ import pytest
 from dawnsift.config.checks import validate
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError
-from dawnsift.gpr.specification import twin_name
+from dawnsift.gpr.specification import no_signal_name
 from support import config
 
 
@@ -36,6 +36,23 @@ def mixing(**changes):
         (mixing(varience=1), "wedge.mixing.varience is not .* Did you mean variance?"),
         (mixing(kernel="RBF"), "wedge.mixing.kernel: 'RBF' is unknown. Did you mean rbf?"),
         ({"gpr": {"models": {"wedge": {"signal": None}}}}, "wedge needs a component named signal"),
+        (
+            {"gpr": {"models": {"wedge": {"signal": {"coherent": False}}}}},
+            "wedge.signal is incoherent",
+        ),
+        (
+            {"data": {"nights": [{"cueb": "a.h5"}]}},
+            "data.nights.0.cueb is not .* Did you mean cube?",
+        ),
+        (
+            {"data": {"nights": [{"noise": "a.h5"}]}},
+            "data.nights.0 needs cube, images or visibilities",
+        ),
+        (
+            {"data": {"nights": [{"cube": "a.h5"}], "cube": "b.h5"}},
+            "data.cube and data.nights are both",
+        ),
+        ({"data": {"beam": {"fwhm": 3}}}, "data.beam.fwhm is not a setting"),
     ],
 )
 def test_bad_setting_is_named(changes, message):
@@ -51,7 +68,7 @@ def test_numbers_that_yaml_reads_as_text_are_numbers():
 
 
 def test_wedge_and_analytic_alone_share_a_twin():
-    names = {name: twin_name(model) for name, model in config()["gpr"]["models"].items()}
+    names = {name: no_signal_name(model) for name, model in config()["gpr"]["models"].items()}
     assert names["wedge"] == names["analytic"]
     assert len(set(names.values())) == len(names) - 1
 

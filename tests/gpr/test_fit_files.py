@@ -30,7 +30,7 @@ def task(engine, **changes):
         "smooth": SMOOTH | changes,
         "noise": {"kernel": "noise", "scale": ["uniform", 0.5, 2]},
     }
-    sampler = {"engine": engine, "live_points": 200, "effective_samples": 1000}
+    sampler = {"engine": engine, "live_points": 200, "effective_samples": 1000, "max_calls": None}
     return {"components": components, "cube": config()["cube"], "sampler": sampler, "seed": 1}
 
 
@@ -75,7 +75,7 @@ def agree(a, b):
 @pytest.mark.parametrize(
     ("engine", "pattern", "size"),
     [
-        ("importance", "replay", 40_000),
+        ("hamiltonian", "replay", 40_000),
         ("nautilus", "nautilus.h5", 0),
         pytest.param("polychord", "run.resume", 0, marks=needs_polychord),
     ],
@@ -92,18 +92,20 @@ def test_killed_fit_resumes_and_all_samplers_agree(tmp_path, cube, engine, patte
         else resumed["calls"] < expected["calls"]
     )
     assert not killed.with_name("checkpoints").exists()
-    fit_files(task("importance") | {"seed": 2}, whole, [cube])
+    fit_files(task("hamiltonian") | {"seed": 2}, whole, [cube])
     assert agree(json.loads(whole.read_text()), resumed)
 
 
 @pytest.mark.parametrize("change", ["prior", "data"])
 def test_checkpoint_of_other_priors_or_data_is_never_used(tmp_path, cube, change):
     record, fresh = tmp_path / "a" / "fit.json", tmp_path / "b" / "fit.json"
-    kill_once_it_has_a_checkpoint(start(task("importance"), record, cube), record, "replay", 20_000)
+    kill_once_it_has_a_checkpoint(
+        start(task("hamiltonian"), record, cube), record, "replay", 20_000
+    )
     changed = (
-        task("importance", length_mhz=["uniform", 1, 9])
+        task("hamiltonian", length_mhz=["uniform", 1, 9])
         if change == "prior"
-        else task("importance")
+        else task("hamiltonian")
     )
     if change == "data":
         write_cube(cube, gaussian_cube(np.random.default_rng(2), np.ones((100, 100)), FREQ, 1e-2))
@@ -123,7 +125,7 @@ def likelihood(points):
     if MPI.COMM_WORLD.Get_rank() == 1:
         raise ValueError("broken on one rank")
     return numpy.zeros(1)
-polychord_sample(likelihood, 2, 1, 50, pathlib.Path("chains"))
+polychord_sample(likelihood, 2, 1, 50, pathlib.Path("chains"), 10**6)
 """
     command = ["mpiexec", "-n", "2", POLYCHORD, "-c", script]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)

@@ -7,22 +7,24 @@ import pytest
 from scipy import stats
 
 from dawnsift.errors import InputError
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.components import component_cubes
+from dawnsift.gpr.data import GroupedData
+from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import component_means, power_draws
 from dawnsift.gpr.specification import check_model
+from dawnsift.gpr.spectrum.recovery import power_draws
 from scenes import EDGES, FREQ, MODEL, NOISE, estimator_of, fitted, rbf, scene
 from scenes import LAG as LAGS
 
 CUBE, SIGNAL = scene(1)
-DATA = BinnedData.of(CUBE, EDGES)
-LAG = DATA.lag_mhz
+DATA = GroupedData.of(CUBE, EDGES)
+LAG = DATA.axes.lag_mhz
 
 
 def covariance(**component):
     """[lag, bin] of a kernel of unit variance."""
     model = Model({"own": component | {"variance": ["uniform", 0.5, 2]}}, DATA)
-    return model.covariance(np.ones((1, len(model.names))))[0][0]
+    return model.covariances(np.ones((1, len(model.names)))).coherent[0]
 
 
 def test_rational_is_a_gamma_mixture_of_rbfs():
@@ -44,6 +46,39 @@ def test_horizon_is_the_fringe_of_a_ring_of_sources():
 def test_periodic_repeats():
     made = covariance(kernel="periodic", period_mhz=1.2, smoothness=1)[:, 0]
     np.testing.assert_allclose(made[[0, 3, 6, 9]], [1, np.exp(-2), 1, np.exp(-2)])
+
+
+def test_reflection_is_a_smooth_sky_copied_to_a_delay():
+    delays = np.linspace(-3, 3, 6001)
+    power = np.exp(-0.5 * ((np.abs(delays) - 1.07) * 2 * np.pi * 2) ** 2)
+    expected = np.cos(2 * np.pi * np.outer(LAG, delays)) @ power / power.sum()
+    made = covariance(kernel="reflection", delay_us=1.07, length_mhz=2)
+    np.testing.assert_allclose(made[:, 0], expected, atol=1e-9)
+
+
+OWN_KERNEL = """
+from dawnsift.gpr.kernels import Stationary
+
+class Cauchy(Stationary):
+    name = "cauchy"
+
+    def profile(self, x, values):
+        return 1 / (1 + x * x / 2)
+"""
+
+
+def test_kernel_in_a_users_own_file_is_fitted_as_ours_is(tmp_path):
+    (tmp_path / "my kernels.py").write_text(OWN_KERNEL)
+    own, ours = (
+        Likelihood(Model(MODEL | {"smooth": MODEL["smooth"] | change}, DATA))
+        for change in (
+            {"kernel": f"{tmp_path}/my kernels.py:cauchy"},
+            {"kernel": "rational", "spread": 1},
+        )
+    )
+    unit = np.full((1, 4), 0.4)
+    for made, expected in zip(own.with_gradient(unit), ours.with_gradient(unit), strict=True):
+        np.testing.assert_allclose(made, expected, rtol=1e-3)
 
 
 def test_bands_that_fill_all_k_are_white_noise():
@@ -69,6 +104,9 @@ def test_curved_has_its_slope_and_its_power_at_the_pivot():
         ({"kernel": "rbf", "length_mhz": 1, "variance": 1, "variance_bend": 1}, "variance_index"),
         ({"kernel": "rational", "length_mhz": 1, "variance": 1}, "spread"),
         ({"kernel": "rational", "length_mhz": 1, "variance": 1, "spread": -1}, "spread"),
+        ({"kernel": "rbf", "length_mhz": 1, "variance": 1, "incoherent_share": 2}, "not be over 1"),
+        ({"kernel": "noise", "scale": 1, "coherent": True}, "new on every night"),
+        ({"kernel": "absent.py:mine", "variance": 1}, "absent.py does not exist"),
     ],
 )
 def test_wrong_parameters_are_named(component, message):
@@ -85,7 +123,17 @@ def test_flagged_channels_are_predicted_and_components_add_up():
     draws = power_draws(model, result, estimator_of(cube), (100, 2), rng)
     pulls = (draws.mean(axis=0) - estimator_of(CUBE).delta2(SIGNAL)) / draws.std(axis=0)
     assert np.abs(pulls).max() < 3
-    rest = cube.data - sum(component_means(model, result, rng).values())
+    rest = cube.data - sum(each.data for each in component_cubes(model, result, cube, rng).values())
     whole = (rbf(4) + NOISE * np.exp(-LAGS / 0.5))[np.ix_(kept, kept)] + NOISE * np.eye(len(kept))
     expected = NOISE**2 * np.diag(np.linalg.inv(whole)).mean()
     assert rest.real.var() == pytest.approx(expected, rel=0.08)
+
+
+def test_components_ignore_each_cells_mean_as_the_fit_does():
+    (model, result), offsets = fitted(CUBE), 50 * np.exp(1j * np.arange(len(CUBE.u)))
+    plain, shifted = (
+        component_cubes(model.with_data(data), result, CUBE, np.random.default_rng(0))
+        for data in (CUBE.data, CUBE.data + offsets)
+    )
+    np.testing.assert_allclose(shifted["signal"].data, plain["signal"].data, atol=1e-9)
+    np.testing.assert_allclose(shifted["smooth"].data, plain["smooth"].data + offsets, atol=1e-9)

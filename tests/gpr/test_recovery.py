@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dawnsift.gpr.comparison import Pair, null_test, z_scores
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.checks.comparison import Pair, null_test, z_scores
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import power_draws, recover_spectrum
-from dawnsift.gpr.specification import twin
+from dawnsift.gpr.specification import without_signal
+from dawnsift.gpr.spectrum.recovery import power_draws, recover_spectrum
 from dawnsift.sampling.result import Result
 from dawnsift.spectra.power import cube_spectra
 from scenes import EDGES, MODEL, SAMPLER, SPECTRUM, scene
@@ -19,7 +19,7 @@ def test_bands_of_a_correct_model_hold_the_truth():
     scores = []
     for seed in range(6):
         cube, signal = scene(seed)
-        model = Model(MODEL, BinnedData.of(cube, EDGES))
+        model = Model(MODEL, GroupedData.of(cube, EDGES))
         fitted, estimator = fit(model, SAMPLER, seed)[0], Estimator.of(cube, model.data, SPECTRUM)
         ours = recover_spectrum(
             model, fitted, estimator, SPECTRUM["draws"], np.random.default_rng(0)
@@ -29,25 +29,26 @@ def test_bands_of_a_correct_model_hold_the_truth():
         )["delta2_mk2"]
         scores += list(z_scores(ours["delta2_mk2"], ours["lower_68"], ours["upper_68"], truth))
         assert np.mean(ours["upper_68_paper"] / ours["upper_68"]) > 1
-        assert np.all(ours["upper_limit_95"] > ours["upper_68_paper"])
+        assert np.all(ours["model_limit_95"] > ours["upper_68_paper"])
     assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.5
 
 
 def test_draws_have_the_mean_and_the_scatter_of_the_conditional_field():
     """The textbook's formulas, where a vast constant in the covariance stands for the unknown mean."""
     (cube, _), rng = scene(1), np.random.default_rng(0)
-    model = Model(MODEL, BinnedData.of(cube, EDGES))
+    model = Model(MODEL, GroupedData.of(cube, EDGES))
     data, point = model.data, fit(model, SAMPLER, 1)[0].best
-    (own,), _ = model.covariance(point[None], ["signal"])
+    (own,) = model.covariances(point[None], ["signal"]).coherent
     fields = np.zeros((400, *cube.data.shape), complex)
-    for b, total in enumerate(model.matrices(point)):
-        signal = own[data.lag_index, b]
+    for process in model.processes(point):
+        group, total = process.group, process.total
+        signal = own[group.lag_index, group.bin]
         gain = np.linalg.solve(total + 1e4, signal).T
         left = signal - gain @ signal
-        shape = len(fields), data.columns[b].shape[1]
+        shape = len(fields), group.column_count
         scatter = rng.multivariate_normal(0 * left[0], (left + left.T) / 2, shape).mT
-        real, imaginary = np.split(data.scale_k * (gain @ data.columns[b] + scatter), 2, axis=2)
-        fields[..., data.cells[b]] = real + 1j * imaginary
+        real, imaginary = np.split(data.scale_k * (gain @ group.columns[0] + scatter), 2, axis=2)
+        fields[..., group.cells] = real + 1j * imaginary
     estimator = Estimator.of(cube, data, SPECTRUM)
     expected = np.array([estimator.delta2(field) for field in fields])
     only = Result(0, 0, np.array([point, point]), np.ones(2), np.zeros(2), "none")
@@ -58,8 +59,8 @@ def test_draws_have_the_mean_and_the_scatter_of_the_conditional_field():
 
 @pytest.mark.parametrize(("amplitude", "verdict"), [(0.0, "pass"), (1e-4, "fail")])
 def test_null_test_fails_when_the_data_hold_a_signal(amplitude, verdict):
-    data = BinnedData.of(scene(2, amplitude)[0], EDGES)
-    fits = [vars(fit(Model(each, data), SAMPLER, 1)[0]) for each in (MODEL, twin(MODEL))]
+    data = GroupedData.of(scene(2, amplitude)[0], EDGES)
+    fits = [vars(fit(Model(each, data), SAMPLER, 1)[0]) for each in (MODEL, without_signal(MODEL))]
     assert null_test(Pair(*fits))["verdict"] == verdict
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 
-from dawnsift.gpr.vae import Decoder, to_shape
-from dawnsift.gpr.vae_grid import SeenSpectrum, grid_models
-from dawnsift.gpr.vae_training import train_vae
+from dawnsift.gpr.vae.decoder import Decoder, to_shape
+from dawnsift.gpr.vae.grid import SeenSpectrum, grid_models
+from dawnsift.gpr.vae.training import train_vae
 from support import config
 
 

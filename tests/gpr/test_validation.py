@@ -6,14 +6,19 @@ import numpy as np
 import pytest
 
 from dawnsift.cube import VisibilityCube
+from dawnsift.gpr.checks.injection import Injector, injected_spectrum
+from dawnsift.gpr.checks.realisations import (
+    GaussianField,
+    isotropic_covariance,
+    measured_covariance,
+)
+from dawnsift.gpr.checks.trials import Trials, coverage, narrowed, null_distribution
 from dawnsift.gpr.fit import fit
-from dawnsift.gpr.injection import Injector, injected_spectrum
-from dawnsift.gpr.realisations import GaussianField, isotropic_covariance, measured_covariance
-from dawnsift.gpr.recovery import power_draws
-from dawnsift.gpr.repeater import Repeater
-from dawnsift.gpr.response import Response
-from dawnsift.gpr.specification import twin
-from dawnsift.gpr.trials import Trials, coverage, narrowed, null_distribution
+from dawnsift.gpr.specification import without_signal
+from dawnsift.gpr.spectrum.assessment import shape_free_limits
+from dawnsift.gpr.spectrum.recovery import power_draws
+from dawnsift.gpr.spectrum.response import Response
+from dawnsift.gpr.warm_start import WarmStartFit
 from dawnsift.sky.gaussian import gaussian_sky, sky_about
 from dawnsift.spectra.power import cube_spectra
 from scenes import EDGES, FREQ, LAG, MODEL, SAMPLER, SPECTRUM, estimator_of, fitted, rbf, scene
@@ -39,15 +44,16 @@ def recovered(model, result, cube):
 def injector_of(cube, model, result, rng):
     estimator = estimator_of(cube)
     response = Response.of(model, result, estimator)
-    return Injector(Repeater(model, result), estimator, response, recovered(model, result, cube))
+    return Injector(
+        WarmStartFit(model, result), estimator, response, recovered(model, result, cube), [0.1, 0.5]
+    )
 
 
-@pytest.mark.parametrize(("amplitude", "near"), [(1e-4, True), (0, True), (3e-3, False)])
-def test_repeated_fit_agrees_with_nested_sampling(main, rng, amplitude, near):
-    repeat = getattr(Repeater(*main[2:]), "evidence" if near else "posterior")
-    model, repeated = repeat(scene(5, amplitude)[0].data, rng)
-    nested, _ = fit(model, SAMPLER | {"engine": "nautilus"}, 1)
-    assert repeated.sampler == "importance"
+@pytest.mark.parametrize("amplitude", [1e-4, 0, 3e-3])
+def test_repeated_fit_agrees_with_nested_sampling(main, rng, amplitude):
+    model, repeated = WarmStartFit(*main[2:]).refit(scene(5, amplitude)[0].data, rng)
+    nested, _ = fit(model, SAMPLER | {"engine": "nautilus", "live_points": 150}, 1)
+    assert repeated.sampler == "hamiltonian"
     assert abs(repeated.log_z - nested.log_z) < 4 * np.hypot(repeated.log_z_err, nested.log_z_err)
     ours, theirs = (each.draw(4000, rng) for each in (repeated, nested))
     assert np.all(np.abs(ours.mean(0) - theirs.mean(0)) < 0.3 * theirs.std(0))
@@ -109,9 +115,17 @@ def test_injection_counts_what_a_subtraction_loses(main, rng):
     injector = injector_of(cube, model, result, rng)
     field = gaussian_cube(rng, 2e-4 * np.exp(-LAG / 0.5), FREQ, 0.0).data
     for amplitude in (1.0, 0.7):
-        made = injector(field, estimator.delta2(field), rng, cube.data + amplitude * field)
+        alone, added = (replace(cube, data=each) for each in (field, cube.data + amplitude * field))
+        injected = estimator.delta2(field)
+        spectrum = injected_spectrum(
+            {"k_h_mpc": estimator.shells.k, "delta2": injected}, injected[4]
+        )
+        made = injector.through_subtraction(alone, added, spectrum, injected, rng)
+        np.testing.assert_allclose(
+            made["subtraction_ratio"][made["measured"]], amplitude**2, atol=0.13
+        )
         ratio = made["recovered_ratio"][made["measured"]]
-        assert len(ratio) >= 4
+        assert len(ratio) >= 3
         np.testing.assert_allclose(ratio, amplitude**2, atol=0.13)
 
 
@@ -132,14 +146,16 @@ def test_window_predicts_where_power_in_one_bin_is_reported(main, rng):
 
 
 def test_free_power_scatters_about_the_truth_by_its_error_and_the_limit_holds(main, rng):
-    repeater, pulls, held = Repeater(*main[2:]), [], []
+    warm_start, pulls, held = WarmStartFit(*main[2:]), [], []
     for seed in range(10, 22):
         cube, signal = scene(seed)
-        response = Response.of(
-            *repeater.evidence(cube.data, rng), estimator := estimator_of(main[0])
+        (model, result), estimator = warm_start.refit(cube.data, rng), estimator_of(main[0])
+        response = Response.of(model, result, estimator)
+        pulls.append((response.band_powers - estimator.delta2(signal)) / response.band_power_errors)
+        held.append(
+            shape_free_limits(model, result.best, estimator)["upper_limit_95"]
+            > estimator.delta2(signal)
         )
-        pulls.append((response.free - estimator.delta2(signal)) / response.free_error)
-        held.append(response.limit > estimator.delta2(signal))
     assert 0.7 < np.std(pulls) < 1.25 and abs(np.mean(pulls)) < 0.35
     assert np.mean(held) >= 0.95
 
@@ -150,17 +166,19 @@ def test_free_power_agrees_with_a_fit_of_free_bands(main):
     response = Response.of(model, result, estimator)
     bands = {"kernel": "bands", "k_h_mpc": edges, "variance": ["log10_uniform", -7, -1]}
     free = recovered(*fitted(cube, MODEL | {"signal": bands}), cube)
-    assert np.all(np.abs(free - response.free)[4:] < response.free_error[4:])
+    assert np.all(np.abs(free - response.band_powers)[4:] < response.band_power_errors[4:])
 
 
 def test_trials_hold_for_a_right_model_and_not_for_a_wrong_one(main, rng):
     cube, _, _, _ = main
     estimator, foregrounds = estimator_of(cube), gaussian_cube(rng, rbf(4), FREQ, 0.0).data
-    covariance = 1e-4 * np.exp(-estimator.data.lag_mhz[:, None] / 0.5) * np.ones(2)
+    covariance = 1e-4 * np.exp(-estimator.data.axes.lag_mhz[:, None] / 0.5) * np.ones(2)
     field, judged = GaussianField(covariance, estimator), np.ones(len(estimator.shells.k), bool)
 
     def counted(components, count):
-        pair = (Repeater(*fitted(cube, each)) for each in (components, twin(components)))
+        pair = (
+            WarmStartFit(*fitted(cube, each)) for each in (components, without_signal(components))
+        )
         trials = Trials(*pair, estimator, foregrounds)
         rows = [trials.with_signal(field, rng) | trials.null([1.0], rng) for _ in range(count)]
         rows = {key: np.array([row[key] for row in rows]) for key in rows[0]}

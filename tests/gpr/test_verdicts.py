@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dawnsift.gpr.assessment import corrected_for_loss
-from dawnsift.gpr.verdicts import check, conclude
+from dawnsift.gpr.checks.injection import corrected_for_loss
+from dawnsift.gpr.checks.verdicts import check, conclude
 from scenes import FREQ, LAG, MODEL, NOISE, analysed, rbf, scene
 from support import config, gaussian_cube
 
@@ -153,5 +153,5 @@ def test_without_null_data_no_detection_is_claimed(sound):
 
 
 def test_limits_are_raised_by_the_loss_and_never_lowered():
-    injection = {"recovered_ratio": [0.5, 1.3, -0.1, 0.2], "visible": [True, True, True, False]}
-    assert corrected_for_loss(np.ones(4), injection).tolist() == [2, 1, np.inf, 1]
+    ratio, measured = [0.5, 1.3, -0.1, 0.2], [True, True, True, False]
+    assert corrected_for_loss(np.ones(4), ratio, measured).tolist() == [2, 1, np.inf, 1]

@@ -13,6 +13,7 @@ from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.problem import Problem
 from dawnsift.inference.simulations import Simulations, simulate
 from dawnsift.sampling.engines import sample
+from dawnsift.sampling.target import Target
 from support import config
 
 MODEL = {"physics": "toy", "box_mpc": 96, "cells": 16, "refinement": 1, "redshifts": [7, 9]}
@@ -53,7 +54,7 @@ def problem():
 
 
 def interval(problem, engine):
-    result = sample(problem.log_likelihood, 1, SETTINGS["sampler"] | {"engine": engine}, 1)
+    result = sample(Target(problem.log_likelihood, 1), SETTINGS["sampler"] | {"engine": engine}, 1)
     return quantiles(
         problem.space.from_unit(result.samples)[:, problem.space.columns], result.weights
     )[:, 0]
@@ -61,7 +62,7 @@ def interval(problem, engine):
 
 def test_interpolation_agrees_with_direct_simulation(problem):
     low, median, high = interval(replace(problem, settings=SETTINGS | {"mode": "direct"}), "grid")
-    ours = interval(problem, "importance")
+    ours = interval(problem, "hamiltonian")
     np.testing.assert_allclose(ours, interval(problem, "grid"), atol=0.05 * (high - low))
     # So small a box answers in steps, and four designs gave medians 0.06 to 0.55 sigma away.
     assert abs(ours[1] - median) < 0.7 * (high - low) / 2

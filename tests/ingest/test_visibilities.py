@@ -52,7 +52,7 @@ def test_off_centre_source_keeps_its_place_and_flux_with_descending_channels(tmp
     made = point()
     if suffix != "uvfits":  # which pyuvdata does not write so
         made.reorder_freqs(channel_order="-freq")
-    cube = outside.cube(tmp_path, visibilities=written(made, tmp_path / f"a.{suffix}"))
+    cube = outside.cube(visibilities=written(made, tmp_path / f"a.{suffix}"))
     np.testing.assert_array_equal(cube.freq_hz, FREQ)
     assert_holds_the_point(cube)
 
@@ -67,7 +67,7 @@ def test_other_correlations(tmp_path, kind):
         made.select(polarizations=["yy"])
     else:
         made.pol_convention, made.data_array = "sum", made.data_array / 2
-    assert_holds_the_point(outside.cube(tmp_path, visibilities=written(made, tmp_path / "a.ms")))
+    assert_holds_the_point(outside.cube(visibilities=written(made, tmp_path / "a.ms")))
 
 
 def test_windows_fields_and_columns_of_one_measurement_set(tmp_path):
@@ -93,9 +93,9 @@ def test_windows_fields_and_columns_of_one_measurement_set(tmp_path):
         outside.settings(visibilities=path)
     plain = point()
     plain.select(times=np.unique(plain.time_array)[:2])
-    expected = outside.cube(tmp_path, visibilities=written(plain, tmp_path / "plain.uvh5")).data
+    expected = outside.cube(visibilities=written(plain, tmp_path / "plain.uvh5")).data
     for column, factor in [(None, 3), ("DATA", 1)]:
-        cube = outside.cube(tmp_path, visibilities=path, field="field", column=column)
+        cube = outside.cube(visibilities=path, field="field", column=column)
         np.testing.assert_array_equal(cube.freq_hz, FREQ)
         np.testing.assert_allclose(cube.data, factor * expected, rtol=1e-3)
 
@@ -106,7 +106,7 @@ def test_noise_is_that_of_the_data_whatever_the_sky_and_the_weights_scale(tmp_pa
     for made in (sky, alone):
         made.nsample_array *= 37
     paths = written(sky, tmp_path / "sky.uvh5"), written(alone, tmp_path / "alone.uvh5")
-    said, real = (outside.cube(tmp_path, visibilities=path, noise=noise) for path in paths)
+    said, real = (outside.cube(visibilities=path, noise=noise) for path in paths)
     assert np.mean(np.abs(real.data) ** 2 / 2 / said.noise_variance) == pytest.approx(1, abs=0.07)
 
 
@@ -117,7 +117,7 @@ def test_weights_are_honoured_and_nights_combine_by_inverse_variance(tmp_path):
     quiet.nsample_array[::5] /= 100**2
     halves = [loud.select(freq_chans=part, inplace=False) for part in (range(12, 24), range(12))]
     paths = [written(made, tmp_path / f"{n}.ms") for n, made in enumerate([*halves, quiet])]
-    one, both = (outside.cube(tmp_path, visibilities=some) for some in (paths[2], paths))
+    one, both = (outside.cube(visibilities=some) for some in (paths[2], paths))
     gain = np.median(both.noise_variance) / np.median(one.noise_variance)
     assert gain == pytest.approx(0.8 / (0.8 + 1 / 9), abs=0.03)
     assert np.mean(np.abs(both.data) ** 2 / 2 / both.noise_variance) == pytest.approx(1, abs=0.07)
@@ -131,7 +131,7 @@ def test_inputs_are_left_as_they_were(tmp_path):
     (tmp_path / "in").mkdir()
     paths = [written(point(), tmp_path / "in" / f"a.{kind}") for kind in ("ms", "uvfits", "uvh5")]
     before = state()
-    outside.cube(tmp_path, visibilities=paths)
+    outside.cube(visibilities=paths)
     assert state() == before
 
 
@@ -145,6 +145,10 @@ def far_apart(made):
 
 def in_kelvin(made):
     made.vis_units = "K str"
+
+
+def uncalibrated(made):
+    made.vis_units = "uncalib"
 
 
 def cross_hands(made):
@@ -162,14 +166,15 @@ def drifting(made):
         (far_apart, " gives no noise by time_differences.* Set data.noise to stokes_v"),
         (in_kelvin, " has unknown units: 'K str'"),
         (cross_hands, " has the correlations XY, YX, which do not give Stokes I"),
-        (drifting, " is a drift scan"),
+        (drifting, " is a drift scan, .* needs a beam"),
+        (uncalibrated, " is uncalibrated"),
     ],
 )
 def test_unusable_file_is_named(tmp_path, spoil, message):
     made = point(every=12)
     spoil(made)
     with pytest.raises(InputError, match=rf"a\.uvh5{message}"):
-        outside.cube(tmp_path, visibilities=written(made, tmp_path / "a.uvh5"))
+        outside.cube(visibilities=written(made, tmp_path / "a.uvh5"))
 
 
 @pytest.mark.parametrize("suffix", ["ms", "uvfits", "uvh5"])
@@ -249,7 +254,7 @@ def theirs(path):
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("hera_drift.uvh5", "is a drift scan"),
+        ("hera_drift.uvh5", "is uncalibrated"),
         ("mwa_cotter.uvfits", "everything is flagged"),
         ("lwa_sv.ms.tar.gz", "A fit needs 8"),
         ("mwa_birli.ms.tar.gz", "everything is flagged"),
@@ -282,7 +287,7 @@ def test_a_file_for_each_channel_with_uneven_gaps_can_be_fitted(tmp_path):
         one = made.select(freq_chans=[channel], polarizations=["xx"], inplace=False)
         one.freq_array += 5e4 * (channel // 3)
         paths.append(written(one, tmp_path / f"{channel}.uvh5"))
-    cube = outside.cube(tmp_path, visibilities=paths)
+    cube = outside.cube(visibilities=paths)
     np.testing.assert_array_equal(cube.freq_hz, FREQ[:12] + 5e4 * (np.arange(12) // 3))
     direct = cube_spectra(cube, np.array([30, 70, 110]), np.array([0.5, 1]), "hann")
     assert 1 < direct["delta2_mk2"] / direct["noise_mk2"] < 100

@@ -32,7 +32,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def from_ms(folder):
-    return outside.cube(folder, visibilities=str(folder / "a.ms"), beam="ska_low")
+    return outside.cube(visibilities=str(folder / "a.ms"), beam="ska_low")
 
 
 @pytest.fixture(scope="module")
@@ -53,13 +53,13 @@ def assert_same(cube, expected):
 @pytest.mark.parametrize(("name", "noise"), [("a.uvfits", "stokes_v"), ("a.uvh5", None)])
 def test_pyuvdata_files(tmp_path, from_ms, name, noise):
     path = outside.written(outside.field(), tmp_path / name)
-    assert_same(outside.cube(tmp_path, visibilities=path, noise=noise, beam="ska_low"), from_ms)
+    assert_same(outside.cube(visibilities=path, noise=noise, beam="ska_low"), from_ms)
 
 
 @needs_program("wsclean")
 def test_wsclean_images(folder, from_ms, images):
     noise = f"{folder}/w-*-V-dirty.fits"
-    assert_same(outside.cube(folder, **images, noise=noise, beam="ska_low"), from_ms)
+    assert_same(outside.cube(**images, noise=noise, beam="ska_low"), from_ms)
 
 
 @needs_ps_eor
@@ -75,7 +75,7 @@ def test_restored_image_is_refused_but_the_dirty_one_of_the_same_clean_is_not(fo
     outside.wsclean(folder / "a.ms", folder / "c", "-channels-out", 8, "-niter", 5)
     common = {"psf": f"{folder}/c-*-psf.fits", "noise": "channel_differences"}
     for kind in ("dirty", "residual"):
-        assert len(outside.cube(folder, images=f"{folder}/c-*-{kind}.fits", **common).freq_hz) == 8
+        assert len(outside.cube(images=f"{folder}/c-*-{kind}.fits", **common).freq_hz) == 8
     with pytest.raises(InputError, match=r"c-0000-image\.fits is a restored image"):
         outside.settings(images=f"{folder}/c-*-image.fits", **common)
     run = outside.settings(images=f"{folder}/c-*-image.fits", treat_as_dirty=True, **common)
@@ -89,7 +89,7 @@ def test_flagged_channels_full_of_huge_values_leave_the_spectrum_within_its_erro
     made.flag_array[:, flagged], made.data_array[:, flagged] = True, 1e20
     made.data_array[::7, flagged] = np.nan
     path = outside.written(made, tmp_path / "a.ms")
-    cube = outside.cube(tmp_path, visibilities=path, beam="ska_low")
+    cube = outside.cube(visibilities=path, beam="ska_low")
     np.testing.assert_array_equal(cube.freq_hz, np.delete(outside.FREQ, flagged))
     np.testing.assert_allclose(
         spectrum(cube)["delta2_mk2"], spectrum(from_ms)["delta2_mk2"], rtol=0.15

@@ -30,8 +30,14 @@ def summary(faults=(), detection=True, limits=(2345.6, None, 81.0)):
         "recommended_model": None if faults else NAME,
         "detection": detection,
         "not_checked": ["No null test was made."],
-        "upper_limits": {"model": NAME, "k_h_mpc": k, "upper_limit_95": limits},
-        "models": {NAME: model | {"samplers": {"data": "importance"}}},
+        "upper_limits": {"model": NAME, "k_h_mpc": k, "upper_limit_95": limits}
+        | {"model_limit_95": [901, 902, 903], "thermal_limit_95": [7.1, 7.2, 7.3]},
+        "redshift": 9.1,
+        "nights": None,
+        "cross_night": None,
+        "noise_error": 0.1,
+        "dropped": {"share": 0, "warning": None, "parts": []},
+        "models": {NAME: model | {"samplers": {"data": "hamiltonian"}}},
     }
 
 

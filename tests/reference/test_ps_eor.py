@@ -11,7 +11,7 @@ from scipy.special import j1
 
 from dawnsift.cosmology import Geometry
 from dawnsift.cube import VisibilityCube
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.spectra.power import DelayTransform, spherical_bins
@@ -47,9 +47,10 @@ def data():
     values = case["data"][:, half]
     u, v = case["uu"][half], case["vv"][half]
     cube = VisibilityCube(values, np.ones(values.shape), case["freqs"], u, v, 1.0)
-    binned = BinnedData.of(cube, case["bin_edges"])
+    binned = GroupedData.of(cube, case["bin_edges"])
     assert 1 / binned.scale_k == pytest.approx(case["norm_factor"], rel=1e-12)
-    return replace(binned, noise=case["noise_var"].T)
+    noises = zip(binned.groups, case["noise_var"], strict=True)
+    return replace(binned, groups=[replace(group, noise=noise[None]) for group, noise in noises])
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["model"])

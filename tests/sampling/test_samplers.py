@@ -1,23 +1,33 @@
+"""Likelihoods on the unit cube whose evidence is one."""
+
+import logging
+
 import numpy as np
 import pytest
 from anesthetic import read_chains
-from scipy.special import logsumexp
+from scipy.special import logsumexp, ndtri, softmax
 from scipy.stats import multivariate_normal, norm
 
+from dawnsift import progress
+from dawnsift.errors import InputError
 from dawnsift.formats.chains import read_fit, write_fit
-from dawnsift.sampling import importance, mixture
-from dawnsift.sampling.annealing import walk
+from dawnsift.sampling.coordinates import Coordinates
 from dawnsift.sampling.engines import sample
-from dawnsift.sampling.importance import importance_sample
+from dawnsift.sampling.hamiltonian import hamiltonian_sample
 from dawnsift.sampling.priors import Prior
-from dawnsift.sampling.weights import NotConverged
+from dawnsift.sampling.target import Target
 
-SETTINGS = {"engine": "importance", "live_points": 300, "effective_samples": 1000}
+SETTINGS = {
+    "engine": "hamiltonian",
+    "live_points": 300,
+    "effective_samples": 1000,
+    "max_calls": None,
+}
 
 
 def narrow(unit):
     covariance = 1e-6 * (0.1 * np.eye(8) + 0.9)
-    return multivariate_normal(np.full(8, 0.3), covariance).logpdf(unit)
+    return np.atleast_1d(multivariate_normal(np.full(8, 0.3), covariance).logpdf(unit))
 
 
 def two_modes(unit):
@@ -40,56 +50,123 @@ def half_rejected(unit):
     return np.where(unit[:, 0] < 0.5, np.log(2), -np.inf) + norm(0.5, 0.05).logpdf(unit[:, 1])
 
 
+def ring(unit):
+    return norm(0.3, 0.01).logpdf(np.hypot(*(unit - 0.5).T)) - np.log(2 * np.pi * 0.3)
+
+
+def curved_ridge(unit):
+    """Each of the coordinates 1, 3 and 5 follows a parabola in the one before it. The last six are flat."""
+    offsets, widths = unit[:, :-6] - 0.5, np.geomspace(0.03, 0.001, unit.shape[1] - 6)
+    widths[:6] = [0.05, 0.01] * 3
+    offsets[:, 1:6:2] -= 4 * offsets[:, 0:6:2] ** 2 - 0.2
+    gradient = np.zeros_like(unit)
+    gradient[:, :-6] = -offsets / widths**2
+    gradient[:, 0:6:2] -= 8 * offsets[:, 0:6:2] * gradient[:, 1:6:2]
+    return norm(0, widths).logpdf(offsets).sum(axis=1), gradient
+
+
+def two_peaks(unit):
+    """The narrower one is the higher, but has less of the mass."""
+    peaks = [(0.35, 0.015, 0.3), (0.65, 0.02, 0.7)]
+    parts = [norm(at, width).logpdf(unit).sum(axis=1) + np.log(mass) for at, width, mass in peaks]
+    slopes = [(at - unit) / width**2 for at, width, _ in peaks]
+    return logsumexp(parts, axis=0), np.einsum("kp,kpd->pd", softmax(parts, axis=0), slopes)
+
+
+def with_gradient(function, size):
+    return Target(lambda unit: function(unit)[0], size, function)
+
+
 @pytest.mark.parametrize(
     ("engine", "likelihood", "size"),
     [
-        ("importance", narrow, 8),
-        ("importance", two_modes, 4),
-        ("importance", like_null_data, 4),
-        ("importance", half_rejected, 2),
+        ("hamiltonian", narrow, 8),
+        ("hamiltonian", two_modes, 4),
+        ("hamiltonian", like_null_data, 4),
+        ("hamiltonian", half_rejected, 2),
+        ("hamiltonian", ring, 2),
         ("nautilus", two_modes, 2),
         ("nautilus", like_null_data, 4),
     ],
 )
 def test_recovers_an_evidence_of_one(engine, likelihood, size):
-    result = sample(likelihood, size, SETTINGS | {"engine": engine}, 1)
-    assert result.sampler == engine
+    result = sample(Target(likelihood, size), SETTINGS | {"engine": engine}, 1)
+    assert result.sampler == engine and result.stopped_after is None
     assert result.log_z_err < 0.05
     assert abs(result.log_z) < 4 * result.log_z_err
 
 
+@pytest.mark.parametrize("size", [30, 40])
+def test_curved_ridge_with_flat_directions(size):
+    result = sample(with_gradient(curved_ridge, size), SETTINGS | {"effective_samples": 400}, 1)
+    assert result.stopped_after is None and result.log_z_err < 0.08
+    assert abs(result.log_z) < 4 * result.log_z_err
+    spread = np.sqrt(np.diag(np.cov(result.samples.T, aweights=result.weights)))
+    np.testing.assert_allclose(spread[[0, 2, 4, -1]], [0.05] * 3 + [12**-0.5], rtol=0.2)
+
+
+def test_two_separate_peaks_in_30_dimensions():
+    result = sample(with_gradient(two_peaks, 30), SETTINGS, 1)
+    assert result.log_z_err < 0.05 and abs(result.log_z) < 4 * result.log_z_err
+    assert result.weights[result.samples[:, 0] > 0.5].sum() == pytest.approx(0.7, abs=0.06)
+
+
 def test_stated_error_matches_the_scatter_between_seeds():
-    results = [sample(like_null_data, 4, SETTINGS, seed) for seed in range(12)]
+    results = [sample(Target(like_null_data, 4), SETTINGS, seed) for seed in range(12)]
     pulls = [result.log_z / result.log_z_err for result in results]
     assert 0.5 < np.sqrt(np.mean(np.square(pulls))) < 1.7
 
 
-def test_hands_over_when_the_weights_are_uneven(monkeypatch):
-    monkeypatch.setattr(mixture, "POINTS_PER_DIMENSION", 1e9)  # one ellipse cannot cover a ring
-    monkeypatch.setattr(importance, "DRAWS", 100)
-
-    def ring(unit):
-        radius = np.hypot(*(unit - 0.5).T)
-        return norm(0.3, 0.01).logpdf(radius) - np.log(2 * np.pi * 0.3)
-
-    with pytest.raises(NotConverged, match="effective samples"):
-        importance_sample(ring, 2, np.random.default_rng(1))
-    result = sample(ring, 2, SETTINGS | {"live_points": 150}, 1)
-    assert result.sampler == "nautilus"
-    assert abs(result.log_z) < 4 * result.log_z_err
+def test_importance_is_another_name_for_the_default():
+    one, other = (
+        sample(Target(narrow, 8), SETTINGS | {"engine": name}, 1)
+        for name in ("importance", "hamiltonian")
+    )
+    assert one.log_z == other.log_z
 
 
-def test_walk_gives_the_posterior():
-    samples = walk(narrow, 8, 400, np.random.default_rng(1)).samples
-    np.testing.assert_allclose(samples.mean(axis=0), 0.3, atol=3e-4)
-    np.testing.assert_allclose(samples.std(axis=0), 1e-3, rtol=0.2)
+@pytest.mark.parametrize("engine", ["hamiltonian", "nautilus"])
+def test_run_stops_at_its_bound_and_says_what_it_is_doing(engine, monkeypatch, caplog):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    settings = SETTINGS | {"engine": engine, "max_calls": 2000, "live_points": 100}
+    with caplog.at_level(logging.INFO, "dawnsift.progress"):
+        result = sample(with_gradient(curved_ridge, 12), settings, 1)
+    assert 2000 <= result.stopped_after < 6000 and np.isfinite(result.log_z)
+    assert "calls" in caplog.text
+
+
+def test_likelihood_that_rejects_everything_is_named():
+    with pytest.raises(InputError, match="rejects all 300 points"):
+        sample(Target(lambda unit: np.full(len(unit), -np.inf), 3), SETTINGS, 1)
+
+
+def test_approximation_weighs_its_draws_to_the_evidence():
+    _, approximation = hamiltonian_sample(Target(like_null_data, 4), np.random.default_rng(1), 400)
+    unit, log_weights = approximation.draw(20_000, np.random.default_rng(2))
+    assert np.mean(np.exp(like_null_data(unit) + log_weights)) == pytest.approx(1, abs=0.04)
+
+
+def test_coordinates_are_inverted_and_their_slopes_are_right():
+    own = Coordinates.suited_to(np.array([0.001, 0.05, 0.3, 0.1]), np.array([0, 0, 0, 1], bool))
+    unit = np.array([1e-9, 1e-3, 0.3, 0.5, 0.9, 1 - 1e-6])[:, None] * np.ones(4)
+    x, step = own.from_unit(unit), 1e-4 * own.softness
+    np.testing.assert_allclose(own.to_unit(x), unit, rtol=1e-9)
+    np.testing.assert_allclose(x[:, 3], ndtri(unit[:, 3]))
+    for function, slope in (
+        (own.to_unit, np.exp(own.log_slopes(x))),
+        (own.log_slopes, own.prior_gradient(x)),
+    ):
+        numerical = (function(x + step) - function(x - step)) / (2 * step)
+        np.testing.assert_allclose(numerical, slope, rtol=1e-5, atol=1e-7)
 
 
 def test_anesthetic_reads_the_chain(tmp_path):
-    result = sample(two_modes, 2, SETTINGS, 2)
+    result = sample(Target(two_modes, 2), SETTINGS, 2)
     write_fit(tmp_path / "fit.json", result, ["a.x", "a.y"])
     assert read_chains(str(tmp_path / "chain"))["a.x"].mean() == pytest.approx(0.6, abs=0.02)
-    np.testing.assert_allclose(read_fit(tmp_path / "fit.json").samples, result.samples)
+    again = read_fit(tmp_path / "fit.json")
+    np.testing.assert_allclose(again.samples, result.samples)
+    assert again.effective_samples == result.effective_samples
 
 
 def test_priors():
@@ -97,4 +174,6 @@ def test_priors():
     anchored = Prior.parse(["log10_uniform", "noise - 4", 0], "p", -2.0)
     np.testing.assert_allclose(anchored.value(anchored.from_unit(unit)), [1e-6, 1e-3, 1])
     assert Prior.parse(["normal", 1, 2], "p", 0).from_unit(norm.cdf(1)) == pytest.approx(3)
+    logarithmic = Prior.parse(["log10_normal", 1, 2], "p", 0)
+    assert logarithmic.value(logarithmic.from_unit(norm.cdf(1))) == pytest.approx(1000)
     assert Prior.parse("1e-3", "p", 0) == Prior("fixed", 1e-3, 0)

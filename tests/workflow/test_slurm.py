@@ -28,7 +28,7 @@ OVERLAY = {
     "cluster": {"partition": "main", "gpu_partition": "gpu"},
     "gpr": {
         "fit": ["wedge"],
-        "sampler": {"engine": "polychord" if POLYCHORD else "importance", "live_points": 50},
+        "sampler": {"engine": "polychord" if POLYCHORD else "hamiltonian", "live_points": 50},
     },
     "jobs": {"channels": 16, "keep_visibilities": False},
 }

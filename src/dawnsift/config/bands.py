@@ -6,36 +6,36 @@ from collections.abc import Iterator
 import numpy as np
 
 from dawnsift import cosmology
-from dawnsift.config.data_settings import is_simulated
+from dawnsift.config.checks import image_faults
+from dawnsift.config.data_settings import is_simulated, nights_of
 from dawnsift.config.load import overlaid
-from dawnsift.coordinates import Direction, separation
+from dawnsift.config.ranges import baseline_range, k_edges, k_range
+from dawnsift.config.survey import Survey, choose_transform, survey
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
-from dawnsift.formats.correlations import terms
 from dawnsift.gpr.specification import needs_vae
-from dawnsift.image import Grid
-from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, channels
-from dawnsift.ingest.beams import field_beam
-from dawnsift.ingest.cubes import from_cube, own_cube, read_weighted
-from dawnsift.ingest.images import Images
-from dawnsift.ingest.visibility_files import files_of, has_units
-from dawnsift.spectra.gridding import beam_factors, field_grid
+from dawnsift.ingest import BASELINES, CHANNEL_DIFFERENCES, channels
+from dawnsift.ingest.beams import field_beam, squared_integrals
+from dawnsift.ingest.cubes import from_cube
+from dawnsift.ingest.nights import NightStack
+from dawnsift.spectra.gridding import field_grid
 from dawnsift.units import ARCSEC, LIGHT_SPEED, LINE_HZ, Array, Settings
 
-MOST_VALUES = 2**24  # channels times cells, in a band
+MOST_NIGHT_VALUES = 2**26  # nights times channels times cells, in a band
 VAE_REDSHIFTS = (5, 35)
 SATURATED_BELOW_Z = 12
 WIDEST_BAND = 0.15  # of its frequency, before the signal's evolution is worth a caveat
 UV_MARGIN = 1.1  # of the longest baseline analysed, that must be imaged in every channel
 
-NO_BEAM = "No beam is corrected for, so the power is that of the apparent sky: see data.beam."
-TAPERED = "The cube has a spatial taper, which correlates its cells: the errors are too small."
-RESTORED = "The images are restored ones, treated as dirty: what was CLEANed is misweighted."
-NO_UNITS = "The visibilities do not give their units, and are taken to be calibrated, in Jy."
 APPARENT = "Sources are subtracted by their apparent flux, as if the beam did not change in time."
-
-# The data's channels, the grid of any images, and caveats with whether each applies.
-type Survey = tuple[Array, Grid | None, dict[str, bool]]
+FROM_CHANNELS = (
+    "The noise is taken from channel differences, which also hold the finest of the signal. So "
+    "by default one night's upper limits subtract none of it: see data.noise_error."
+)
+ONE_AT_A_TIME = (
+    "Baselines are analysed one at a time, with no imaging. The fits take cells that see the same "
+    "sky to be independent. The upper limits allow for them."
+)
 
 
 def label(config: Settings) -> str:
@@ -56,46 +56,19 @@ def reach_m(config: Settings, image: str) -> float:
     return float(0.5 / pixel * LIGHT_SPEED / (1e6 * top_mhz))
 
 
-def _one_centre(data: Settings) -> Direction:
-    first, *others = files_of(data)
-    for file in others:
-        if separation(first.centre, file.centre) > ARCSEC:
-            raise InputError(f"{first.path} and {file.path} have different phase centres.")
-    return first.centre
+def copied_reach_m(config: Settings) -> float:
+    """The longest u or v that the working copies of the visibilities need."""
+    if config["data"]["transform"] == BASELINES:
+        wavelength_m = LIGHT_SPEED / (1e6 * config["band"]["start_mhz"])
+        return float(UV_MARGIN * config["cube"]["max_baseline"] * wavelength_m)
+    images = ["natural", *["uniform"] * config["data"]["subtract"]]
+    return max(reach_m(config, image) for image in images)
 
 
-def _survey_cube(data: Settings) -> Survey:
-    cube, own = read_weighted(data["cube"]), own_cube(data["cube"])
-    bare = beam_factors(np.ones(1), cube.window)["beam_mean_square"]
-    holds_beam = own is not None and own.beam_mean_square != bare and data["beam"] is None
-    caveats = {TAPERED: cube.window is not None} | ({NO_BEAM: False} if holds_beam else {})
-    return cube.freq_hz, None, caveats
-
-
-def _survey_images(data: Settings) -> Survey:
-    dirty = Images(data).dirty
-    return dirty.freq_hz, dirty.first.grid, {RESTORED: any(file.restored for file in dirty.files)}
-
-
-def _survey_visibilities(data: Settings, image: Settings) -> Survey:
-    files = files_of(data)
-    windows = [(file, window) for file in files for window in file.windows]
-    for parameter in "IV" if data["noise"] == STOKES_V else "I":
-        for file, window in windows:
-            terms(file, window, parameter)  # refuses correlations that do not give it
-    grid = Grid(image["size"], image["pixel_arcsec"] * ARCSEC, _one_centre(data))
-    in_jy = [has_units(file) for file in files]
-    caveats = {NO_UNITS: not all(in_jy), APPARENT: data["subtract"]}
-    return channels.union(window.freq_hz for _, window in windows), grid, caveats
-
-
-def _survey(config: Settings) -> Survey:
+def is_imaged(config: Settings) -> bool:
+    """Whether the run images any of a user's visibilities."""
     data = config["data"]
-    if data["visibilities"]:
-        freq, grid, caveats = _survey_visibilities(data, config["imaging"]["natural"])
-    else:
-        freq, grid, caveats = _survey_cube(data) if data["cube"] else _survey_images(data)
-    return freq, grid, {NO_BEAM: data["beam"] in (None, "none")} | caveats
+    return data["transform"] != BASELINES and any(n["visibilities"] for n in data["nights"] or [])
 
 
 def _ranges(flagged_mhz: list[float | list[float]], freq_hz: Array) -> Iterator[list[float]]:
@@ -129,28 +102,34 @@ def _regular(freq_hz: Array, name: str) -> Settings:
     return {"start_mhz": float(freq_hz[0] / 1e6), "channel_mhz": width / 1e6, "channels": count}
 
 
-def _faults(config: Settings, freq_hz: Array, field: float) -> Iterator[str]:
+def _faults(config: Settings, freq_hz: Array, field: float | None) -> Iterator[str]:
+    """`field` is the side in radians of the transformed image, if there is one."""
     data, cube, name = config["data"], config["cube"], config["data"]["name"]
-    geometry, z = cosmology.Geometry.of_band(freq_hz), cosmology.redshift(freq_hz.mean())
-    width, count = 1e6 * config["band"]["channel_mhz"], config["band"]["channels"]
-    k_perp = geometry.k_perp(np.array([cube["min_baseline"], cube["max_baseline"]]))
-    k_par = geometry.k_par(np.arange(1, (count + 1) // 2) / (count * width))
+    count, z = config["band"]["channels"], cosmology.redshift(freq_hz.mean())
+    k_perp, k_par = k_range(freq_hz, count, cube)
     (low, high), edges = np.hypot(k_perp, k_par[[0, -1]]), config["spectrum"]["k_edges_h_mpc"]
     if low >= edges[-1] or high <= edges[0]:
         yield f"spectrum.k_edges_h_mpc holds no mode: {name} spans {low:.3g} to {high:.3g} h/Mpc."
-    if count * math.pi / 2 * (cube["max_baseline"] * field) ** 2 > MOST_VALUES:
-        yield (
-            f"{name} would give more than {MOST_VALUES:,} channels times uv cells. Lower "
-            "cube.max_baseline or cube.field_deg, or split it with data.bands_mhz."
-        )
+    values = count * math.pi / 2 * (cube["max_baseline"] * (field or 0)) ** 2
+    for size, most, what in [
+        (values, channels.MOST_VALUES, "channels times uv cells"),
+        (values * len(data["nights"]), MOST_NIGHT_VALUES, "nights times channels times uv cells"),
+    ]:
+        if size > most:
+            yield (
+                f"{name} would give more than {most:,} {what}. Lower cube.max_baseline or "
+                "cube.field_deg, or split it with data.bands_mhz."
+            )
+            break
     if needs_vae(config["gpr"]) and not VAE_REDSHIFTS[0] <= z <= VAE_REDSHIFTS[1]:
         yield (
             f"{name} is at redshift {z:.3g}, but a vae kernel is trained from {VAE_REDSHIFTS[0]} to "
             f"{VAE_REDSHIFTS[1]}. Set gpr.fit to models without one, such as [analytic]."
         )
     if data["team"]:
-        yield from sdc3a.coverage_faults(geometry, k_perp, k_par)
-    if data["visibilities"]:
+        yield from sdc3a.coverage_faults(cosmology.Geometry.of_band(freq_hz), k_perp, k_par)
+    if is_imaged(config):
+        yield from image_faults(config)
         if reach_m(config, "natural") * freq_hz[0] / LIGHT_SPEED < UV_MARGIN * cube["max_baseline"]:
             yield "imaging.natural.pixel_arcsec is too coarse for cube.max_baseline in this band."
         if config["engines"]["imaging"] != "embedded":
@@ -160,55 +139,104 @@ def _faults(config: Settings, freq_hz: Array, field: float) -> Iterator[str]:
             yield f"snapshot.subbands or subtraction.extended.subbands is more than {name}'s channels."
 
 
-def _band(
-    config: Settings, every_hz: Array, grid: Grid | None, caveats: dict[str, bool]
-) -> Settings:
-    data, cube = config["data"], config["cube"]
-    freq, name = every_hz[channels.wanted(every_hz, data)], data["name"]
+def _channels(night: Survey, data: Settings) -> Array:
+    """Those of one night that the band keeps."""
+    freq = night.freq_hz[channels.wanted(night.freq_hz, data)]
     if len(freq) < channels.FEWEST:
         raise InputError(
-            f"{name} has {channels.described(every_hz)}, of which the band keeps {len(freq)}. A fit "
-            f"needs {channels.FEWEST}."
+            f"{night.name} has {channels.described(night.freq_hz)}, of which the band keeps "
+            f"{len(freq)}. A fit needs {channels.FEWEST}."
         )
     if not 0 < freq[0] < freq[-1] < LINE_HZ:
         raise InputError(
-            f"{name} has {channels.described(freq)}: that is no redshift of the 21-cm line."
+            f"{night.name} has {channels.described(freq)}: that is no redshift of the 21-cm line."
         )
-    _regular(freq, name)
-    if grid is None:
-        made = from_cube(data, cube)
-        freq, field, longest = made.freq_hz, made.field, made.baseline.max()
-    else:
-        cube = cube | {"field_deg": min(cube["field_deg"], math.degrees(grid.size * grid.pixel))}
-        grid = field_grid(grid, cube["field_deg"])
-        field, longest = grid.size * grid.pixel, grid.longest_baseline
-        field_beam(data["beam"], grid, freq)
+    return freq
+
+
+def _gridded(
+    data: Settings, cube: Settings, surveys: list[Survey], freq_hz: Array
+) -> tuple[Settings, Array, float]:
+    """The `cube` settings that the files allow, the channels that hold data, and the field's side.
+
+    Cubes are read, so that whatever is wrong with them is found before any job starts.
+    """
+    widths = [math.degrees(each.grid.size * each.grid.pixel) for each in surveys if each.grid]
+    cube = cube | {"field_deg": min([cube["field_deg"], *widths])}
+    nights, made, fields, longest = nights_of(data), [], [], 0.0
+    for night, found in zip(nights, surveys, strict=True):
+        if found.grid:
+            grid = field_grid(found.grid, cube["field_deg"])
+            field_beam(data["beam"], grid, freq_hz)
+            field, longest = grid.size * grid.pixel, max(longest, grid.longest_baseline)
+        else:
+            made.append(from_cube(night, cube))
+            field, longest = made[-1].field, max(longest, made[-1].baseline.max())
+        fields.append(field)
+        if not math.isclose(field, fields[0], rel_tol=1e-4):
+            raise InputError(
+                f"{surveys[0].name} and {found.name} are on different uv grids: their fields are "
+                f"{math.degrees(fields[0]):.5g} and {math.degrees(field):.5g} degrees wide."
+            )
+    if len(made) == len(nights):
+        freq_hz = NightStack(made, nights).frame.freq_hz
     bins = (longest - cube["min_baseline"]) // cube["bin_width"] + 1
     last_edge = float(cube["min_baseline"] + bins * cube["bin_width"])
     cube = cube | {"max_baseline": min(cube["max_baseline"], last_edge)}
     if cube["max_baseline"] <= cube["min_baseline"]:
-        raise InputError(f"{name}: its pixels hold no baseline as long as cube.min_baseline.")
-    config = config | {"band": _regular(freq, name), "cube": cube}
-    if faults := list(_faults(config, freq, field)):
-        raise InputError("\n".join(faults))
-    z = round(float(cosmology.redshift(freq[[0, -1]].mean())), 2)
-    caveats = caveats | {
-        "The noise is taken from channel differences, which also hold the finest of the signal.": (
-            data["noise"] == CHANNEL_DIFFERENCES
-        ),
+        raise InputError(
+            f"{data['name']}: its pixels hold no baseline as long as cube.min_baseline."
+        )
+    return cube, freq_hz, fields[0]
+
+
+def _caveats(config: Settings, surveys: list[Survey], freq_hz: Array, z: float) -> list[str]:
+    data = config["data"]
+    sentences = {
+        APPARENT: data["subtract"],
+        ONE_AT_A_TIME: data["transform"] == BASELINES,
+        FROM_CHANNELS: any(night["noise"] == CHANNEL_DIFFERENCES for night in data["nights"]),
         "The band is so wide that the signal evolves across it: see data.bands_mhz.": (
-            np.ptp(freq) > WIDEST_BAND * freq.mean()
+            np.ptp(freq_hz) > WIDEST_BAND * freq_hz.mean()
         ),
         f"The VAE's models have a saturated spin temperature, which is unlikely at redshift {z}.": (
             needs_vae(config["gpr"]) and z > SATURATED_BELOW_Z
         ),
     }
+    of_files = dict.fromkeys(sentence for each in surveys for sentence in each.caveats)
+    return [*of_files, *(sentence for sentence, applies in sentences.items() if applies)]
+
+
+def _band(config: Settings, surveys: list[Survey]) -> Settings:
+    name = config["data"]["name"]
+    freq = channels.union(_channels(each, config["data"]) for each in surveys)
+    _regular(freq, name)
+    data = config["data"] | {"transform": choose_transform(config, surveys, freq)}
+    on_a_grid = data["transform"] != BASELINES and all(each.gridded for each in surveys)
+    known = [each.lengths(freq) for each in surveys if not each.grid or not on_a_grid]
+    lengths = np.concatenate(known) if len(known) == len(surveys) else None
+    cube, field = baseline_range(config["cube"], lengths, on_a_grid, name), None
+    if data["transform"] == BASELINES:
+        squared_integrals(data["beam"], freq)  # refuses a beam that does not cover the band
+    else:
+        cube, freq, field = _gridded(data, cube, surveys, freq)
+    band = _regular(freq, name)
+    edges = k_edges(config["spectrum"], freq, band["channels"], cube, on_a_grid)
+    config = config | {"data": data, "band": band, "cube": cube, "spectrum": edges}
+    if faults := list(_faults(config, freq, field if on_a_grid else None)):
+        raise InputError("\n".join(faults))
+
+    z = round(float(cosmology.redshift(freq[[0, -1]].mean())), 2)
+    how = (
+        f"over {math.degrees(field):.3g} degrees"
+        if on_a_grid and field
+        else "one baseline at a time"
+    )
     found = {
         "redshift": z,
-        "caveats": [sentence for sentence, applies in caveats.items() if applies],
-        "described": f"{name}: {channels.described(freq)}, at redshift {z}, over "
-        f"{math.degrees(field):.3g} degrees and {cube['min_baseline']:g} to "
-        f"{cube['max_baseline']:g} wavelengths.",
+        "caveats": _caveats(config, surveys, freq, z),
+        "described": f"{name}: {channels.described(freq)}, at redshift {z}, {how}, from "
+        f"{cube['min_baseline']:g} to {cube['max_baseline']:g} wavelengths.",
     }
     redshifts = {
         *config["inference"]["model"]["redshifts"],
@@ -223,15 +251,11 @@ def of(config: Settings) -> list[Settings]:
     """Checked settings for each band, whose `band` is that of the data. A simulation has one."""
     if is_simulated(config):
         return [config]
-    freq, grid, caveats = _survey(config)
+    surveys = survey(config)
+    freq = channels.union(each.freq_hz for each in surveys)
     flagged = list(_ranges(config["data"]["flagged_mhz"], freq))
     runs = [
-        _band(
-            overlaid(config, {"data": {"band_mhz": each, "flagged_mhz": flagged}}),
-            freq,
-            grid,
-            caveats,
-        )
+        _band(overlaid(config, {"data": {"band_mhz": each, "flagged_mhz": flagged}}), surveys)
         for each in config["data"]["bands_mhz"] or [None]
     ]
     if len({run["data"]["redshift"] for run in runs}) < len(runs):

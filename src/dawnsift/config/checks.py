@@ -8,10 +8,12 @@ import numpy as np
 
 from dawnsift import cosmology
 from dawnsift.config.data_settings import is_simulated, resolved, user_files
+from dawnsift.config.ranges import standard_ranges
 from dawnsift.config.schema import conform
 from dawnsift.denoise.models import NAMED_MODELS
-from dawnsift.errors import InputError
+from dawnsift.errors import InputError, suggestion
 from dawnsift.gpr import specification
+from dawnsift.gpr.kernels.signal import check_table
 from dawnsift.inference.forward import Space
 from dawnsift.seeds import digest
 from dawnsift.sky.own_signal import signal_faults
@@ -60,7 +62,7 @@ def _box_faults(config: Settings) -> Iterator[str]:
         yield f"lightcone.depth_cells gives {depth:.0f} Mpc, but the band spans {far - near:.0f}."
 
 
-def _image_faults(config: Settings) -> Iterator[str]:
+def image_faults(config: Settings) -> Iterator[str]:
     cube, natural = config["cube"], config["imaging"]["natural"]
     if cube["max_baseline"] >= 0.5 / (natural["pixel_arcsec"] * ARCSEC):
         yield "imaging.natural.pixel_arcsec is too coarse for cube.max_baseline."
@@ -196,15 +198,22 @@ def _order_faults(config: Settings) -> Iterator[str]:
         "validation.k_h_mpc": config["validation"]["k_h_mpc"],
         "subtraction.points.index_range": config["subtraction"]["points"]["index_range"],
     }.items():
-        if any(low >= high for low, high in pairwise(values)):
+        if values and None not in values and any(low >= high for low, high in pairwise(values)):
             yield f"{name} must ascend."
+
+
+def _default_models(config: Settings) -> list[str]:
+    if is_simulated(config):
+        return ["wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline", "layered"]
+    name = "multi_night" if len(config["data"]["nights"]) > 1 else "single_night"
+    return [name, f"{name}_reflection"]
 
 
 def _checked_models(gpr: Settings) -> Settings:
     models = {name: specification.without_nulls(model) for name, model in gpr["models"].items()}
     for name in gpr["fit"]:
         if name not in models:
-            hint = specification.suggestion(name, list(models))
+            hint = suggestion(name, list(models))
             raise InputError(f"gpr.fit: there is no model {name} in gpr.models. {hint}")
     for name, model in models.items():
         specification.check_model(model, f"gpr.models.{name}")
@@ -215,9 +224,9 @@ def _checked_validation(settings: Settings, gpr: Settings) -> Settings:
     """Less the shapes that are null, and the models that are not fitted."""
     shapes = {name: shape for name, shape in settings["shapes"].items() if shape}
     for name, shape in shapes.items():
-        specification.check_table(shape, f"validation.shapes.{name}")
+        check_table(shape, f"validation.shapes.{name}")
     for name in set(settings["models"]) - {"recommended", *gpr["models"]}:
-        hint = specification.suggestion(name, ["recommended", *gpr["models"]])
+        hint = suggestion(name, ["recommended", *gpr["models"]])
         raise InputError(f"validation.models: there is no model {name}. {hint}")
     models = [name for name in settings["models"] if name in ("recommended", *gpr["fit"])]
     if not (models and shapes):
@@ -234,19 +243,20 @@ def fit_settings(config: Settings) -> Settings:
 
 def validate(config: Settings) -> Settings:
     """The settings, or an `InputError` that names each one at fault. `bands.of` opens the data."""
-    config = fit_settings(config)
+    config = conform(config)
+    config["data"] = resolved(config["data"])
+    config["gpr"]["fit"] = config["gpr"]["fit"] or _default_models(config)
+    config["gpr"]["models"] = _checked_models(config["gpr"])
     config["validation"] = _checked_validation(config["validation"], config["gpr"])
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
-    config["data"] = resolved(config["data"])
     checks = [_inference_faults, _denoiser_faults, _order_faults, _own_data_faults]
     if is_simulated(config):
+        config |= standard_ranges(config)
         _follow_the_telescope(config["telescope"])
         if config["inference"]["data"] == "gpr":
             _follow_the_lightcone(config)
-        checks += [_observation_faults, _box_faults, _image_faults, _sky_faults, _file_faults]
-    elif config["data"]["visibilities"]:
-        checks.append(_image_faults)
+        checks += [_observation_faults, _box_faults, image_faults, _sky_faults, _file_faults]
     if faults := [fault for check in checks for fault in check(config)]:
         raise InputError("\n".join(faults))
     return config

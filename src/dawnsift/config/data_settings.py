@@ -3,12 +3,18 @@
 import glob
 import os
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
-from dawnsift.errors import InputError
-from dawnsift.gpr.specification import suggestion
-from dawnsift.ingest import CHANNEL_DIFFERENCES, NOISE_WORDS, STOKES_V, TIME_DIFFERENCES
+from dawnsift.errors import InputError, suggestion
+from dawnsift.ingest import (
+    CHANNEL_DIFFERENCES,
+    NIGHT_DIFFERENCES,
+    NOISE_WORDS,
+    STOKES_V,
+    TIME_DIFFERENCES,
+)
 from dawnsift.ingest.beams import BEAM_WORDS
+from dawnsift.ingest.cubes import own_cube
 from dawnsift.telescope.array import LAYOUT_FILES
 from dawnsift.units import Settings
 
@@ -16,18 +22,34 @@ from dawnsift.units import Settings
 WAYS = {
     "cube": (),
     "images": ("psf", "treat_as_dirty"),
-    "visibilities": ("column", "field", "subtract"),
+    "visibilities": (
+        "column",
+        "field",
+        "subtract",
+        "pol_convention",
+        "transform",
+        "treat_as_calibrated",
+    ),
 }
 NOISES = {
-    "cube": (CHANNEL_DIFFERENCES,),
-    "images": (STOKES_V, CHANNEL_DIFFERENCES),
+    "cube": (NIGHT_DIFFERENCES, CHANNEL_DIFFERENCES),
+    "images": (STOKES_V, NIGHT_DIFFERENCES, CHANNEL_DIFFERENCES),
     "visibilities": NOISE_WORDS,
 }
+# What an entry of `data.nights` may set for itself. The rest is shared.
+OWN_KEYS = (*WAYS, "psf", "noise", "column", "field")
 MOST_FILES = 4096  # of one setting
+
+type Noise = str | list[str] | dict[str, list[str]] | None
 
 
 def is_simulated(config: Settings) -> bool:
-    return not any(config["data"][way] for way in WAYS)
+    return not any(config["data"][key] for key in (*WAYS, "nights"))
+
+
+def nights_of(data: Settings) -> list[Settings]:
+    """Each night's whole `data` settings, once they are `resolved`. A single way in is one night."""
+    return [data | night | {"nights": None} for night in data["nights"] or []]
 
 
 def _files(key: str, written: str | list[str], words: tuple[str, ...] = ()) -> list[str]:
@@ -66,28 +88,62 @@ def _word(written: object, words: tuple[str, ...]) -> str | None:
     return word if word in words else None
 
 
-def _noise(written: str | list[str] | None, way: str) -> str | list[str] | None:
-    known = f"a noise cube or {' or '.join(NOISES[way])}"
+def _noise_files(key: str, written: str | list[str], way: str) -> list[str]:
+    """Noise images may be many files, but a cube is one."""
+    if way == "images":
+        return _files(key, written, NOISES[way])
+    return [_one_file(key, written, NOISES[way])]
+
+
+def _noise(prefix: str, night: Settings, way: str, several: bool) -> Noise:
+    """None stands for the noise that one of our own cubes holds."""
+    written, key = night["noise"], f"{prefix}noise"
+    words = [each for each in NOISES[way] if several or each != NIGHT_DIFFERENCES]
+    known = f"a noise cube or {' or '.join(words)}"
     if written is None:
+        if way == "visibilities":
+            return TIME_DIFFERENCES
+        if several and (way == "images" or own_cube(night["cube"]) is None):
+            return NIGHT_DIFFERENCES
         if way == "images":
             raise InputError(f"data.images need data.noise: noise images, {known}.")
-        return TIME_DIFFERENCES if way == "visibilities" else None
+        return None
+    if isinstance(written, dict):
+        return {half: _noise_files(f"{key}.{half}", each, way) for half, each in written.items()}
     if word := _word(written, NOISE_WORDS):
-        if word not in NOISES[way]:
-            raise InputError(f"data.noise: data.{way} cannot give {word}. Use {known}.")
+        if word not in words:
+            giver = f"data.{way}" if word not in NOISES[way] else "one night"
+            raise InputError(f"data.{key}: {giver} cannot give {word}. Use {known}.")
         return word
-    if way == "images":
-        return _files("noise", written, NOISES[way])
-    return [_one_file("noise", written, NOISES[way])]
+    return _noise_files(key, written, way)
 
 
-def _faults(data: Settings, ways: list[str]) -> Iterator[str]:
-    if len(ways) > 1:
-        yield f"data.{ways[0]} and data.{ways[1]} are both set. Keep one."
-    for key, value in data.items():
+def _is_set(key: str, value: object) -> bool:
+    return bool(value) or (key == "field" and value == 0)
+
+
+def _way_faults(settings: Settings, prefix: str, ways: set[str]) -> Iterator[str]:
+    """`settings` are all of `data`, or one entry of its nights. `ways` are those that they serve."""
+    given = [f"data.{prefix}{key}" for key in (*WAYS, "nights") if settings.get(key)]
+    if len(given) > 1:
+        yield f"{given[0]} and {given[1]} are both set. Keep one."
+    for key, value in settings.items():
         needed = [way for way, own in WAYS.items() if key in own] or list(WAYS)
-        if (value or (key == "field" and value == 0)) and not set(needed) & set(ways):
-            yield f"data.{key} needs data.{' or data.'.join(needed)}."
+        if key not in ("nights", "flag_outliers") and _is_set(key, value) and not ways & {*needed}:
+            others = " or ".join(f"data.{prefix}{way}" for way in needed)
+            yield f"data.{prefix}{key} needs {others}."
+
+
+def _faults(data: Settings) -> Iterator[str]:
+    entries = data["nights"] or []
+    ways = [{way for way in WAYS if each.get(way)} for each in entries or [data]]
+    yield from _way_faults(data, "", set().union(*ways))
+    for number, (entry, own) in enumerate(zip(entries, ways, strict=False)):
+        if not own:
+            yield f"data.nights.{number} needs cube, images or visibilities."
+        yield from _way_faults(entry, f"nights.{number}.", own or set(WAYS))
+    if data["subtract"] and entries and any(own != {"visibilities"} for own in ways):
+        yield "data.subtract needs visibilities for every one of data.nights."
     for key in ("bands_mhz", "flagged_mhz"):
         if any(isinstance(each, list) and each[0] > each[1] for each in data[key]):
             yield f"data.{key}: each range must ascend."
@@ -95,39 +151,77 @@ def _faults(data: Settings, ways: list[str]) -> Iterator[str]:
         yield "data.team needs data.bands_mhz, such as [[106, 121], [121, 136]]: they name its files."
 
 
+def _with_files(data: Settings, entry: Settings, prefix: str) -> Iterator[Settings]:
+    """An entry with its files found, and a `name` for messages. A cube of ours may give several."""
+    night = {key: data[key] if entry.get(key) is None else entry[key] for key in OWN_KEYS}
+    night["psf"] = night["psf"] if night["images"] else None
+    for key in ("images", "psf", "visibilities"):
+        night[key] = night[key] and _files(prefix + key, night[key])
+    night["cube"] = night["cube"] and _one_file(f"{prefix}cube", night["cube"])
+    first, *others = night["images"] or night["visibilities"] or [night["cube"]]
+    stored = own_cube(night["cube"]) if night["cube"] else None
+    names = [f"{first} (and {len(others)} more)" if others else first]
+    if stored and stored.nights:
+        names = [f"{first} (night {n + 1})" for n in range(len(stored.nights.names))]
+    for part, name in enumerate(names):
+        yield night | {"name": name, "part": part}
+
+
+def _data_files(night: Settings) -> list[str]:
+    return list(night["images"] or night["visibilities"] or [night["cube"]])
+
+
+def _refuse_repeats(nights: list[Settings]) -> None:
+    real = [{(os.path.realpath(path), n["part"]): path for path in _data_files(n)} for n in nights]
+    for one, other in combinations(real, 2):
+        for key in one.keys() & other.keys():
+            raise InputError(
+                f"data.nights names {other[key]} twice. Each night needs its own data."
+            )
+
+
 def resolved(data: Settings) -> Settings:
-    """The settings with each file in a list, each word in lower case, and a `name` for messages."""
-    ways = [way for way in WAYS if data[way]]
-    if faults := list(_faults(data, ways)):
+    """The settings with every way in as an entry of `nights`, each file found, and a `name`."""
+    if faults := list(_faults(data)):
         raise InputError("\n".join(faults))
-    if not ways:
+    if is_simulated({"data": data}):
         return data
-    data = data | {
-        key: _files(key, data[key]) for key in ("images", "psf", "visibilities") if data[key]
-    }
-    if data["cube"]:
-        data["cube"] = _one_file("cube", data["cube"])
-    if data["beam"]:
-        data["beam"] = _word(data["beam"], BEAM_WORDS) or _one_file(
-            "beam", data["beam"], BEAM_WORDS
-        )
-    first, *others = data["images"] or data["visibilities"] or [data["cube"]]
-    name = f"{first} (and {len(others)} more)" if others else first
-    return data | {"noise": _noise(data["noise"], ways[0]), "name": name}
+    prefixes = [f"nights.{number}." for number in range(len(data["nights"] or []))] or [""]
+    entries: list[Settings] = data["nights"] or [{}]
+    found = [
+        (prefix, night)
+        for prefix, entry in zip(prefixes, entries, strict=True)
+        for night in _with_files(data, entry, prefix)
+    ]
+    for prefix, night in found:
+        way = next(way for way in WAYS if night[way])
+        night["noise"] = _noise(prefix, night, way, several=len(found) > 1)
+    nights, beam = [night for _, night in found], data["beam"]
+    _refuse_repeats(nights)
+    if isinstance(beam, str):
+        beam = _word(beam, BEAM_WORDS) or _one_file("beam", beam, BEAM_WORDS)
+    name = nights[0]["name"] + f" (the first of {len(nights)} nights)" * (len(nights) > 1)
+    return data | dict.fromkeys(WAYS) | {"nights": nights, "beam": beam, "name": name}
 
 
-def side_files(data: Settings) -> list[str]:
-    """The files of the noise and the beam, if they are files."""
-    noise = data["noise"] if isinstance(data["noise"], list) else []
-    return noise + ([] if data["beam"] in (None, *BEAM_WORDS) else [data["beam"]])
+def side_files(night: Settings) -> list[str]:
+    """The files of a night's noise and of the beam, if they are files."""
+    noise, beam = night["noise"], night["beam"]
+    lists = list(noise.values()) if isinstance(noise, dict) else [noise] * isinstance(noise, list)
+    is_file = isinstance(beam, str) and beam not in BEAM_WORDS
+    return [path for paths in lists for path in paths] + [beam] * is_file
+
+
+def night_files(night: Settings) -> list[str]:
+    """Every file or folder that one night's `data` settings name."""
+    return [*_data_files(night), *(night["psf"] or []), *side_files(night)]
 
 
 def user_files(config: Settings) -> list[str]:
     """Every file or folder of the user's that the GPR chain reads."""
     data, sky = config["data"], config["sky"]
     if not is_simulated(config):
-        own = data["images"] or data["visibilities"] or [data["cube"]]
-        return [*own, *(data["psf"] or []), *side_files(data)]
+        return list(dict.fromkeys(path for night in nights_of(data) for path in night_files(night)))
     words = (None, "counts", "gleam", "uniform", "gsm2016", *LAYOUT_FILES)
     written = sky["sources"]["catalogue"], sky["diffuse"]["map"], sky["signal"]
     return [

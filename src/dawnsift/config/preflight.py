@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dawnsift.config import bands
 from dawnsift.config.costs import by_target
 from dawnsift.config.costs.cost import Cost
-from dawnsift.config.data_settings import is_simulated
+from dawnsift.config.data_settings import is_simulated, nights_of
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.ingest.visibility_files import files_of, summary
@@ -56,8 +56,9 @@ def _run(config: Settings) -> Iterator[str]:
 
 def describe(config: Settings) -> Iterator[str]:
     """Lines for the user. Data and programs that cannot be used raise an error once they are described."""
-    if config["data"]["visibilities"]:
-        yield from _visibilities(config["data"])
+    for night in nights_of(config["data"]):
+        if night["visibilities"]:
+            yield from _visibilities(night)
     runs = bands.of(config)
     yield f"The config of the run {config['name']} is valid."
     for run in runs:

@@ -6,8 +6,7 @@ from typing import Any
 import jsonschema
 import yaml
 
-from dawnsift.errors import InputError
-from dawnsift.gpr.specification import suggestion
+from dawnsift.errors import InputError, suggestion
 from dawnsift.paths import WORKFLOW
 from dawnsift.units import Settings
 
@@ -23,7 +22,9 @@ def _typed(value: Any, schema: Settings, where: str) -> Any:
         other = other if isinstance(other, dict) else {}
         return {k: _typed(item, known.get(k, other), f"{where}{k}.") for k, item in value.items()}
     if isinstance(value, list):
-        return [_typed(item, schema.get("items", {}), where) for item in value]
+        items = schema.get("items", {})
+        numbered = "properties" in items
+        return [_typed(item, items, where + f"{n}." * numbered) for n, item in enumerate(value)]
     if isinstance(value, str) and "string" in kinds:
         return value
     if isinstance(value, str | float) and ("number" in kinds or "integer" in kinds):

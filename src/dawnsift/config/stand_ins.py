@@ -6,7 +6,7 @@ from pathlib import Path
 from dawnsift.config.data_settings import is_simulated
 from dawnsift.cosmology import LITTLE_H
 from dawnsift.gpr.specification import needs_vae
-from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.gpr.vae.grid import grid_models
 from dawnsift.telescope.array import LAYOUT_FILES
 from dawnsift.units import Settings
 

@@ -34,6 +34,7 @@ def write_fit(path: str | Path, result: Result, names: Sequence[str], **extra: A
         "log_z_err": result.log_z_err,
         "sampler": result.sampler,
         "effective_samples": result.effective_samples,
+        "stopped_after": result.stopped_after,
         "posterior": posterior,
     }
     records.write_json(path, "fit", record | extra)
@@ -43,4 +44,8 @@ def read_fit(path: str | Path) -> Result:
     record = records.read_json(path, "fit")
     chain = np.loadtxt(Path(path).with_name("chain.txt"), ndmin=2)
     evidence = record["log_z"], record["log_z_err"]
-    return Result(*evidence, chain[:, 2:], chain[:, 0], -chain[:, 1], record["sampler"])
+    run = {
+        "independent_samples": record["effective_samples"],
+        "stopped_after": record.get("stopped_after"),
+    }
+    return Result(*evidence, chain[:, 2:], chain[:, 0], -chain[:, 1], record["sampler"], **run)

@@ -8,10 +8,11 @@ import numpy as np
 
 from dawnsift.coordinates import Direction
 from dawnsift.errors import InputError
-from dawnsift.units import Array
+from dawnsift.units import EARTH_RAD_S, Array
 
 BLOCK_VALUES = 2**22  # correlations that are read at once
 BLOCK_ROWS = 2**19
+SAMPLED_ROWS = 2**17
 # The sums of correlations that give each parameter, the preferred first.
 SUMS: dict[str, list[dict[str, complex]]] = {
     "I": [
@@ -49,16 +50,32 @@ class Rows:
     flag: Array
 
 
+@dataclass(frozen=True)
+class Pointing:
+    """Where a telescope looks. One that `drifts` is fixed to the ground, and does not track."""
+
+    centre: Direction  # in J2000 or, if it drifts, the direction that it would have at MJD 0
+    drifts: bool = False
+    phased: bool = True  # whether a source at the centre has no phase
+
+    def sidereal(self, time_s: Array) -> Array:
+        """An angle that turns with the Earth. For a drift scan it is the centre's right ascension."""
+        return np.asarray((self.centre[0] + EARTH_RAD_S * time_s) % (2 * np.pi))
+
+
 class VisibilityFile(Protocol):
     path: str | Path
     windows: list[Window]
     rows: int
     unit: str  # as the file gives it; empty if it does not
-    summed: bool  # whether I is XX + YY, in place of their mean
+    pol_convention: str | None  # "sum" if I is XX + YY, "avg" if it is their mean, or else unknown
 
     @property
-    def centre(self) -> Direction:
-        """The phase centre in J2000. A file that has none raises an `InputError`."""
+    def pointing(self) -> Pointing:
+        """A file that neither drifts nor tracks a J2000 direction raises an `InputError`."""
+
+    def sampled_uvw(self) -> Array:
+        """The baselines [row, 3] in metres of about `SAMPLED_ROWS` rows from all over the file."""
 
     def read(self, window: Window, rows: slice, channels: slice) -> Rows | None:
         """Those of some rows that are of this window and the chosen field, if any are."""
@@ -83,7 +100,7 @@ def terms(file: VisibilityFile, window: Window, parameter: str) -> dict[int, com
     """The factor on each correlation that goes into Stokes I or V."""
     for factors in SUMS[parameter]:
         if set(factors) <= set(window.correlations):
-            scale = 2 if file.summed and parameter not in factors else 1
+            scale = 2 if file.pol_convention == "sum" and parameter not in factors else 1
             return {window.correlations.index(name): scale * c for name, c in factors.items()}
     raise InputError(
         f"{file.path} has the correlations {', '.join(window.correlations)}, which do not give "

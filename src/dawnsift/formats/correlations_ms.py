@@ -5,9 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift.coordinates import Direction
 from dawnsift.errors import InputError
-from dawnsift.formats.correlations import BLOCK_ROWS, Rows, Window, choose_field
+from dawnsift.formats.correlations import (
+    BLOCK_ROWS,
+    SAMPLED_ROWS,
+    Pointing,
+    Rows,
+    Window,
+    choose_field,
+)
 from dawnsift.formats.faults import reading
 from dawnsift.formats.measurement_set import open_table
 from dawnsift.units import Array
@@ -57,7 +63,7 @@ class MeasurementSet:
                 table.getcell(name, self.rows - 1)  # fails if the table was cut short
             unit = table.getcolkeywords(self.column).get("QuantumUnits", "")
             self.unit = " ".join(np.atleast_1d(unit))
-            self.summed: bool = table.getkeywords().get("pyuvdata_polconv") == "sum"
+            self.pol_convention: str | None = table.getkeywords().get("pyuvdata_polconv")
             self.windows = self._windows(table)
             with open_table(path, "FIELD") as fields:
                 used = _used(table, "FIELD_ID", fields.nrows())
@@ -88,13 +94,24 @@ class MeasurementSet:
             ]
 
     @property
-    def centre(self) -> Direction:
+    def pointing(self) -> Pointing:
         if self._frame not in ("J2000", "ICRS"):
             raise InputError(
                 f"{self.path} has its phase centre in the frame {self._frame}. Phase it to a "
                 "J2000 direction first."
             )
-        return float(self._direction[0] % (2 * np.pi)), float(self._direction[1])
+        return Pointing((float(self._direction[0] % (2 * np.pi)), float(self._direction[1])))
+
+    def sampled_uvw(self) -> Array:
+        chosen = np.sort(
+            np.random.default_rng(0).choice(self.rows, min(self.rows, SAMPLED_ROWS), False)
+        )
+        with (
+            reading(self.path, KIND),
+            open_table(self.path) as table,
+            table.selectrows(chosen) as part,
+        ):
+            return np.asarray(part.getcol("UVW"))
 
     def read(self, window: Window, rows: slice, channels: slice) -> Rows | None:
         with reading(self.path, KIND), open_table(self.path) as table:

@@ -10,7 +10,8 @@ from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 from dawnsift.units import Array
 
-POWERS = ("delta2_mk2", "noise_mk2", "free_", "lower_", "upper_")
+POWERS = ("delta2_mk2", "noise_mk2", "free_", "lower_", "upper_", "model_limit", "thermal_limit")
+CROSS_NIGHT = ("cross_night_delta2_mk2", "cross_night_sigma_mk2")
 
 
 def _write(path: str | Path, columns: dict[str, tuple[Array, str]], redshift: float) -> None:
@@ -26,7 +27,7 @@ def _write(path: str | Path, columns: dict[str, tuple[Array, str]], redshift: fl
 def write_spherical(path: str | Path, spectrum: dict[str, Array], redshift: float) -> None:
     columns = {"k": (spectrum["k_h_mpc"] * LITTLE_H, "1/Mpc"), "k_h_mpc": (spectrum["k_h_mpc"], "")}
     for name, values in spectrum.items():
-        if name.startswith(POWERS):
+        if name.startswith(POWERS) or name in CROSS_NIGHT:
             columns[name.removesuffix("_mk2")] = values, "mK2"
     if "measured" in spectrum:  # a model's, and not the data's own
         columns["measured"], columns["window"] = (

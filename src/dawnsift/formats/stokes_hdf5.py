@@ -1,27 +1,30 @@
 """dawnsift's working copy of a user's visibilities: Stokes I, in a group a spectral window.
 
 A group has `freq_hz`, ascending; `uvw`, `time_s` and `baseline` for each row; and `vis` in Jy and
-`weight` as [row, channel]. `total` is each channel's sum of weights.
+`weight` as [row, channel]. `total` is each channel's sum of weights. The file's attributes hold its
+`Pointing`, and how many values of the user's file were `read`, `listed` in the settings as flagged,
+and `kept`.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 import h5py
 
-from dawnsift.coordinates import Direction
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
+from dawnsift.formats.correlations import Pointing
 from dawnsift.units import Array
 
 TILE = (1024, 16)  # rows and channels
 
 
 @contextmanager
-def create(path: str | Path, centre: Direction) -> Iterator[h5py.File]:
+def create(path: str | Path, pointing: Pointing) -> Iterator[h5py.File]:
     with atomic(path) as partial, h5py.File(partial, "w", locking=False) as file:
-        file.attrs.update(format=versions.stamp("stokes"), centre=centre)
+        file.attrs.update(format=versions.stamp("stokes"), **asdict(pointing))
         yield file
 
 
@@ -30,6 +33,12 @@ def opened(path: str | Path) -> Iterator[h5py.File]:
     with h5py.File(path, "r", locking=False) as file:
         versions.require("stokes", file.attrs.get("format"), path)
         yield file
+
+
+def pointing(file: h5py.File) -> Pointing:
+    """That of an opened file."""
+    ra, dec = file.attrs["centre"]
+    return Pointing((ra, dec), bool(file.attrs.get("drifts")), bool(file.attrs.get("phased", True)))
 
 
 def append(group: h5py.Group, **columns: Array) -> None:

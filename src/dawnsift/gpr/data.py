@@ -1,97 +1,133 @@
-"""A cube as the Gaussian processes see it: normalised real columns, in bins of baseline length."""
+"""A cube as the Gaussian processes see it: groups of cells that share a covariance."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from dawnsift.cosmology import Geometry
 from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
+from dawnsift.gpr.axes import Axes
 from dawnsift.spectra.power import baseline_bins
 from dawnsift.units import Array
 
-ON_GRID = 1e-3  # of a channel's width
-
-
-def _columns(visibilities: Array, cells: list[Array], scale_k: float) -> list[Array]:
-    return [np.c_[visibilities[:, own].real, visibilities[:, own].imag] / scale_k for own in cells]
+NOISE_SPREAD = 2.5  # the largest ratio of two single baselines' noise variances within a bin
 
 
 @dataclass(frozen=True)
-class BinnedData:
-    """Variances are in units of that of the cube's real part, so they have no dimension."""
+class CellGroup:
+    """Cells of one baseline bin that were observed on the same nights.
 
-    columns: list[Array]  # for each bin, [channel, real parts then imaginary parts]
-    cells: list[Array]  # for each bin, where its cells are in the cube
-    noise: Array  # [channel, bin]: one variance for all of a bin's columns
-    baseline: Array  # each bin's midpoint, in wavelengths
-    shortest: float  # the first bin edge, which power laws in baseline length start from
-    freq_hz: Array
-    scale_k: float
-    correlation: float = 1.0  # how many cells the primary beam makes worth one
+    The real and the imaginary part of each cell are independent draws along frequency. Each is
+    called a column. Values are divided by `GroupedData.scale_k`, so they have no dimension.
+    """
+
+    bin: int  # the number of the baseline bin
+    cells: Array  # where they are in the cube
+    nights: Array  # the numbers of the nights that hold them
+    channels: Array  # the cube's channels that any of those nights holds
+    lag_index: Array  # [channel, channel]: see `Axes`
+    columns: Array  # [night, channel, real parts then imaginary parts]; zero where flagged
+    noise: Array  # [night, channel]: the cells' mean noise variance; infinite where flagged
+
+    @property
+    def column_count(self) -> int:
+        return 2 * len(self.cells)
+
+    @property
+    def held(self) -> Array:
+        """Whether each night holds each channel, as [night, channel]."""
+        return np.isfinite(self.noise)
+
+    @property
+    def mean_noise(self) -> Array:
+        """The noise variance [channel] of the inverse-variance mean of the nights."""
+        return 1 / np.sum(1 / self.noise, axis=0)
+
+    @property
+    def mean_columns(self) -> Array:
+        """That mean, as [channel, column]."""
+        return np.einsum("nc,ncj->cj", self.mean_noise / self.noise, self.columns)
+
+    def with_data(self, visibilities: Array) -> Self:
+        """The same cells of other visibilities [night, channel, cell], which have no dimension."""
+        own = visibilities[np.ix_(self.nights, self.channels, self.cells)] * self.held[..., None]
+        return replace(self, columns=np.concatenate([own.real, own.imag], axis=2))
+
+
+def _by_label(cells: Array, labels: Array) -> list[Array]:
+    """Split cells by their labels [label, cell]."""
+    _, number = np.unique(labels, axis=1, return_inverse=True)
+    return [cells[number == each] for each in range(number.max() + 1)]
+
+
+def _bins(cube: VisibilityCube, edges: Array) -> tuple[list[Array], Array]:
+    """The cells of each bin, and its baseline length.
+
+    Neighbouring cells of a uv grid have much the same noise. But a redundant group's depends on how
+    many baselines it has, so those bins are split by their noise, and get their cells' mean length.
+    """
+    bins, middles = baseline_bins(cube.baseline, edges)
+    if cube.gridded:
+        return bins, middles
+    level = np.log(cube.noise_variance.mean(axis=0)) / np.log(NOISE_SPREAD)
+    steps = (np.floor(level[cells] - level[cells].min())[None] for cells in bins)
+    bins = [
+        part for cells, step in zip(bins, steps, strict=True) for part in _by_label(cells, step)
+    ]
+    return bins, np.array([cube.baseline[cells].mean() for cells in bins])
+
+
+def _group(cube: VisibilityCube, axes: Axes, number: int, cells: Array, scale: float) -> CellGroup:
+    noise = cube.night_variance[:, :, cells].mean(axis=2) / scale**2
+    nights, channels = (np.flatnonzero(np.isfinite(noise).any(axis=axis)) for axis in (1, 0))
+    lags = axes.lag_index
+    if len(channels) < len(lags):
+        lags = lags[np.ix_(channels, channels)]
+    noise = noise[np.ix_(nights, channels)]
+    return CellGroup(number, cells, nights, channels, lags, np.empty(0), noise)
+
+
+@dataclass(frozen=True)
+class GroupedData:
+    """The data that a model is fitted to. Variances are in units of `scale_k` squared."""
+
+    groups: list[CellGroup]
+    axes: Axes
+    scale_k: float  # the standard deviation of the cube's real part
+    night_count: int
+    correlation: float  # how many cells hold one independent sample of the sky
+    noise_error: float  # the fractional error of the noise variance
 
     @classmethod
     def of(cls, cube: VisibilityCube, edges: Array) -> Self:
-        cells, middles = baseline_bins(cube.baseline, edges)
+        """Group a cube's cells, in baseline bins whose `edges` are in wavelengths."""
+        bins, baseline = _bins(cube, edges)
         scale = float(cube.data.real.std())
-        if not cells or not 0 < scale < np.inf:
+        if not bins or not 0 < scale < np.inf:
             raise InputError("The cube has no finite, varying data in the range of baselines.")
-        return cls(
-            _columns(cube.data, cells, scale),
-            cells,
-            np.stack([cube.noise_variance[:, own].mean(axis=1) for own in cells], 1) / scale**2,
-            middles,
-            float(np.clip(edges[0], 10, 1000)),
-            cube.freq_hz,
-            scale,
-            cube.beam_correlation,
-        )
+        noise = np.array([cube.noise_variance[:, cells].mean() for cells in bins])
+        axes = Axes(cube.freq_hz, baseline, noise, float(np.clip(edges[0], 10, 1000)))
+        observed = np.isfinite(cube.night_variance.min(axis=1))
+        groups = [
+            _group(cube, axes, number, cells, scale)
+            for number, in_bin in enumerate(bins)
+            for cells in _by_label(in_bin, observed[:, in_bin])
+        ]
+        nights = cube.night_data
+        empty = cls(groups, axes, scale, len(nights), cube.beam_correlation, cube.noise_error)
+        return empty.with_data(nights)
 
-    def holding(self, visibilities: Array) -> Self:
-        """Other visibilities [channel, cell] of the same cells, in the same units."""
-        return replace(self, columns=_columns(visibilities, self.cells, self.scale_k))
+    def with_data(self, visibilities: Array) -> Self:
+        """Other visibilities of the same cells, in kelvin, with the same flags, noise and scale.
 
-    @cached_property
-    def channels(self) -> Array:
-        """Where each channel is in `band_hz`."""
-        steps = np.diff(self.freq_hz)
-        return np.r_[0, np.cumsum(np.rint(steps / steps.min()).astype(int))]
-
-    @cached_property
-    def band_hz(self) -> Array:
-        """The channels, with the flagged ones put back."""
-        filled = np.interp(np.arange(self.channels[-1] + 1), self.channels, self.freq_hz)
-        even = np.linspace(filled[0], filled[-1], len(filled))
-        return even if np.abs(filled - even).max() < ON_GRID * (even[1] - even[0]) else filled
-
-    @cached_property
-    def _lags(self) -> tuple[Array, Array]:
-        separation = np.round(np.abs(self.band_hz[:, None] - self.band_hz), 3)
-        distinct, index = np.unique(separation, return_inverse=True)
-        return distinct / 1e6, index.reshape(separation.shape)
+        They are [night, channel, cell], or [channel, cell] to give every night the same.
+        """
+        shape = self.night_count, *visibilities.shape[-2:]
+        scaled = np.broadcast_to(visibilities / self.scale_k, shape)
+        return replace(self, groups=[group.with_data(scaled) for group in self.groups])
 
     @property
-    def lag_mhz(self) -> Array:
-        """The distinct separations of channels, from zero up: all that a kernel is needed at."""
-        return self._lags[0]
-
-    @property
-    def band_lag_index(self) -> Array:
-        """Which of them each pair of `band_hz` has."""
-        return self._lags[1]
-
-    @cached_property
-    def lag_index(self) -> Array:
-        """The same, for the channels that hold data."""
-        return self.band_lag_index[np.ix_(self.channels, self.channels)]
-
-    @property
-    def horizon_us(self) -> Array:
-        """The delay of a source on the horizon, for each bin."""
-        return self.baseline / (self.freq_hz.mean() / 1e6)
-
-    @cached_property
-    def geometry(self) -> Geometry:
-        return Geometry.of_band(self.freq_hz)
+    def mean_noise(self) -> float:
+        """The noise variance of the nights' mean, averaged over the channels and the groups."""
+        return float(np.mean([group.mean_noise.mean() for group in self.groups]))

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from dawnsift.cube import VisibilityCube
-from dawnsift.gpr.data import BinnedData
+from dawnsift.gpr.data import GroupedData
+from dawnsift.gpr.kernels.signal import k_bin_covariances
 from dawnsift.spectra.power import DelayTransform, SphericalBins, inverse_variance, spherical_bins
 from dawnsift.units import Array, Settings
 
@@ -17,17 +18,17 @@ class Estimator:
     """It spans the whole band, since a model predicts the flagged channels too."""
 
     cube: VisibilityCube
-    data: BinnedData
+    data: GroupedData
     basis: Array  # [(delay, cosine or sine), band channel]
     weights: Array  # [shell, delay, cell]
     shells: SphericalBins
     correlation: float  # how many modes are worth one
 
     @classmethod
-    def of(cls, cube: VisibilityCube, data: BinnedData, settings: Settings) -> Self:
-        transform = DelayTransform(replace(cube, freq_hz=data.band_hz), settings["taper"])
+    def of(cls, cube: VisibilityCube, data: GroupedData, settings: Settings) -> Self:
+        transform = DelayTransform(replace(cube, freq_hz=data.axes.band_hz), settings["taper"])
         edges, binned = np.array(settings["k_edges_h_mpc"], float), np.zeros(len(cube.u))
-        binned[np.concatenate(data.cells)] = 1
+        binned[np.concatenate([group.cells for group in data.groups])] = 1
         shells = spherical_bins(transform, edges, inverse_variance(cube) * binned)
         return cls.over(cube, data, transform, shells)
 
@@ -35,12 +36,12 @@ class Estimator:
     def over(
         cls,
         cube: VisibilityCube,
-        data: BinnedData,
+        data: GroupedData,
         transform: DelayTransform,
         shells: SphericalBins,
     ) -> Self:
         used = shells.weights.any(axis=(0, 2))
-        basis = transform.basis[used].reshape(-1, len(data.band_hz))
+        basis = transform.basis[used].reshape(-1, len(data.axes.band_hz))
         return cls(cube, data, basis, shells.weights[:, used], shells, transform.correlation)
 
     @property
@@ -50,23 +51,27 @@ class Estimator:
 
     @cached_property
     def row_weights(self) -> Array:
-        """[bin, shell, row of the basis]: the weights of all of a bin's real and imaginary columns."""
-        by_bin = [self.weights[..., cells].sum(axis=2) for cells in self.data.cells]
-        return 2 * np.repeat(by_bin, 2, axis=2)
+        """[group, shell, row of the basis]: the summed weights of a group's columns."""
+        by_group = [self.weights[..., group.cells].sum(axis=2) for group in self.data.groups]
+        return 2 * np.repeat(by_group, 2, axis=2)
 
     @cached_property
     def column_weights(self) -> list[Array]:
-        """For each bin, [(row of the basis, real or imaginary column), shell], in single precision."""
+        """For each group, [(row of the basis, real or imaginary column), shell], in single precision."""
         by_row = np.repeat(self.weights, 2, axis=1).astype(np.float32)
         return [
-            np.tile(by_row[..., cells], 2).reshape(len(by_row), -1).T for cells in self.data.cells
+            np.tile(by_row[..., group.cells], 2).reshape(len(by_row), -1).T
+            for group in self.data.groups
         ]
 
     @property
     def noise(self) -> Array:
         """The expected Delta^2 of the thermal noise, as it would be with no channel flagged."""
-        data = self.data
-        variance = [np.interp(data.band_hz, data.freq_hz, each) for each in data.noise.T]
+        data, axes = self.data, self.data.axes
+        variance = [
+            np.interp(axes.band_hz, axes.freq_hz[group.channels], group.mean_noise)
+            for group in data.groups
+        ]
         return (
             np.einsum("bsr,rc,bc->s", self.row_weights, self.basis**2, variance) * data.scale_k**2
         )
@@ -79,9 +84,22 @@ class Estimator:
     @cached_property
     def _lag_weights(self) -> Array:
         """[bin, shell, lag]"""
-        lags = self.data.band_lag_index.ravel()
+        lags = self.data.axes.band_lag_index.ravel()
         by_lag = np.array([np.bincount(lags, np.outer(row, row).ravel()) for row in self.basis])
-        return np.asarray(self.row_weights @ by_lag)
+        by_bin = np.zeros((len(self.data.axes.baseline), *self.row_weights.shape[1:]))
+        np.add.at(by_bin, [group.bin for group in self.data.groups], self.row_weights)
+        return np.asarray(by_bin @ by_lag)
+
+    @cached_property
+    def white_variance(self) -> Array:
+        """For each shell, the variance in the data's units of white noise whose Delta^2 is 1 mK^2."""
+        return 2 * np.pi**2 / self.shells.k**3 / self.power_per_k2 / self.data.scale_k**2
+
+    @cached_property
+    def shell_covariances(self) -> Array:
+        """The covariance [shell, lag, bin], in the data's units, of 1 mK^2 in one shell alone."""
+        flat = [k_bin_covariances(edges, self.data.axes)[0] for edges in self.shells.edges]
+        return np.asarray(flat * self.white_variance[:, None, None])
 
     def expected(self, covariance: Array) -> Array:
         """The mean Delta^2 [..., shell] of fields of a covariance [..., lag, bin] in K^2."""

@@ -13,29 +13,23 @@ from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.ps_eor import write_ps_eor
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.recovery import component_means, power_draws
+from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.sampling.result import Result
 from dawnsift.spectra.gridding import to_images
 from dawnsift.spectra.power import MK2_PER_K2, DelayTransform, SphericalBins, inverse_variance
 from dawnsift.units import Array, Settings
 
 
-def component_cubes(
-    model: Model, fitted: Result, cube: VisibilityCube, rng: np.random.Generator
-) -> dict[str, VisibilityCube]:
-    """Each sky component's posterior mean, with the data's noise variance."""
-    means = component_means(model, fitted, rng)
-    return {name: replace(cube, data=mean) for name, mean in means.items()}
-
-
 def write_components(folder: Path, model: Model, cubes: dict[str, VisibilityCube]) -> None:
     """A FITS cube has the whole band, with NaN in the flagged channels."""
     for name, cube in cubes.items():
         write_cube(folder / f"{name}.h5", cube)
+        if not cube.gridded:  # single baselines have no image, and no place on ps_eor's grid
+            continue
         write_ps_eor(folder / f"{name}.ps_eor.h5", cube)
-        images, band_hz = to_images(cube), model.data.band_hz
+        images, band_hz = to_images(cube), model.data.axes.band_hz
         planes = np.full((len(band_hz), *images.data.shape[1:]), np.nan, np.float32)
-        planes[model.data.channels] = images.data
+        planes[model.data.axes.channels] = images.data
         write_image(folder / f"{name}.fits", replace(images, data=planes, freq_hz=band_hz))
 
 
@@ -43,7 +37,7 @@ def challenge_power(
     model: Model, fitted: Result, cube: VisibilityCube, settings: Settings, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """The signal's mean power [k_par, k_perp] in K^2 (Mpc/h)^3, and its error with sample variance."""
-    transform = DelayTransform(replace(cube, freq_hz=model.data.band_hz), settings["taper"])
+    transform = DelayTransform(replace(cube, freq_hz=model.data.axes.band_hz), settings["taper"])
     along, across = (
         np.digitize(k, sdc3a.EDGES_H_MPC) - 1 == np.arange(sdc3a.BINS)[:, None]
         for k in (transform.k_par, transform.k_perp)

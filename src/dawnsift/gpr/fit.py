@@ -5,11 +5,12 @@ from pathlib import Path
 
 from dawnsift.formats.chains import write_fit
 from dawnsift.formats.cube_hdf5 import read_cube
-from dawnsift.gpr.data import BinnedData
-from dawnsift.gpr.diagnostics import diagnose
+from dawnsift.gpr.checks.diagnostics import diagnose, stopped
+from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.vae import Decoder
+from dawnsift.gpr.vae.decoder import Decoder
+from dawnsift.progress import logger
 from dawnsift.sampling.engines import checkpoints, sample
 from dawnsift.sampling.result import Result
 from dawnsift.spectra.power import baseline_edges
@@ -21,14 +22,16 @@ def fit(
 ) -> tuple[Result, dict[str, int]]:
     """Sample with the `sampler` settings. Also gives this process's calls and rejected points."""
     likelihood = Likelihood(model)
-    result = sample(likelihood.on_unit_cube, len(model.names), sampler, seed, folder)
+    result = sample(likelihood.target, sampler, seed, folder)
+    if result.stopped_after:
+        logger.warning(stopped(result))
     counts = {"calls": likelihood.calls, "rejected": likelihood.rejected}
     return replace(result, samples=model.from_unit(result.samples)), counts
 
 
 def load_model(components: Settings, bins: Settings, cube: str, *decoder: str) -> Model:
     """A model on the cube in a file, binned by the `cube` settings."""
-    data = BinnedData.of(read_cube(cube), baseline_edges(bins))
+    data = GroupedData.of(read_cube(cube), baseline_edges(bins))
     return Model(components, data, *map(Decoder.read, decoder))
 
 

@@ -1,106 +1,136 @@
 """A model bound to data: from points in its prior to covariances."""
 
 import copy
-from collections.abc import Collection
-from typing import Self
+from collections.abc import Collection, Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from dawnsift.errors import InputError
-from dawnsift.gpr import kernels, signal_kernels, specification
-from dawnsift.gpr.data import BinnedData
-from dawnsift.gpr.vae import Decoder
+from dawnsift.gpr import specification
+from dawnsift.gpr.data import GroupedData
+from dawnsift.gpr.kernels import Values, kernel_class
+from dawnsift.gpr.kernels.base import INCOHERENT_SHARE
+from dawnsift.gpr.kernels.instrument import NoiseScale
+from dawnsift.gpr.solvers.base import Covariances
+from dawnsift.gpr.solvers.process import GroupProcess, processes
+from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.units import Array, Settings
 
 
-def _kernel(component: Settings, data: BinnedData, decoder: Decoder | None) -> kernels.Kernel:
-    match component["kernel"]:
-        case "vae" if decoder is None:
-            raise InputError("This model has a vae kernel, so it needs a trained decoder.")
-        case "vae" if decoder is not None:
-            return signal_kernels.learned(decoder, data)
-        case "table":
-            k, delta2 = (np.array(component[key], float) for key in ("k_h_mpc", "delta2"))
-            return signal_kernels.tabulated(k, delta2, data)
-        case "curved":
-            return signal_kernels.curved(data)
-        case "bands":
-            return signal_kernels.free_bands(np.array(component["k_h_mpc"], float), data)
-        case "periodic":
-            return kernels.periodic(data)
-        case "horizon":
-            return kernels.horizon(data)
-        case profile:
-            return kernels.stationary(profile, data)
+class Derivative(NamedTuple):
+    """One term of the derivative of `Covariances` by a parameter's coordinate in the unit cube."""
+
+    number: int  # of the parameter
+    part: str  # the field of `Covariances` that this term belongs to
+    shape: Array  # it broadcasts to that field
+    factor: Array  # [point], on the shape
 
 
 class Model:
-    """Points are [point, free parameter], in the coordinates that `names` lists."""
+    """A sum of kernels with their priors, on one set of data.
 
-    def __init__(self, components: Settings, data: BinnedData, decoder: Decoder | None = None):
+    A point is a value for each free parameter, in the order and the coordinates that `names` lists.
+    Methods take many at once, as [point, parameter].
+
+    Parameters
+    ----------
+    components : dict
+        The model as the config writes it.
+    data : GroupedData
+    decoder : Decoder, optional
+        The trained VAE, for a `vae` kernel.
+    """
+
+    def __init__(self, components: Settings, data: GroupedData, decoder: Decoder | None = None):
         self.data = data
-        priors = specification.priors(components, float(np.log10(data.noise.mean())))
-        self.priors = {key: prior for key, prior in priors.items() if prior.kind != "fixed"}
-        self._fixed = {key: prior.a for key, prior in priors.items() if prior.kind == "fixed"}
-        self._components = list(components)
-        self._noise = [name for name, each in components.items() if each["kernel"] == "noise"]
-        self._kernels = {
-            name: _kernel(component, data, decoder)
-            for name, component in sorted(components.items())
-            if name not in self._noise
-        }
+        every = specification.constraints(components, np.log10(data.mean_noise), data.noise_error)
+        # With one night there is nothing for a component to be incoherent between.
+        if data.night_count == 1:
+            every = [each for each in every if each.parameter != INCOHERENT_SHARE]
+        self.free = [each for each in every if each.prior.kind != "fixed"]
+        self._fixed = [each for each in every if each.prior.kind == "fixed"]
         self.names = [
-            f"{name}.{'log10_' if prior.kind == 'log10_uniform' else ''}{key}"
-            for (name, key), prior in self.priors.items()
+            f"{name}.{'log10_' * prior.logarithmic}{key}" for name, key, _, prior in self.free
         ]
+        self.kernels = {
+            name: kernel_class(component["kernel"])(data.axes, component | {"decoder": decoder})
+            for name, component in sorted(components.items())
+        }
+        self._noise = [name for name, each in self.kernels.items() if isinstance(each, NoiseScale)]
+        self.sky = [name for name in self.kernels if name not in self._noise]
 
-    @property
-    def sky(self) -> list[str]:
-        """The components other than the noise."""
-        return list(self._kernels)
-
-    def holding(self, visibilities: Array) -> Self:
-        """The same model, with the same priors, on other visibilities of the same cells."""
+    def with_data(self, visibilities: Array) -> Self:
+        """The same model and priors on other visibilities: see `GroupedData.with_data`."""
         other = copy.copy(self)
-        other.data = self.data.holding(visibilities)
+        other.data = self.data.with_data(visibilities)
         return other
 
     def to_unit(self, points: Array) -> Array:
-        columns = [
-            prior.to_unit(x) for prior, x in zip(self.priors.values(), points.T, strict=True)
-        ]
+        """Points in the unit cube, on which the prior is uniform."""
+        columns = [each.prior.to_unit(x) for each, x in zip(self.free, points.T, strict=True)]
         return np.stack(columns, axis=1)
 
     def from_unit(self, unit: Array) -> Array:
-        """Points from the unit cube, on which the prior is uniform."""
-        columns = [
-            prior.from_unit(u) for prior, u in zip(self.priors.values(), unit.T, strict=True)
-        ]
+        """The inverse of `to_unit`."""
+        columns = [each.prior.from_unit(u) for each, u in zip(self.free, unit.T, strict=True)]
         return np.stack(columns, axis=1)
 
     def _values(self, points: Array) -> dict[str, dict[str, Array | float]]:
-        values: dict[str, dict[str, Array | float]] = {name: {} for name in self._components}
-        for (name, key), number in self._fixed.items():
-            values[name][key] = number
-        columns = points.T[..., None, None]
-        for ((name, key), prior), column in zip(self.priors.items(), columns, strict=True):
+        values: dict[str, dict[str, Array | float]] = {name: {} for name in self.kernels}
+        for name, key, _, prior in self._fixed:
+            values[name][key] = prior.a
+        for (name, key, _, prior), column in zip(self.free, points.T[..., None, None], strict=True):
             values[name][key] = prior.value(column)
         return values
 
-    def covariance(self, points: Array, only: Collection[str] | None = None) -> tuple[Array, Array]:
-        """The sky's covariance [point, lag, bin], or some components', and the noise's factor."""
-        values = self._values(points)
-        total = np.zeros((len(points), len(self.data.lag_mhz), len(self.data.baseline)))
-        for name in self._kernels if only is None else only:
-            total += self._kernels[name](values[name])
-        scale = np.ones(len(points))
-        for name in self._noise:
-            scale *= np.ravel(values[name]["scale"])
-        return total, scale
+    def _shares(self, name: str, values: Values) -> dict[str, Array | float]:
+        """The fields of `Covariances` that a component adds to, and its factor in each."""
+        if name in self._noise:
+            return {"noise_scale": 1.0}
+        if (share := values.get(INCOHERENT_SHARE.name)) is None:
+            return {"coherent": 1.0}
+        return {"coherent": 1 - share, "incoherent": share}
 
-    def matrices(self, point: Array) -> Array:
-        """The data's covariance [bin, channel, channel] at one point, noise included."""
-        (sky,), (scale,) = self.covariance(point[None])
-        total, diagonal = sky.T.take(self.data.lag_index, axis=1), np.arange(len(self.data.freq_hz))
-        total[:, diagonal, diagonal] += scale * self.data.noise.T
-        return total
+    def _nothing(self, count: int) -> dict[str, Array]:
+        """The fields of `Covariances` before any component is added."""
+        shape = count, len(self.data.axes.lag_mhz), len(self.data.axes.baseline)
+        return vars(
+            Covariances(
+                np.zeros(shape), np.zeros(shape), np.full(count, 0.0 if self._noise else 1.0)
+            )
+        )
+
+    def covariances(self, points: Array, only: Collection[str] | None = None) -> Covariances:
+        """All that the likelihood depends on at each point, or else `only` some components' part."""
+        values, totals = self._values(points), self._nothing(len(points))
+        for name in self.kernels if only is None else only:
+            covariance = self.kernels[name](values[name])
+            for part, share in self._shares(name, values[name]).items():
+                totals[part] += share * covariance
+        return Covariances(**totals)
+
+    def with_derivatives(self, points: Array) -> tuple[Covariances, list[Derivative]]:
+        """The `covariances`, and the terms of their derivatives by the free parameters."""
+        values, totals, terms = (
+            self._values(points),
+            self._nothing(len(points)),
+            [],
+        )
+        for name, kernel in self.kernels.items():
+            own = {each.key: n for n, each in enumerate(self.free) if each.component == name}
+            slopes = {key: self.free[n].prior.value_slope(points[:, n]) for key, n in own.items()}
+            keys = [key for key in own if key != INCOHERENT_SHARE.name]
+            covariance, found = kernel.derivatives(values[name], keys)
+            for part, share in self._shares(name, values[name]).items():
+                totals[part] += share * covariance
+                terms += [
+                    Derivative(own[k], part, found[k], slopes[k] * np.ravel(share)) for k in keys
+                ]
+                if (key := INCOHERENT_SHARE.name) in own:
+                    sign = 1 if part == "incoherent" else -1
+                    terms.append(Derivative(own[key], part, covariance, sign * slopes[key]))
+        return Covariances(**totals), terms
+
+    def processes(self, point: Array) -> Iterator[GroupProcess]:
+        """The Gaussian process of each group of cells, at one point."""
+        return processes(self.data, self.covariances(point[None]))

@@ -7,10 +7,22 @@ from scipy.spatial.distance import cdist
 from scipy.stats import qmc
 
 from dawnsift.inference.problem import Problem
-from dawnsift.sampling.importance import BROADENING, anneal
+from dawnsift.sampling.hamiltonian import Approximation, hamiltonian_sample
+from dawnsift.sampling.result import Result
+from dawnsift.sampling.target import LogLikelihood, Target
 from dawnsift.units import Array
 
 POPULATION = 300
+BROADENING = 4.0  # a temperature, which about doubles each width
+
+
+def broad_posterior(
+    log_likelihood: LogLikelihood, size: int, rng: np.random.Generator
+) -> tuple[Result, Approximation]:
+    """A posterior on the unit cube that is widened to cover those of similar data too."""
+    return hamiltonian_sample(
+        Target(lambda unit: log_likelihood(unit) / BROADENING, size), rng, POPULATION
+    )
 
 
 def first_round(count: int, size: int, rng: np.random.Generator) -> Array:
@@ -34,11 +46,7 @@ def next_round(problems: Sequence[Problem], count: int, rng: np.random.Generator
     shares = [len(part) for part in np.array_split(np.arange(count), len(problems))]
     rounds = []
     for problem, share in zip(problems[::-1], shares, strict=True):
-        cloud = anneal(
-            lambda unit, own=problem: own.log_likelihood(unit) / BROADENING,  # type: ignore[misc]
-            len(problem.space.names),
-            max(POPULATION, 3 * share),
-            rng,
-        )
+        broad, _ = broad_posterior(problem.log_likelihood, len(problem.space.names), rng)
+        cloud = np.unique(broad.draw(max(POPULATION, 3 * share), rng), axis=0)
         rounds.append(_spread_out(cloud, share)[:share])
     return np.concatenate(rounds)

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from dawnsift.formats.chains import quantiles, write_fit
+from dawnsift.inference.design import broad_posterior
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
 from dawnsift.inference.problem import POINTS_AT_ONCE, Problem
 from dawnsift.inference.simulations import named
 from dawnsift.sampling.engines import checkpoints, sample
-from dawnsift.sampling.importance import broad_proposal
 from dawnsift.sampling.result import effective_size
+from dawnsift.sampling.target import Target
 from dawnsift.seeds import stream
 from dawnsift.units import Array, Settings
 
@@ -32,7 +33,10 @@ def infer_files(task: Settings, record: str, inputs: list[str], writes: bool = T
     space = problem.space
     with checkpoints(record, task, inputs, writes) as folder:
         result = sample(
-            problem.log_likelihood, len(space.names), settings["sampler"], task["seed"], folder
+            Target(problem.log_likelihood, len(space.names)),
+            settings["sampler"],
+            task["seed"],
+            folder,
         )
     if not writes:
         return
@@ -94,7 +98,8 @@ def coverage(problem: Problem, mocks: int, seed: int) -> dict[str, Any]:
     def typical(unit: Array) -> Array:
         return problem.score(problem.forward(space.from_unit(unit)), [centred], noiseless)[:, 0]
 
-    unit, log_weights = broad_proposal(typical, len(space.names), COVERAGE_POINTS, rng)
+    _, broad = broad_posterior(typical, len(space.names), rng)
+    unit, log_weights = broad.draw(COVERAGE_POINTS, rng)
     params = space.from_unit(unit)
     batches = np.array_split(params, len(params) // POINTS_AT_ONCE)
     scores = (

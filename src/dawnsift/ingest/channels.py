@@ -8,6 +8,7 @@ from dawnsift.units import Array, Settings
 
 SAME_HZ = 10.0  # channels this close are one
 FEWEST, MOST = 8, 1024  # in a band
+MOST_VALUES = 2**24  # channels times cells, in a band
 
 
 def in_band(freq_hz: Array, data: Settings) -> Array:

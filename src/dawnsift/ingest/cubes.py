@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import h5py
+import numpy as np
 
 from dawnsift.cube import VisibilityCube, WeightedCube
 from dawnsift.errors import InputError
@@ -10,7 +11,7 @@ from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.faults import reading
 from dawnsift.formats.ps_eor import read_ps_eor
 from dawnsift.image import Grid
-from dawnsift.ingest import CHANNEL_DIFFERENCES, noise
+from dawnsift.ingest import CHANNEL_DIFFERENCES, NIGHT_DIFFERENCES, noise
 from dawnsift.ingest.beams import field_beam
 from dawnsift.ingest.selection import measured
 from dawnsift.spectra.gridding import beam_factors
@@ -27,45 +28,73 @@ def own_cube(path: str) -> VisibilityCube | None:
         return read_cube(path) if ours else None
 
 
-def read_weighted(path: str) -> WeightedCube:
-    if (cube := own_cube(path)) is None:
-        return read_ps_eor(path)
-    axes = cube.freq_hz, cube.u, cube.v, cube.field, cube.centre, cube.window
-    return WeightedCube(cube.data, 1 / cube.noise_variance, *axes)
+def _weighted(cube: VisibilityCube, night: int) -> WeightedCube:
+    axes = cube.freq_hz, cube.u, cube.v, cube.field, cube.centre, cube.window, cube.sidereal
+    return WeightedCube(cube.night_data[night], 1 / cube.night_variance[night], *axes)
 
 
-def cube_noise(cube: WeightedCube, setting: str | list[str], name: str) -> Array:
-    """The variance, from a `noise` setting that any way in can have: a cube, or its differences."""
+def read_weighted(path: str, night: int = 0) -> WeightedCube:
+    """Either kind of cube. One of ours may hold several nights."""
+    cube = own_cube(path)
+    return read_ps_eor(path) if cube is None else _weighted(cube, night)
+
+
+def cube_noise(cube: WeightedCube, data: Settings) -> Array:
+    """The variance, from a `noise` setting that any way in can have.
+
+    The nights' differences are only known once they are joined, so until then it is relative.
+    """
+    setting = data["noise"]
+    if setting in (None, NIGHT_DIFFERENCES):
+        return cube.relative_variance
     if setting == CHANNEL_DIFFERENCES:
-        return noise.from_channel_differences(cube, name)
+        return noise.from_channel_differences(cube, data["name"])
+    if isinstance(setting, dict):
+        (even,), (odd,) = setting["even"], setting["odd"]
+        realised = noise.half_difference(read_weighted(even), read_weighted(odd), odd)
+        return noise.from_cube(cube, realised, f"The difference of {even} and {odd}")
     return noise.from_cube(cube, read_weighted(setting[0]), setting[0])
 
 
-def finished(cube: WeightedCube, variance: Array, beam: str | None) -> VisibilityCube:
+def finished(cube: WeightedCube, variance: Array, data: Settings) -> VisibilityCube:
+    """One night's cube, whose holes have an infinite variance, by its `data` settings."""
     size = BEAM_PIXELS if cube.window is None else len(cube.window)
     grid = Grid(size, cube.field / size, cube.centre)
-    factors = beam_factors(field_beam(beam, grid, cube.freq_hz), cube.window)
+    # Single baselines have had their beam divided out already.
+    beam = field_beam(data["beam"], grid, cube.freq_hz) if cube.sidereal is None else np.ones(1)
     return VisibilityCube(
-        cube.data, variance, cube.freq_hz, cube.u, cube.v, cube.field, **factors, centre=cube.centre
+        cube.data,
+        variance,
+        cube.freq_hz,
+        cube.u,
+        cube.v,
+        cube.field,
+        **beam_factors(beam, cube.window),
+        centre=cube.centre,
+        sidereal=cube.sidereal,
+        noise_error=noise.noise_error(data["noise"]),
+        dropped=cube.dropped,
     )
 
 
 def from_cube(data: Settings, settings: Settings) -> VisibilityCube:
-    """By the `data` and `cube` settings. Our own cube keeps its noise and beam, unless they are set."""
+    """By one night's `data` settings and the `cube` settings.
+
+    Our own cube keeps its noise and its beam, unless they are set.
+    """
     path, own = data["cube"], own_cube(data["cube"])
+    whole = read_ps_eor(path) if own is None else _weighted(own, data["part"])
     if own is None and data["noise"] is None:
-        read_ps_eor(path)  # says so first, if the file is not a cube at all
         raise InputError(
             f"{path} does not hold its noise. Set data.noise to a cube of it, such as one of "
             f"Stokes V, or to {CHANNEL_DIFFERENCES}."
         )
     # The cells of our own cubes were chosen when they were made.
-    cube = measured(
-        read_weighted(path), data, settings | ({"min_sampling": 0} if own else {}), path
-    )
-    variance = cube_noise(cube, data["noise"], path) if data["noise"] else 1 / cube.weight
-    made = finished(cube, variance, data["beam"])
-    if own is None or data["beam"]:
+    cube = measured(whole, data, settings | ({"min_sampling": 0} if own else {}), data["name"])
+    made = finished(cube, cube_noise(cube, data), data)
+    if own and data["noise"] is None:
+        made = replace(made, noise_error=own.noise_error)
+    if own is None or (data["beam"] and own.gridded):
         return made
     return replace(
         made, beam_mean_square=own.beam_mean_square, beam_correlation=own.beam_correlation

@@ -11,8 +11,9 @@ from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_cube import FitsCube
 from dawnsift.image import Grid
-from dawnsift.ingest import CHANNEL_DIFFERENCES, STOKES_V, channels, noise
+from dawnsift.ingest import STOKES_V, channels, noise
 from dawnsift.ingest.cubes import cube_noise, finished
+from dawnsift.ingest.dropped import listed_channels
 from dawnsift.ingest.selection import measured
 from dawnsift.progress import track
 from dawnsift.spectra.gridding import Cells, a_few, field_grid
@@ -80,7 +81,7 @@ stack = cache(Stack)  # each band of a run looks at the same headers
 
 
 class Images:
-    """The files of the `data` settings. Whatever their headers can show is checked at once."""
+    """The files of one night's `data` settings. Whatever their headers can show is checked at once."""
 
     def __init__(self, data: Settings) -> None:
         self.dirty, self._data = stack(tuple(data["images"]), "I"), data
@@ -100,17 +101,19 @@ class Images:
         if self.psf:
             self.psf.require(self.dirty, "PSF")
         self.noise = self._noise(data["noise"])
-        if self.noise:
-            self.noise.require(self.dirty, "noise")
-            if self.noise.first.unit[0] != self._unit:
-                raise InputError(f"{self.noise.name} and {name} have different units.")
+        for each in self.noise:
+            each.require(self.dirty, "noise")
+            if each.first.unit[0] != self._unit:
+                raise InputError(f"{each.name} and {name} have different units.")
 
-    def _noise(self, setting: str | list[str]) -> Stack | None:
-        if setting == STOKES_V:
-            return stack(tuple(self._data["images"]), "V")
-        if setting == CHANNEL_DIFFERENCES or setting[0].lower().endswith(HDF5_SUFFIXES):
-            return None
-        return stack(tuple(setting), "noise")
+    def _noise(self, setting: str | list[str] | dict[str, list[str]]) -> list[Stack]:
+        """Images of the noise, or those of the even and of the odd time steps, or else none."""
+        if isinstance(setting, str):
+            return [stack(tuple(self._data["images"]), "V")] if setting == STOKES_V else []
+        lists = [setting["even"], setting["odd"]] if isinstance(setting, dict) else [setting]
+        if lists[0][0].lower().endswith(HDF5_SUFFIXES):
+            return []
+        return [stack(tuple(paths), "noise") for paths in lists]
 
     def _psfs(self, psf: Stack, freq_hz: Array, size: int) -> Iterator[Array]:
         for freq, square in zip(freq_hz, psf.squares(freq_hz, size), strict=True):
@@ -135,9 +138,15 @@ class Images:
         to_kelvin = 1 / size**2 if self._unit == "K" else cells.to_kelvin(sampling, freq)
         weight = sampling.real * self.dirty.weight[chosen, None]
         values = cells.transform(self.dirty.squares(freq, size)) * to_kelvin
-        whole = cells.weighted(values, weight, freq)
+        dropped = listed_channels((), self.dirty.freq_hz, self._data, name)
+        whole = replace(cells.weighted(values, weight, freq), dropped=dropped)
         cube = measured(whole, self._data, settings, name)
-        if self.noise is None:
-            return finished(cube, cube_noise(cube, self._data["noise"], name), self._data["beam"])
-        realised = replace(whole, data=cells.transform(self.noise.squares(freq, size)) * to_kelvin)
-        return finished(cube, noise.from_cube(cube, realised, self.noise.name), self._data["beam"])
+        if not self.noise:
+            return finished(cube, cube_noise(cube, self._data), self._data)
+        realised, *odd = (
+            replace(whole, data=cells.transform(each.squares(freq, size)) * to_kelvin)
+            for each in self.noise
+        )
+        if odd:
+            realised = noise.half_difference(realised, odd[0], self.noise[1].name)
+        return finished(cube, noise.from_cube(cube, realised, self.noise[0].name), self._data)

@@ -9,7 +9,7 @@ from dawnsift.coordinates import Direction, tangent_projection, to_lmn
 from dawnsift.image import ImageCube
 from dawnsift.imaging.gridder import in_reach
 from dawnsift.imaging.passes import Degridding
-from dawnsift.ingest.beams import beam_power
+from dawnsift.ingest.beams import BeamSetting, beam_of
 from dawnsift.units import LIGHT_SPEED, Array
 
 ACCURACY = 1e-7
@@ -33,11 +33,11 @@ def from_catalogue(sources: Catalogue, centre: Direction, uvw: Array, freq_hz: A
     return vis
 
 
-def from_pixels(sky: ImageCube, beam: str | None, uvw: Array, freq_hz: Array) -> Array:
+def from_pixels(sky: ImageCube, beam: BeamSetting, uvw: Array, freq_hz: Array) -> Array:
     """The sky is seen through `beam`, and not at all beyond the edge of a beam's file."""
 
     def seen(channels: Array) -> Array:
-        beams = [np.nan_to_num(beam_power(beam, sky.grid, freq)) for freq in channels]
+        beams = [np.nan_to_num(beam_of(beam).power(sky.grid, freq)) for freq in channels]
         return sky.as_fluxes(channels).data * beams
 
     predict = Degridding(sky.grid, seen, ACCURACY, len(uvw))

@@ -1,4 +1,8 @@
-"""Which channels and cells of a cube hold a measurement. The rest are left out, never zeros."""
+"""Which channels and cells of a cube hold a measurement. The rest are left out, never zeros.
+
+A value that is flagged by itself, in a channel and a cell that are otherwise sound, stays as a
+hole with no weight. `ingest.filling` fills those in.
+"""
 
 from dataclasses import replace
 
@@ -7,10 +11,12 @@ import numpy as np
 from dawnsift.cube import WeightedCube
 from dawnsift.errors import InputError
 from dawnsift.ingest import channels
+from dawnsift.ingest.dropped import listed_channels, with_dropped
 from dawnsift.units import Array, Settings
 
 EMPTY = 1e-3  # of the largest weight: no more than the sidelobes of other cells
 CHANNEL_WORTH = 8  # a band gives up 8% of its cells rather than 1% of its channels
+MOST_HOLES = 1 / 3  # of a channel or of a cell
 
 
 def _well_sampled(cube: WeightedCube, least: float) -> Array:
@@ -20,6 +26,17 @@ def _well_sampled(cube: WeightedCube, least: float) -> Array:
     # A mean that is weighted by the weights themselves takes no notice of empty cells.
     dense = usual * np.bincount(ring, usual)[ring] > least**2 * np.bincount(ring, usual**2)[ring]
     return np.asarray((share > least * usual) & dense & (usual > EMPTY * usual.max()))
+
+
+def _usable(cube: WeightedCube, least: float) -> Array:
+    """Which values are well sampled, or are holes among values that are."""
+    hole = cube.weight == 0
+    sampled = _well_sampled(cube, least) if least else ~hole
+    few_in_cell = hole.mean(axis=0) <= MOST_HOLES
+    if not few_in_cell.any():
+        return sampled
+    few_in_channel = hole[:, few_in_cell].mean(axis=1, keepdims=True) <= MOST_HOLES
+    return np.asarray(sampled | (hole & few_in_cell & few_in_channel & sampled.any(axis=0)))
 
 
 def _rectangle(good: Array) -> tuple[Array, Array]:
@@ -40,17 +57,28 @@ def measured(cube: WeightedCube, data: Settings, settings: Settings, name: str) 
             f"{name} has no uv cell between cube.min_baseline and cube.max_baseline, {low:g} to "
             f"{high:g} wavelengths. Its own: {held}."
         )
+    dropped = listed_channels(cube.dropped, cube.freq_hz, data, name)
     cube = cube.part(channels.wanted(cube.freq_hz, data), within)
-    good = np.isfinite(cube.data) & np.isfinite(cube.weight) & (cube.weight > 0) & (cube.data != 0)
+    weighted = np.isfinite(cube.weight) & (cube.weight > 0)
+    good = weighted & np.isfinite(cube.data) & (cube.data != 0)
     if not good.any():
         raise InputError(f"{name}: everything is flagged, in the band and baselines asked for.")
-    cube = replace(cube, weight=np.where(good, cube.weight, 0))
-    cube = cube.part(good.any(axis=1), good.any(axis=0))
-    least = settings["min_sampling"]
-    cube = cube.part(*_rectangle(_well_sampled(cube, least) if least else cube.weight > 0))
-    if len(cube.freq_hz) < channels.FEWEST or not cube.u.size:
+    # Shares of the data count each cell by its weight, so an empty cell counts for nothing.
+    worth = np.median(np.where(weighted, cube.weight, 0)[weighted.any(axis=1)], axis=0)
+    cube = replace(cube, data=np.where(good, cube.data, 0), weight=np.where(good, cube.weight, 0))
+
+    live = good.any(axis=1), good.any(axis=0)
+    usable = _usable(cube.part(*live), settings["min_sampling"])
+    rows, cells = (np.flatnonzero(a)[b] for a, b in zip(live, _rectangle(usable), strict=True))
+    if len(rows) < channels.FEWEST or not cells.size:
         raise InputError(
-            f"{name}: flags and sparse baselines leave {len(cube.u)} uv cells in "
-            f"{channels.described(cube.freq_hz)}. A fit needs {channels.FEWEST} channels."
+            f"{name}: flags and sparse baselines leave {len(cells)} uv cells in "
+            f"{channels.described(cube.freq_hz[rows])}. A fit needs {channels.FEWEST} channels."
         )
-    return cube
+    unflagged, kept = np.sum(good * worth), np.sum(good[np.ix_(rows, cells)] * worth[cells])
+    if unflagged:
+        flagged = 1 - unflagged / np.sum(np.ones_like(good) * worth)
+        dropped = with_dropped(dropped, name, "flagged, zero or not finite", flagged)
+        reason = "in cells or channels that are poorly sampled or mostly flagged"
+        dropped = with_dropped(dropped, name, reason, 1 - kept / unflagged)
+    return replace(cube.part(rows, cells), dropped=dropped)

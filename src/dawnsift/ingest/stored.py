@@ -61,7 +61,11 @@ class Stored:
 
 def rewrite(source: str, target: str | Path, change: Change, reach_m: float = np.inf) -> None:
     """Copy the rows as far as `reach_m` in u and v, with other values."""
-    with stokes_hdf5.opened(source) as old, stokes_hdf5.create(target, old.attrs["centre"]) as new:
+    with (
+        stokes_hdf5.opened(source) as old,
+        stokes_hdf5.create(target, stokes_hdf5.pointing(old)) as new,
+    ):
+        new.attrs.update(old.attrs)
         for key, group in old.items():
             made, freq = new.create_group(key), group["freq_hz"][()]
             made["freq_hz"], total = freq, np.zeros(len(freq))

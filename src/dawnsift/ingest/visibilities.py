@@ -1,4 +1,4 @@
-"""From the working copies of a user's visibilities to a cube."""
+"""From the working copies of a user's visibilities to a cube, by imaging them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,7 @@ from dawnsift.image import ImageCube
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.ingest import STOKES_V, TIME_DIFFERENCES, noise
 from dawnsift.ingest.cubes import cube_noise, finished
+from dawnsift.ingest.dropped import flagged_visibilities
 from dawnsift.ingest.selection import measured
 from dawnsift.ingest.stored import Stored
 from dawnsift.spans import spans
@@ -26,7 +27,7 @@ def from_visibilities(
     settings: Settings,
     model: tuple[ImageCube, int] | None = None,
 ) -> VisibilityCube:
-    """By the `data` and `cube` settings, less any CLEAN `model` with its terms in frequency."""
+    """By one night's `data` and the `cube` settings, less any CLEAN `model` with its terms in frequency."""
     name, parts, cells = data["name"], [], None
     freq = Stored(paths, name).freq_hz
     for some in spans(len(freq), max(1, PIXELS_AT_ONCE // image.size**2)):
@@ -42,11 +43,11 @@ def from_visibilities(
         parts.append((cells.transform(dirty.data) * to_kelvin, weight, variance))
     values, weight, variance = map(np.concatenate, zip(*parts, strict=True))
     assert cells
-    whole = cells.weighted(values, weight, freq)
+    whole = replace(cells.weighted(values, weight, freq), dropped=flagged_visibilities(paths, name))
     cube = measured(whole, data, settings, name)
     if data["noise"] not in (STOKES_V, TIME_DIFFERENCES):
-        return finished(cube, cube_noise(cube, data["noise"], name), data["beam"])
+        return finished(cube, cube_noise(cube, data), data)
     # The weights are inverse variances, so the noise follows from the PSF. It is smoothed all the
     # same, so that cells count alike in the spectrum by every way in.
     expected = noise.matched(cube, replace(whole, data=variance), name).real
-    return finished(cube, noise.smoothed(cube, expected, name), data["beam"])
+    return finished(cube, noise.smoothed(cube, expected, name), data)

@@ -14,17 +14,32 @@ from dawnsift.units import DAY_S, Settings
 
 ARCHIVES = (".tar", ".gz", ".tgz", ".zip")
 SAMPLED_BLOCKS = 8  # of a file, for its summary
-NO_UNITS = ("", "uncalib")  # pyuvdata's word is also its default
+UNCALIBRATED = "uncalib"  # pyuvdata's word for it
 
 
 @cache
 def open_file(
-    path: str, column: str | None = None, field: str | int | None = None
+    path: str,
+    column: str | None = None,
+    field: str | int | None = None,
+    pol_convention: str | None = None,
 ) -> VisibilityFile:
+    """The arguments are those of the `data` settings."""
+    file = _reader(path, column, field)
+    if pol_convention and file.pol_convention not in (None, pol_convention):
+        raise InputError(
+            f"{path} has the pol_convention {file.pol_convention}, but data.pol_convention is "
+            f"{pol_convention}. That setting is for files that do not say."
+        )
+    file.pol_convention = file.pol_convention or pol_convention
+    return file
+
+
+def _reader(path: str, column: str | None, field: str | int | None) -> VisibilityFile:
     if path.lower().endswith(ARCHIVES):
         raise InputError(f"{path} is an archive. Unpack it first.")
     try:
-        if Path(path).is_dir():
+        if Path(path).is_dir() and not Path(path, "visdata").exists():  # which MIRIAD has
             from dawnsift.formats.correlations_ms import MeasurementSet
 
             return MeasurementSet(path, column, field)
@@ -38,7 +53,9 @@ def open_file(
 
 
 def files_of(data: Settings) -> list[VisibilityFile]:
-    return [open_file(path, data["column"], data["field"]) for path in data["visibilities"]]
+    """The files of one night's `data` settings."""
+    options = data["column"], data["field"], data["pol_convention"]
+    return [open_file(path, *options) for path in data["visibilities"]]
 
 
 def numbers_in_band(data: Settings) -> list[int]:
@@ -50,9 +67,14 @@ def numbers_in_band(data: Settings) -> list[int]:
     ]
 
 
-def has_units(file: VisibilityFile) -> bool:
-    """Whether it says that it is in Jy. Any other unit is refused."""
-    if file.unit.lower() not in ("jy", *NO_UNITS):
+def has_units(file: VisibilityFile, treat_as_calibrated: bool) -> bool:
+    """Whether it says that it is in Jy. A file that says anything else is refused."""
+    if file.unit.lower() == UNCALIBRATED and not treat_as_calibrated:
+        raise InputError(
+            f"{file.path} is uncalibrated: its units are {file.unit!r}, where Jy are needed. "
+            "Calibrate it first. If only that label is wrong, set data.treat_as_calibrated."
+        )
+    if file.unit.lower() not in ("jy", "", UNCALIBRATED):
         raise InputError(f"{file.path} has unknown units: {file.unit!r}, where Jy are needed.")
     return file.unit.lower() == "jy"
 
@@ -85,7 +107,8 @@ def copy_stokes(file: VisibilityFile, target: str | Path, data: Settings, reach_
     """Copy the band's cross-correlations, as far as `reach_m` in u and v, with their noise weights."""
     from dawnsift.ingest.visibility_noise import calibrate_weights
 
-    with stokes_hdf5.create(target, file.centre) as store:
+    with stokes_hdf5.create(target, file.pointing) as store:
+        counts = np.zeros(3, int)
         for window in file.windows:
             held = np.flatnonzero(channels.in_band(window.freq_hz, data))
             if not held.size:
@@ -100,6 +123,8 @@ def copy_stokes(file: VisibilityFile, target: str | Path, data: Settings, reach_
                     continue
                 vis, weight = stokes(rows, terms(file, window, "I"))
                 kept = (rows.first != rows.second) & (np.abs(rows.uvw[:, :2]).max(1) < reach_m)
+                unflagged = np.count_nonzero(weight[np.ix_(kept, order[wanted])])
+                counts += [kept.sum() * len(freq), kept.sum() * np.sum(~wanted), unflagged]
                 kept &= weight.any(axis=1)
                 chosen = np.ix_(kept, order)
                 stokes_hdf5.append(
@@ -117,3 +142,4 @@ def copy_stokes(file: VisibilityFile, target: str | Path, data: Settings, reach_
                 calibrate_weights(group, data, str(file.path))
             else:
                 del store[group.name]
+        store.attrs.update(zip(("read", "listed", "kept"), counts, strict=True))

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import PercentFormatter
 
-from dawnsift.gpr.verdicts import DETECTION_NATS, LEAST_RECOVERED, MOST_RECOVERED
+from dawnsift.gpr.checks.verdicts import DETECTION_NATS, LEAST_RECOVERED, MOST_RECOVERED
 from dawnsift.plots.exhibit import Exhibit, stack
 from dawnsift.plots.style import (
     K_LABEL,
@@ -60,6 +60,8 @@ def whitened_residuals(summary: Settings) -> Exhibit:
     for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
         keys = ("baseline", "delay_us", "residual_power", "tested")
         baseline, delay, power, tested = (np.array(model["diagnostics"][key]) for key in keys)
+        order = np.argsort(baseline)
+        baseline, power, tested = baseline[order], power[order], tested[order]
         shown = np.where(tested, power, np.nan).astype(float).T
         mesh = axes.pcolormesh(
             baseline, delay, shown, norm=LogNorm(0.5, 2), cmap="RdBu_r", rasterized=True

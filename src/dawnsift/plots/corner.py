@@ -16,6 +16,11 @@ from dawnsift.units import Array
 BINS, SMOOTHING = 40, 2.2  # the second in bins
 PANEL_INCHES, MARGIN_INCHES = 1.3, 1.15
 SYMBOLS = {
+    "log10_length_mhz": r"$\log_{10} l$ [MHz]",
+    "log10_length_index": r"$\log_{10} \alpha_l$",
+    "log10_delay_us": r"$\log_{10} \tau$ [µs]",
+    "log10_incoherent_share": r"$\log_{10} f_{\rm inc}$",
+    "log10_scale": r"$\log_{10} \alpha_n$",
     "log10_variance": r"$\log_{10} \sigma^2$",
     "variance_index": r"$\alpha^{\rm var}$",
     "length_mhz": "$l$ [MHz]",

@@ -8,7 +8,7 @@ import jinja2
 import yaml
 from astropy.table import Table
 
-from dawnsift.gpr.verdicts import LEAST_RECOVERED
+from dawnsift.gpr.checks.verdicts import LEAST_RECOVERED
 from dawnsift.units import Settings
 
 

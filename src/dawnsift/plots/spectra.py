@@ -74,7 +74,7 @@ def _numbers(name: str, spectrum: Settings, summary: Settings) -> Settings:
 
 
 def answer(summary: Settings) -> Exhibit:
-    """The upper limits, and the recommended model's spectrum if that is a detection."""
+    """The three limits, any cross-night power, and the recommended spectrum if it is a detection."""
     limits, figure = summary["upper_limits"], Figure((6.6, 4.6))
     axes, k, name = figure.subplots(), limits["k_h_mpc"], limits["model"]
     spectrum, (colour, _) = (
@@ -91,11 +91,20 @@ def answer(summary: Settings) -> Exhibit:
     axes.errorbar(
         k, bounds, 0.1 * bounds, uplims=True, fmt="_", ms=12, c=colour, label="95% upper limit"
     )
+    own, thermal = (np.array(limits[key], float) for key in ("model_limit_95", "thermal_limit_95"))
+    axes.plot(k, own, ":", c=colour, lw=1.2, label="the model's own limit")
+    axes.plot(k, thermal, "-.", c="0.2", lw=1, label="thermal limit")
     _draw_noise(axes, k, summary)
-    axes.set(yscale="log", ylabel=DELTA2_LABEL, title=name)
+    if shared := summary["cross_night"]:
+        power, sigma = (np.array(shared[key], float) for key in ("delta2_mk2", "sigma_mk2"))
+        shown = np.where(power > sigma, power, np.nan)  # the others reach zero, and so off the axis
+        axes.errorbar(k, shown, sigma, fmt="o", ms=3.5, lw=1, c="0.1", label="cross-night power")
+        numbers |= {"cross_night_mk2": power, "cross_night_sigma_mk2": sigma}
+    axes.set(yscale="log", ylabel=DELTA2_LABEL, title=f"{name}, z = {summary['redshift']:.2f}")
     k_axis(axes)
     legend_above(figure, axes)
-    numbers |= {"upper_limit_95": bounds, "noise_mk2": summary["noise_mk2"]}
+    numbers |= {"upper_limit_95": bounds, "model_limit_95": own, "thermal_limit_95": thermal}
+    numbers |= {"noise_mk2": summary["noise_mk2"]}
     return Exhibit(stack([numbers]), figure)
 
 

@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from dawnsift.errors import InputError
-from dawnsift.progress import logger
-from dawnsift.sampling.importance import importance_sample
+from dawnsift.sampling import hamiltonian
 from dawnsift.sampling.quadrature import quadrature
-from dawnsift.sampling.replay import Replay
-from dawnsift.sampling.result import LogLikelihood, Result
-from dawnsift.sampling.weights import NotConverged
+from dawnsift.sampling.replay import replayed
+from dawnsift.sampling.result import Result
+from dawnsift.sampling.target import Target
 from dawnsift.seeds import digest, file_digest, stream
 from dawnsift.units import Settings
+
+# The default bound on a nested sampler's calls of the likelihood.
+MOST_CALLS = {"nautilus": 5_000_000, "polychord": 500_000_000}
 
 
 @contextmanager
@@ -31,35 +33,29 @@ def checkpoints(
         shutil.rmtree(folder)
 
 
-def sample(
-    log_likelihood: LogLikelihood,
-    size: int,
-    settings: Settings,
-    seed: int,
-    folder: Path | None = None,
-) -> Result:
-    """Sample the unit cube. Importance sampling hands over to nautilus where it is in doubt.
+def sample(target: Target, settings: Settings, seed: int, folder: Path | None = None) -> Result:
+    """Sample the unit cube, as the `sampler` settings say.
 
     A run resumes from what is in `folder`, which must be this problem's alone.
     """
-    live, effective = settings["live_points"], settings["effective_samples"]
+    engine, live, effective = (
+        settings[key] for key in ("engine", "live_points", "effective_samples")
+    )
+    most_calls = settings["max_calls"] or MOST_CALLS.get(engine, hamiltonian.MOST_CALLS)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-    if settings["engine"] == "polychord":
+    if engine == "polychord":
         if folder is None:
             raise InputError("PolyChord needs a folder for its checkpoints.")
         from dawnsift.sampling.polychord import polychord_sample
 
-        return polychord_sample(log_likelihood, size, seed, live, folder)
-    logged = Replay(log_likelihood, folder / "replay") if folder else log_likelihood
-    if settings["engine"] == "grid":
-        return quadrature(logged)
-    if settings["engine"] == "importance":
-        try:
-            return importance_sample(logged, size, stream(seed), live, effective)
-        except NotConverged as reason:
-            logger.info(f"Handing over to nested sampling: {reason}.")
-    from dawnsift.sampling.nested import nested_sample
+        return polychord_sample(target.log_likelihood, target.size, seed, live, folder, most_calls)
+    if engine == "nautilus":
+        from dawnsift.sampling.nested import nested_sample
 
-    checkpoint = folder / "nautilus.h5" if folder else None
-    return nested_sample(log_likelihood, size, seed, live, effective, checkpoint)
+        checkpoint = folder / "nautilus.h5" if folder else None
+        return nested_sample(target, seed, live, effective, most_calls, checkpoint)
+    logged = replayed(target, folder / "replay") if folder else target
+    if engine == "grid":
+        return quadrature(logged.log_likelihood)
+    return hamiltonian.hamiltonian_sample(logged, stream(seed), effective, live, most_calls)[0]

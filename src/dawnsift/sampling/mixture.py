@@ -1,24 +1,19 @@
-"""A mixture of Student-t distributions, fitted to weighted points, to propose from."""
+"""A mixture of Student-t distributions that is fitted to a posterior, and can be drawn from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import gammaln, logsumexp
+from scipy.special import gammaln, logsumexp, softmax
 
-from dawnsift.sampling.result import effective_size
 from dawnsift.units import Array
 
-DEGREES = 7.0
-FIT_STEPS = 15
-POINTS_PER_DIMENSION = 6  # effective points that each component needs, at least
-MEMORY_PER_DIMENSION = 4  # the points that a component's shape is worth, when it is updated
-
-
-def _counted(points: Array, weights: Array) -> tuple[Array, Array]:
-    """The points that matter, with weights that add up to their effective number."""
-    matter = weights > 1e-6 * weights.max()
-    return points[matter], weights[matter] * effective_size(weights) / weights[matter].sum()
+LEAST_DEGREES = 3  # of freedom. Heavy tails explore in a few dimensions, but are wasted in many
+FIT_STEPS = 10
+MOST_COMPONENTS = 10
+MOST_POINTS = 4000  # that a fit uses
+LEAST_SHARE = 0.1  # of an equal share, that every component keeps
 
 
 @dataclass(frozen=True)
@@ -27,66 +22,83 @@ class Mixture:
     means: Array  # [component, dimension]
     roots: Array  # [component, dimension, dimension]: Cholesky factors of the scale matrices
 
-    def _parts(self, points: Array) -> Array:
-        """Log of share x density, as [component, point]."""
-        size = points.shape[1]
-        whitened = (points - self.means[:, None]) @ np.linalg.inv(self.roots).transpose(0, 2, 1)
-        constant = gammaln((DEGREES + size) / 2) - gammaln(DEGREES / 2)
-        constant -= size / 2 * np.log(DEGREES * np.pi)
+    @property
+    def _degrees(self) -> int:
+        return max(LEAST_DEGREES, self.means.shape[1])
+
+    @cached_property
+    def _whitening(self) -> Array:
+        return np.linalg.inv(self.roots).mT
+
+    def _whitened(self, points: Array) -> Array:
+        return np.asarray((points - self.means[:, None]) @ self._whitening)
+
+    def log_parts(self, points: Array) -> Array:
+        """The log of each component's share times its density, as [component, point]."""
+        size, whitened, degrees = points.shape[1], self._whitened(points), self._degrees
+        constant = gammaln((degrees + size) / 2) - gammaln(degrees / 2)
+        constant -= size / 2 * np.log(degrees * np.pi)
         height = np.log(self.shares) - np.log(np.diagonal(self.roots, 0, 1, 2)).sum(1) + constant
-        fall = (DEGREES + size) / 2 * np.log1p(np.sum(whitened**2, axis=2) / DEGREES)
+        fall = (degrees + size) / 2 * np.log1p(np.vecdot(whitened, whitened) / degrees)
         return np.asarray(height[:, None] - fall)
 
     def log_density(self, points: Array) -> Array:
-        return np.asarray(logsumexp(self._parts(points), axis=0))
+        return np.asarray(logsumexp(self.log_parts(points), axis=0))
 
     def draw(self, count: int, rng: np.random.Generator) -> Array:
+        """Points [point, dimension]."""
         component = rng.choice(len(self.shares), count, p=self.shares)
-        normal = rng.standard_normal((count, self.means.shape[1], 1))
-        stretch = np.sqrt(DEGREES / rng.chisquare(DEGREES, (count, 1)))
-        return np.asarray(
-            self.means[component] + (self.roots[component] @ normal)[..., 0] * stretch
+        offsets = rng.standard_normal((count, self.means.shape[1]))
+        for number, root in enumerate(self.roots):
+            offsets[component == number] = offsets[component == number] @ root.T
+        stretch = np.sqrt(self._degrees / rng.chisquare(self._degrees, (count, 1)))
+        return np.asarray(self.means[component] + offsets * stretch)
+
+    def _split(self, points: Array, weights: Array) -> Self:
+        """With the largest component cut in two, along the direction in which its points are skewed."""
+        largest = int(self.shares.argmax())
+        owned, white = (
+            weights * softmax(self.log_parts(points), 0)[largest],
+            self._whitened(points)[largest],
         )
+        white = white - np.average(white, 0, owned + 1e-300)
+        skew = (owned * np.vecdot(white, white)) @ white
+        offset = 0.6 * self.roots[largest] @ skew / max(float(np.linalg.norm(skew)), 1e-300)
+        twice = [*range(len(self.shares)), largest]
+        shares, means = self.shares[twice], self.means[twice]
+        shares[[largest, -1]] /= 2
+        means[[largest, -1]] += [offset, -offset]
+        return type(self)(shares, means, self.roots[twice])
 
-    def _claims(self, points: Array, weights: Array) -> tuple[Array, Array, Array]:
-        """Each component's part of the weight, and the mean and the scatter matrix of that part."""
-        parts = self._parts(points)
-        owned = np.exp(parts - parts.max(axis=0))
-        owned *= weights / owned.sum(axis=0)
-        mass = owned.sum(axis=1) + 1e-9
-        means = owned @ points / mass[:, None]
-        offsets = points - means[:, None]
-        return mass, means, (offsets * owned[..., None]).transpose(0, 2, 1) @ offsets
-
-    @classmethod
-    def fit(cls, points: Array, weights: Array, most: int, rng: np.random.Generator) -> Self:
-        """Expectation-maximisation, with as many components as the points support, up to `most`.
-
-        Each covariance is drawn a little towards the pooled one, so that none can collapse.
-        """
-        points, weights = _counted(points, weights)
-        size, effective = points.shape[1], weights.sum()
-        count = int(np.clip(effective // (max(POINTS_PER_DIMENSION, size) * (size + 1)), 1, most))
-        offsets = points - weights @ points / effective
-        overall = (offsets.T * weights) @ offsets / effective + 1e-14 * np.eye(size)
-        means = points[rng.choice(len(points), count, replace=False, p=weights / effective)]
-        roots = np.repeat(np.linalg.cholesky(overall)[None], count, axis=0)
-        mixture = cls(np.full(count, 1 / count), means, roots / np.sqrt(count))
-        for _ in range(FIT_STEPS):
-            mass, means, scatter = mixture._claims(points, weights)
-            pooled = scatter.sum(axis=0) / effective + 1e-6 * overall
-            covariance = (scatter + size * pooled) / (mass + size)[:, None, None]
-            mixture = cls(mass / mass.sum(), means, np.linalg.cholesky(covariance))
+    def _improved(self, points: Array, weights: Array, steps: int) -> Self:
+        """Expectation-maximisation. Each shape as it was counts for a few points, so none collapses."""
+        memory = points.shape[1] + 2
+        mixture, remembered = self, memory * self.roots @ self.roots.mT
+        for _ in range(steps):
+            owned = weights * softmax(mixture.log_parts(points), axis=0)
+            mass = owned.sum(axis=1)
+            means = (owned @ points + self.means) / (mass + 1)[:, None]
+            offsets = points - means[:, None]
+            scatter = (offsets * owned[..., None]).mT @ offsets + remembered
+            shares = mass + LEAST_SHARE * mass.mean()
+            roots = np.linalg.cholesky(scatter / (mass + memory)[:, None, None])
+            mixture = type(self)(shares / shares.sum(), means, roots)
         return mixture
 
-    def updated(self, points: Array, weights: Array) -> Self:
-        """One step towards weighted points. Few of them move the means, and many the shapes too."""
-        mass, means, scatter = self._claims(*_counted(points, weights))
+    def fitted(self, points: Array, weights: Array, effective: float) -> Self:
+        """Fit weighted points that are worth so many independent ones, starting from this mixture.
+
+        It gains as many components as they can support.
+        """
         size = points.shape[1]
-        moves = (means - self.means) * (mass / (mass + size / 2))[:, None]
-        memory = MEMORY_PER_DIMENSION * size
-        scatter += memory * self.roots @ self.roots.transpose(0, 2, 1)
-        scatter += mass[:, None, None] * moves[:, None] * moves[..., None] / 4
-        shares = mass + 0.1 * mass.mean()
-        roots = np.linalg.cholesky(scatter / (mass + memory)[:, None, None])
-        return type(self)(shares / shares.sum(), self.means + moves, roots)
+        # Many light points are replaced by a few of their number, without changing the distribution.
+        least = weights.sum() / MOST_POINTS
+        light = np.floor(np.cumsum(np.where(weights < least, weights, 0)) / least)
+        weights = np.where(weights < least, np.diff(light, prepend=0) * least, weights)
+        points, weights = points[weights > 0], weights[weights > 0] * effective / weights.sum()
+
+        supported = effective // (size * (size + 3) / 8 + 20)
+        mixture = self._improved(points, weights, 2)
+        while len(mixture.shares) < min(supported, MOST_COMPONENTS, 2 * len(self.shares) + 1):
+            mixture = mixture._split(points, weights)._improved(points, weights, 2)
+        return mixture._improved(points, weights, FIT_STEPS)

@@ -7,24 +7,26 @@ from nautilus import Sampler
 
 from dawnsift.formats.atomic import atomic
 from dawnsift.progress import Progress
-from dawnsift.sampling.result import LogLikelihood, Result
+from dawnsift.sampling.result import Result
+from dawnsift.sampling.target import Target
 from dawnsift.units import Array
 
-REPORT_SECONDS = 20
+REPORT_SECONDS = 10
 
 
 def nested_sample(
-    log_likelihood: LogLikelihood,
-    size: int,
+    target: Target,
     seed: int,
-    live_points: int = 300,
-    effective_samples: int = 1000,
+    live_points: int,
+    effective_samples: int,
+    most_calls: int,
     checkpoint: Path | None = None,
 ) -> Result:
-    """Sample the unit cube of `size` dimensions, resuming from the checkpoint if it exists."""
+    """Sample the unit cube, resuming from the checkpoint if it exists."""
+    size = target.size
 
     def padded(points: Array) -> Array:  # nautilus needs two dimensions
-        return log_likelihood(points[:, :size])
+        return target.log_likelihood(points[:, :size])
 
     sampler = Sampler(
         lambda unit: unit,
@@ -39,9 +41,11 @@ def nested_sample(
     sampler.filepath = None  # nautilus updates the file in place, where a kill could tear it
     progress = Progress()
     # The exploration's points shaped the bounds that weigh them, so they would bias the evidence.
-    while not sampler.run(
-        n_eff=effective_samples, discard_exploration=True, timeout=REPORT_SECONDS
-    ):
+    options = {"n_eff": effective_samples, "n_like_max": most_calls, "discard_exploration": True}
+    while not (done := sampler.run(**options, timeout=REPORT_SECONDS)):
+        if sampler.n_like >= most_calls:
+            sampler.discard_exploration = False  # there may be no other points yet
+            break
         progress.say(f"nested sampling: {sampler.n_like} calls")
         if checkpoint:
             with atomic(checkpoint) as partial:
@@ -51,5 +55,11 @@ def nested_sample(
     kept = weights > 1e-6 * weights.max()
     error = float(sampler.n_eff) ** -0.5
     return Result(
-        sampler.log_z, error, points[kept, :size], weights[kept], log_like[kept], "nautilus"
+        sampler.log_z,
+        error,
+        points[kept, :size],
+        weights[kept],
+        log_like[kept],
+        "nautilus",
+        stopped_after=None if done else sampler.n_like,
     )

@@ -9,14 +9,21 @@ import pypolychord
 from mpi4py import MPI
 from pypolychord.output import PolyChordOutput
 
-from dawnsift.sampling.result import LogLikelihood, Result
+from dawnsift.sampling.result import Result
+from dawnsift.sampling.target import LogLikelihood
 from dawnsift.units import Array
 
 LOG_ZERO = -1e30
+CALLS_A_DIMENSION = 25  # for each dead point, roughly: five slices of about five calls
 
 
 def polychord_sample(
-    log_likelihood: LogLikelihood, size: int, seed: int, live_points: int, folder: Path
+    log_likelihood: LogLikelihood,
+    size: int,
+    seed: int,
+    live_points: int,
+    folder: Path,
+    most_calls: int,
 ) -> Result:
     """Sample the unit cube. PolyChord keeps its files in `folder`, and resumes from them."""
 
@@ -28,6 +35,7 @@ def polychord_sample(
             MPI.COMM_WORLD.Abort(1)
             raise
 
+    most_dead = most_calls // (CALLS_A_DIMENSION * size) + 1  # PolyChord can only bound these
     folder.mkdir(parents=True, exist_ok=True)
     with contextlib.chdir(folder):  # Fortran cuts long paths short
         settings = pypolychord.settings.PolyChordSettings(
@@ -35,6 +43,7 @@ def polychord_sample(
             0,
             nlive=live_points,
             seed=seed,
+            max_ndead=most_dead,
             logzero=LOG_ZERO,
             base_dir=".",
             file_root="run",
@@ -50,4 +59,6 @@ def polychord_sample(
         output, chain = PolyChordOutput(".", "run"), np.loadtxt("run.txt", ndmin=2)
     MPI.COMM_WORLD.Barrier()  # every rank has read the files, so one may now remove them
     weights, log_like = chain[:, 0] / chain[:, 0].sum(), -chain[:, 1] / 2
-    return Result(output.logZ, output.logZerr, chain[:, 2:], weights, log_like, "polychord")
+    found = output.logZ, output.logZerr, chain[:, 2:], weights, log_like
+    stopped = output.ndead - live_points >= most_dead
+    return Result(*found, "polychord", stopped_after=output.nlike if stopped else None)

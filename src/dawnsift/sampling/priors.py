@@ -5,10 +5,12 @@ import re
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+
 from dawnsift.errors import InputError
 from dawnsift.units import Array
 
-KINDS = ("uniform", "log10_uniform", "normal")
+KINDS = ("uniform", "log10_uniform", "normal", "log10_normal")
 _FROM_NOISE = re.compile(r"noise\s*(?:([+-])\s*(\d+\.?\d*))?")
 
 
@@ -24,7 +26,7 @@ def _bound(value: Any, log_noise: float) -> float:
 
 @dataclass(frozen=True)
 class Prior:
-    """`a` and `b` are the bounds (of log10 for `log10_uniform`), or a normal's mean and width."""
+    """`a` and `b` are the bounds, or a normal's mean and width. They are of log10 if `kind` says so."""
 
     kind: str
     a: float
@@ -44,33 +46,60 @@ class Prior:
         except (TypeError, ValueError):
             raise InputError(
                 f"{name}: {written!r} is not a prior. Write a number, [uniform, low, high], "
-                "[log10_uniform, low exponent, high exponent] or [normal, mean, width]."
+                "[log10_uniform, low exponent, high exponent], [normal, mean, width] or "
+                "[log10_normal, mean exponent, width]."
             ) from None
-        if prior.b <= (0 if kind == "normal" else prior.a):
+        if prior.b <= (0 if prior.normal else prior.a):
             raise InputError(f"{name}: the prior {written!r} is empty, since it has no width.")
         return prior
 
     @property
+    def normal(self) -> bool:
+        """Whether it is a normal distribution, and so has no edges."""
+        return self.kind.endswith("normal")
+
+    @property
+    def logarithmic(self) -> bool:
+        """Whether the sampled coordinate is log10 of the value."""
+        return self.kind.startswith("log10")
+
+    @property
     def lowest(self) -> float:
         """The least value that the parameter can take."""
-        if self.kind == "log10_uniform":
-            return float(10**self.a)
-        return -math.inf if self.kind == "normal" else self.a
+        if self.normal:
+            return math.ulp(0.0) if self.logarithmic else -math.inf
+        return float(10**self.a) if self.logarithmic else self.a
+
+    @property
+    def highest(self) -> float:
+        """The greatest value that the parameter can take."""
+        top = math.inf if self.normal else self.a if self.kind == "fixed" else self.b
+        return float(10**top) if self.logarithmic else top
 
     def from_unit(self, unit: Array) -> Array:
-        """The sampled coordinate, which is log10 of the value for `log10_uniform`."""
-        if self.kind == "normal":
+        """The sampled coordinate for a number between 0 and 1."""
+        if self.normal:
             from scipy.special import ndtri
 
             return self.a + self.b * ndtri(unit)
         return self.a + (self.b - self.a) * unit
 
     def to_unit(self, coordinate: Array) -> Array:
-        if self.kind == "normal":
+        if self.normal:
             from scipy.special import ndtr
 
             return ndtr((coordinate - self.a) / self.b)
         return (coordinate - self.a) / (self.b - self.a)
 
+    def value_slope(self, coordinate: Array) -> Array:
+        """The derivative of the value by the number between 0 and 1 that gives this coordinate."""
+        slope: Array | float = self.b - self.a
+        if self.normal:
+            slope = self.b * np.sqrt(2 * np.pi) * np.exp(((coordinate - self.a) / self.b) ** 2 / 2)
+        by_coordinate = (
+            np.log(10) * 10**coordinate if self.logarithmic else np.ones_like(coordinate)
+        )
+        return np.asarray(slope * by_coordinate)
+
     def value(self, coordinate: Array) -> Array:
-        return 10**coordinate if self.kind == "log10_uniform" else coordinate
+        return 10**coordinate if self.logarithmic else coordinate

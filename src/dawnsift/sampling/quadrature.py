@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from dawnsift.sampling.result import LogLikelihood, Result
+from dawnsift.sampling.result import Result
+from dawnsift.sampling.target import LogLikelihood
 
 POINTS, ROUNDS, FINE = 12, 4, 4000
 NEGLIGIBLE = 12.0  # nats below the peak

@@ -1,29 +1,46 @@
 """A checkpoint for any sampler that is deterministic: the log of its likelihood's answers."""
 
 import hashlib
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from dawnsift.sampling.result import LogLikelihood
+from dawnsift.sampling.target import Target
 from dawnsift.units import Array
 
 
-class Replay:
-    """Answers from the log while the same points are asked for, and from then on appends to it."""
+class _Log:
+    """Answers from a file while the same points are asked for, and from then on appends to it."""
 
-    def __init__(self, log_likelihood: LogLikelihood, path: Path) -> None:
-        self._log_likelihood, self._path = log_likelihood, path
-        self._log, self._position = path.read_bytes() if path.exists() else b"", 0
+    def __init__(self, path: Path) -> None:
+        self._path, self._position = path, 0
+        self._log = path.read_bytes() if path.exists() else b""
 
-    def __call__(self, points: Array) -> Array:
-        key = hashlib.sha256(points.tobytes()).digest()
-        start, size = self._position, len(key) + 8 * len(points)
+    def answer(self, function: Callable[[Array], Array], points: Array, width: int) -> Array:
+        """`function(points)`, which has `width` numbers for each point, as [point, number]."""
+        key = hashlib.sha256(points.tobytes() + str(width).encode()).digest()
+        start, size = self._position, len(key) + 8 * width * len(points)
         entry, self._position = self._log[start : start + size], start + size
-        if len(entry) == size and entry.startswith(key):
-            return np.frombuffer(entry[len(key) :]).copy()
-        values, self._log = self._log_likelihood(points), b""
-        with self._path.open("ab") as file:
-            file.truncate(start)
-            file.write(key + values.astype(float).tobytes())
-        return values
+        if len(entry) != size or not entry.startswith(key):
+            entry, self._log = key + function(points).astype(float).tobytes(), b""
+            with self._path.open("ab") as file:
+                file.truncate(start)
+                file.write(entry)
+        return np.frombuffer(entry[len(key) :]).reshape(len(points), width).copy()
+
+
+def replayed(target: Target, path: Path) -> Target:
+    """The same target, whose answers are kept in a file, and taken from it after a kill."""
+    log, exact = _Log(path), target.with_gradient
+
+    def with_gradient(points: Array) -> tuple[Array, Array]:
+        assert exact
+        both = log.answer(lambda own: np.column_stack(exact(own)), points, 1 + target.size)
+        return both[:, 0], both[:, 1:]
+
+    def log_likelihood(points: Array) -> Array:
+        return log.answer(target.log_likelihood, points, 1)[:, 0]
+
+    return replace(target, log_likelihood=log_likelihood, with_gradient=exact and with_gradient)

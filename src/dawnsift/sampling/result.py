@@ -1,14 +1,10 @@
-"""What every sampler takes and gives."""
+"""What every sampler gives."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from dawnsift.units import Array
-
-# The log-likelihoods of points [point, dimension] of the unit cube; -inf rejects a point.
-type LogLikelihood = Callable[[Array], Array]
 
 
 def effective_size(weights: Array) -> float:
@@ -26,10 +22,12 @@ class Result:
     weights: Array
     log_like: Array
     sampler: str
+    independent_samples: float | None = None  # if they are correlated, and so fewer than they seem
+    stopped_after: int | None = None  # the calls made, if the bound on them ended the run
 
     @property
     def effective_samples(self) -> float:
-        return effective_size(self.weights)
+        return self.independent_samples or effective_size(self.weights)
 
     @property
     def best(self) -> Array:

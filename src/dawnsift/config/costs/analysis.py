@@ -6,46 +6,57 @@ import statistics
 from dawnsift.config.costs.cost import START_S, Cost
 from dawnsift.config.data_settings import is_simulated
 from dawnsift.gpr import specification
-from dawnsift.gpr.vae_grid import grid_models
+from dawnsift.gpr.vae.grid import grid_models
 from dawnsift.units import Settings
 
-LIKELIHOOD_CALLS = {"importance": 70, "nautilus": 190, "polychord": 4500}  # a live point
+# For each nested sampler: its calls for each live point, and its own seconds for each call.
+NESTED = {"nautilus": (190, 5e-4), "polychord": (4500, 5e-5)}
+HAMILTONIAN_CALLS = 30  # for each effective sample
 POINT_CALLS = 40  # what predicting the signal at one posterior point costs, in likelihoods
 REPEAT_CALLS = 2500
+
+
+def _night_factor(config: Settings) -> int:
+    """A likelihood's cost over that of one night, whose cells need not be visited."""
+    nights = len(config["data"]["nights"] or [])
+    return 7 * (nights + 1) if nights > 1 else 1
 
 
 def _call_s(config: Settings) -> float:
     cube = config["cube"]
     lanes = math.ceil((cube["max_baseline"] - cube["min_baseline"]) / cube["bin_width"] / 8)
-    return 2e-5 + lanes * 9e-5 * (config["band"]["channels"] / 121) ** 3
+    return 2e-5 + lanes * _night_factor(config) * 9e-5 * (config["band"]["channels"] / 121) ** 3
 
 
 def _memory_mb(config: Settings) -> float:
-    return 350 + 4e-3 * config["band"]["channels"] ** 2
+    return 350 + (4e-3 + 1e-4 * _night_factor(config)) * config["band"]["channels"] ** 2
 
 
 def _difficulty(model: Settings) -> float:
-    """The calls that a model takes, over those of one with eight parameters."""
-    free = sum(prior.kind != "fixed" for prior in specification.priors(model, -20).values())
-    return max(1, free / 8) ** 2
+    """A model's free parameters, over the eight of the paper's."""
+    free = sum(each.prior.kind != "fixed" for each in specification.constraints(model))
+    return max(1, free / 8)
 
 
 def _injection_calls(model: Settings) -> float:
-    return 2 * (2 * REPEAT_CALLS * _difficulty(model) + 150 * POINT_CALLS)
+    return 2 * (REPEAT_CALLS * _difficulty(model) + 150 * POINT_CALLS)
 
 
 def analysis_costs(config: Settings) -> dict[str, Cost]:
     vae, sampler = config["vae"], config["gpr"]["sampler"]
     models = [config["gpr"]["models"][name] for name in config["gpr"]["fit"]]
     datasets = 2 if is_simulated(config) else 1
-    fits = datasets * (len(models) + len({specification.twin_name(model) for model in models}))
+    fits = datasets * (len(models) + len({specification.no_signal_name(model) for model in models}))
     learned, runs = specification.needs_vae(config["gpr"]), len(grid_models(vae))
     jobs, cells = min(vae["jobs"], runs), vae["box"]["cells"] ** 3
     steps = vae["training"]["epochs"] * math.ceil(runs / vae["training"]["batch_size"])
     call_s, memory = _call_s(config), _memory_mb(config)
-    own_s = {"importance": 0, "nautilus": 5e-4, "polychord": 5e-5}[sampler["engine"]]
-    calls = LIKELIHOOD_CALLS[sampler["engine"]] * sampler["live_points"]
-    fit_s = [START_S + calls * _difficulty(model) * (call_s + own_s) for model in models]
+    if sampler["engine"] in NESTED:
+        calls, own_s = NESTED[sampler["engine"]]
+        base_s, power = calls * sampler["live_points"] * (call_s + own_s), 2
+    else:
+        base_s, power = HAMILTONIAN_CALLS * sampler["effective_samples"] * call_s, 1
+    fit_s = [START_S + base_s * _difficulty(model) ** power for model in models]
     fine = cells * vae["box"]["refinement"] ** 3
     grid_s = 4 + 6e-7 * fine + runs / jobs * (0.13 + 7e-7 * cells)
     points, fields, _ = config["spectrum"]["draws"]

@@ -1,0 +1,1 @@
+"""Whether a fit, its error bars and its verdicts can be believed."""

@@ -1,0 +1,85 @@
+"""Gaussian fields and thermal noise on a cube's cells, as the telescope would record them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import ndimage, optimize
+
+from dawnsift.cube import VisibilityCube
+from dawnsift.gpr.data import GroupedData
+from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.kernels.signal import transform
+from dawnsift.units import Array
+
+MARGIN = 8  # cells about the uv grid, for the beam to spread from
+
+
+def thermal_noise(cube: VisibilityCube, rng: np.random.Generator) -> Array:
+    parts = rng.standard_normal((2, *cube.data.shape)) * np.sqrt(cube.noise_variance)
+    return np.asarray(parts[0] + 1j * parts[1])
+
+
+def _beam_spread(correlation: float) -> Array:
+    """The Gaussian beam's transform along u or v, which makes so many cells worth one."""
+
+    def spread(width: float) -> Array:
+        taps = np.exp(-0.5 * (np.arange(-MARGIN, MARGIN + 1) / width) ** 2)
+        return np.asarray(taps / np.linalg.norm(taps))
+
+    def surplus(width: float) -> float:
+        return float(np.sum(np.convolve(spread(width), spread(width)) ** 2) ** 2 - correlation)
+
+    return spread(optimize.brentq(surplus, 0.1, MARGIN) if correlation > 1.001 else 0.1)
+
+
+class GaussianField:
+    """Draws [band channel, cell] in kelvin, whose real and imaginary parts have a covariance.
+
+    That is [lag, bin] in K^2. The primary beam correlates neighbouring cells of a uv grid.
+    Single baselines are drawn independently.
+    """
+
+    def __init__(self, covariance: Array, estimator: Estimator) -> None:
+        cube, data = estimator.cube, estimator.data
+        values, axes = np.linalg.eigh(covariance.T[:, data.axes.band_lag_index])
+        self._roots, self._groups = axes * np.sqrt(values.clip(0))[:, None], data.groups
+        self._cube = cube
+
+    def _white(self, rng: np.random.Generator) -> Array:
+        """Real and imaginary parts [2, band channel, cell] that are independent along frequency."""
+        cube, channels = self._cube, self._roots.shape[1]
+        if not cube.gridded:
+            return rng.standard_normal((2, channels, len(cube.u)))
+        places = np.rint(np.array([cube.v, cube.u]) * cube.field).astype(int)
+        places += MARGIN - places.min(axis=1, keepdims=True)
+        white = rng.standard_normal((2, channels, *(places.max(axis=1) + MARGIN + 1)))
+        for axis in (2, 3):
+            white = ndimage.convolve1d(white, _beam_spread(cube.beam_correlation), axis)
+        return white[:, :, *places]
+
+    def draw(self, rng: np.random.Generator) -> Array:
+        real, imaginary = self._white(rng)
+        white, field = real + 1j * imaginary, np.zeros(real.shape, complex)
+        for group in self._groups:
+            field[:, group.cells] = self._roots[group.bin] @ white[:, group.cells]
+        return field
+
+
+def measured_covariance(signal: VisibilityCube, data: GroupedData) -> Array:
+    """The covariance that has the cylindrical spectrum of a cube with no noise or flagged channel."""
+    count = len(signal.freq_hz)
+    window = np.hanning(count + 2)[1:-1, None]
+    power = np.abs(np.fft.fft(signal.data * window, 2 * count, axis=0)) ** 2 / (
+        2 * np.sum(window**2)
+    )
+    numbers = range(len(data.axes.baseline))
+    bins = [np.concatenate([g.cells for g in data.groups if g.bin == number]) for number in numbers]
+    by_bin = np.stack([power[:, cells].mean(axis=1) for cells in bins], axis=1)
+    turns = np.outer(1e6 * data.axes.lag_mhz, np.fft.fftfreq(2 * count, signal.channel_hz))
+    return np.asarray(np.cos(2 * np.pi * turns) @ by_bin / (2 * count))
+
+
+def isotropic_covariance(delta2_mk2: Callable[[Array], Array], estimator: Estimator) -> Array:
+    """The covariance of a sky whose Delta^2 is this function of k in h/Mpc."""
+    power = transform(lambda k, mu: 2 * np.pi**2 * delta2_mk2(k) / k**3, estimator.data.axes)
+    return power / estimator.power_per_k2

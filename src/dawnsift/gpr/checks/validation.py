@@ -1,0 +1,164 @@
+"""The full validation of a run's models, from and to its files."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from dawnsift.formats.chains import read_fit
+from dawnsift.formats.cube_hdf5 import read_cube
+from dawnsift.formats.records import read_json
+from dawnsift.gpr import specification
+from dawnsift.gpr.checks.comparison import Record
+from dawnsift.gpr.checks.injection import Injector, corrected_for_loss, injected_spectrum
+from dawnsift.gpr.checks.realisations import GaussianField, measured_covariance
+from dawnsift.gpr.checks.trials import Trials, coverage, null_distribution
+from dawnsift.gpr.checks.verdicts import judged_bins, measured_ratios
+from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.fit import load_model
+from dawnsift.gpr.spectrum.response import Response
+from dawnsift.gpr.warm_start import WarmStartFit
+from dawnsift.progress import track
+from dawnsift.seeds import stream
+from dawnsift.spectra.power import baseline_edges, cube_spectra
+from dawnsift.units import Array, Settings
+
+RECOMMENDED = "recommended"  # or the best, where none is
+UNKNOWN = ("realisations", "rms_z", "coverage_68", "coverage_95", "false_detection_rate")
+
+
+def chosen(summary: Record, wanted: str, all_wanted: list[str]) -> str | None:
+    """The model that an entry of `validation.models` stands for; None if another entry names it."""
+    if wanted != RECOMMENDED:
+        return wanted
+    leading = summary["upper_limits"]["model"]
+    return None if leading in all_wanted else leading
+
+
+def injection_level(summary: Record) -> float:
+    """Every model gets the same injections, whose strengths are those of the leading one."""
+    return float(summary["models"][summary["upper_limits"]["model"]]["injection"]["level_mk2"])
+
+
+def through_subtraction(settings: Settings) -> list[tuple[str, float]]:
+    """Each shape passes through the subtraction once, and they take the strengths in turn."""
+    strengths = settings["strengths"]
+    return [(name, strengths[n % len(strengths)]) for n, name in enumerate(settings["shapes"])]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One model of a finished run. `task` holds the settings, and `run` is the run's folder."""
+
+    name: str
+    task: Settings
+    run: str
+    decoder: list[str]
+    summary: Record
+
+    @classmethod
+    def of(cls, wanted: str, task: Settings, run: str, decoder: list[str]) -> Self | None:
+        summary = read_json(f"{run}/gpr/summary.json", "summary")
+        name = chosen(summary, wanted, task["validation"]["models"])
+        return cls(name, task, run, decoder, summary) if name else None
+
+    def _fitted(self, dataset: str, no_signal: bool = False) -> tuple[WarmStartFit, Estimator]:
+        task, cube = self.task, f"{self.run}/cubes/{dataset}.h5"
+        name, components = self.name, task["models"][self.name]
+        if no_signal:
+            name, components = (
+                specification.no_signal_name(components),
+                specification.without_signal(components),
+            )
+        model = load_model(components, task["cube"], cube, *self.decoder)
+        fitted = read_fit(f"{self.run}/gpr/fits/{dataset}/{name}/fit.json")
+        estimator = Estimator.of(read_cube(cube), model.data, task["spectrum"])
+        return WarmStartFit(model, fitted), estimator
+
+    def _trials(self, dataset: str, *others: str) -> Trials:
+        """On what the subtraction left of the foregrounds: the data set less its `others`."""
+        (model, estimator), (no_signal, _) = (
+            self._fitted(dataset),
+            self._fitted(dataset, no_signal=True),
+        )
+        rest = sum(read_cube(f"{self.run}/cubes/{name}.h5").data for name in others)
+        return Trials(model, no_signal, estimator, estimator.cube.data - rest)
+
+    def realisations(self, numbers: range) -> dict[str, Array]:
+        """A realisation is the same for every model, however they are split between jobs."""
+        data, null = self._trials("data", "signal", "noise"), self._trials("null", "null_noise")
+        covariance = measured_covariance(
+            read_cube(f"{self.run}/cubes/signal.h5"), data.estimator.data
+        )
+        field, seed = GaussianField(covariance, data.estimator), self.task["seed"]
+        rows = [
+            data.with_signal(field, stream(seed, "signal", number))
+            | null.null(prior_widths(self.task["validation"]), stream(seed, "null", number))
+            for number in track(numbers, "realisations")
+        ]
+        return {key: np.array([row[key] for row in rows]) for key in rows[0]}
+
+    def injections(self, subtracted: bool) -> list[Record]:
+        """Every shape at every strength in the cube, and any that were `subtracted` with the data."""
+        task, settings = self.task, self.task["validation"]
+        recovered = np.array(self.summary["models"][self.name]["spectrum"]["delta2_mk2"])
+        warm_start, estimator = self._fitted("data")
+        response = Response.of(warm_start.model, warm_start.fitted, estimator)
+        injector = Injector(warm_start, estimator, response, recovered, settings["k_h_mpc"])
+        level, made = injection_level(self.summary), []
+
+        def keep(shape: str, strength: float, where: str, result: Record) -> None:
+            labels = {"shape": shape, "strength": strength, "where": where}
+            name, k = f"{shape} at {strength:g}, {where}", estimator.shells.k
+            made.append({"name": name, **labels, "k_h_mpc": k, **result})
+
+        for shape in track(settings["shapes"], "shapes"):
+            for strength in settings["strengths"]:
+                delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
+                result = injector.in_cube(delta2, stream(task["seed"], shape, strength))
+                keep(shape, strength, "in the cube", result)
+        for number, (shape, strength) in enumerate(through_subtraction(settings) * subtracted):
+            alone, added = (
+                read_cube(f"{self.run}/cubes/{kind}_{number}.h5")
+                for kind in ("injection", "injected")
+            )
+            edges = baseline_edges(task["cube"]), np.array(task["spectrum"]["k_edges_h_mpc"])
+            injected = cube_spectra(alone, *edges, task["spectrum"]["taper"])["delta2_mk2"]
+            delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
+            result = injector.through_subtraction(
+                alone, added, delta2, injected, stream(task["seed"], number)
+            )
+            keep(shape, strength, "before subtraction", result)
+        return made
+
+
+def prior_widths(settings: Settings) -> list[float]:
+    return [1.0, *settings["narrower_priors"]]
+
+
+def tally(
+    model: Record, injections: list[Record], batches: list[dict[str, Array]], settings: Settings
+) -> Record:
+    """One model's entry in the summary's `validation`. Real data have no batches of realisations."""
+    k = np.array(model["spectrum"]["k_h_mpc"])
+    judged = judged_bins(k, settings["k_h_mpc"])
+    ratios = [ratio for each in injections for ratio in measured_ratios(each, judged)]
+    limit = np.array(model["spectrum"]["upper_limit_95"], float)
+    limits = [limit] + [
+        corrected_for_loss(limit, each["subtraction_ratio"], each["measured"])
+        for each in injections
+        if "subtraction_ratio" in each
+    ]
+    entry: Record = dict.fromkeys(UNKNOWN)
+    if batches:
+        trials = {key: np.concatenate([each[key] for each in batches]) for key in batches[0]}
+        entry = coverage(trials, judged) | null_distribution(
+            trials["null_delta_log_z_21"], prior_widths(settings), model["delta_log_z_21"]
+        )
+    return entry | {
+        "min_recovered_ratio": min(ratios, default=None),
+        "k_h_mpc": k,
+        "judged": judged,
+        "upper_limit_95": np.max(limits, axis=0),
+        "injections": injections,
+    }

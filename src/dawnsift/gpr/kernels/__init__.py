@@ -1,0 +1,40 @@
+"""The covariances along frequency that a model is built from. Each kernel is one class."""
+
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from dawnsift.errors import InputError, suggestion
+from dawnsift.gpr.kernels import foregrounds, instrument, signal  # noqa: F401 (they fill KERNELS)
+from dawnsift.gpr.kernels.base import KERNELS, VARIANCE, Kernel, Parameter, Values
+from dawnsift.gpr.kernels.foregrounds import Stationary
+from dawnsift.seeds import file_digest
+
+__all__ = ["VARIANCE", "Kernel", "Parameter", "Stationary", "Values", "kernel_class", "kernel_file"]
+
+
+def kernel_file(written: object) -> Path | None:
+    """The user's file, if a `kernel` setting is written as `file.py:name`."""
+    path, _, _ = str(written).rpartition(":")
+    return Path(path).expanduser() if path.endswith(".py") else None
+
+
+def _run(path: Path, where: str) -> None:
+    """Import a user's file, which registers the kernels that it defines."""
+    if not path.is_file():
+        raise InputError(f"{where}: {path} does not exist.")
+    name = f"dawnsift_kernels_{file_digest(path)}"
+    spec = spec_from_file_location(name, path)
+    if name not in sys.modules and spec and spec.loader:
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+
+
+def kernel_class(written: object, where: str = "kernel") -> type[Kernel]:
+    """The class that a `kernel` setting names. `where` is the setting's place, for a message."""
+    if path := kernel_file(written):
+        _run(path, where)
+    name = str(written).rpartition(":")[2]
+    if name not in KERNELS:
+        raise InputError(f"{where}: {written!r} is unknown. {suggestion(name, list(KERNELS))}")
+    return KERNELS[name]

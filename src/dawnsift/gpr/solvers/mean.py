@@ -1,0 +1,51 @@
+"""Projecting out each cell's mean over frequency.
+
+The mean is treated as unknown, so only the differences between channels are data. Any basis of
+them gives the same likelihood. We take each channel's difference from the last one. With several
+nights it is their common mean that is unknown, so a change of the mean between nights is data.
+"""
+
+import numpy as np
+from scipy import linalg
+from scipy.linalg.blas import dtrsm
+
+from dawnsift import compiled
+from dawnsift.units import Array
+
+
+def differences(values: Array) -> Array:
+    """Each channel, along the first axis, less the last one."""
+    return values[:-1] - values[-1]
+
+
+def undifferenced(values: Array) -> Array:
+    """The transpose of `differences`: it appends minus the sum along the first axis."""
+    return np.concatenate([values, -values.sum(axis=0, keepdims=True)])
+
+
+def difference_root(covariance: Array) -> Array:
+    """The lower Cholesky factor of the covariance of the `differences`."""
+    return linalg.cholesky(differences(differences(covariance).T), True, True, check_finite=False)
+
+
+@compiled.kernel()
+def _stationary_differences(lags: Array, lag_index: Array, diagonal: Array) -> Array:
+    size = len(diagonal) - 1
+    shift = lags[lag_index[size, :size]] - (lags[0] + diagonal[size]) / 2
+    upper = np.empty((size, size))
+    for i in range(size):
+        for j in range(i, size):
+            upper[i, j] = lags[lag_index[i, j]] - shift[i] - shift[j]
+        upper[i, i] += diagonal[i]
+    return upper
+
+
+def stationary_difference_root(lags: Array, lag_index: Array, diagonal: Array) -> Array:
+    """`difference_root` of a covariance [lag] plus a diagonal, with one pass over the memory."""
+    lower = _stationary_differences(lags, lag_index, diagonal).T
+    return linalg.cholesky(lower, True, True, check_finite=False)
+
+
+def whitening(root: Array) -> Array:
+    """W [channel - 1, channel], blind to the mean, that whitens a covariance of this `difference_root`."""
+    return np.asarray(dtrsm(1, root, differences(np.eye(len(root) + 1)), lower=1))

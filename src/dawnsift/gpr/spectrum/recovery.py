@@ -1,0 +1,136 @@
+"""The 21-cm power that a fitted model predicts, with its credible intervals."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg.blas import dtrsm
+from scipy.linalg.lapack import dpstrf
+from scipy.special import ndtr
+
+from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.model import Model
+from dawnsift.gpr.solvers.mean import differences
+from dawnsift.gpr.solvers.process import GroupProcess
+from dawnsift.gpr.specification import SIGNAL
+from dawnsift.sampling.result import Result
+from dawnsift.units import Array
+
+BANDS = {"68": 1, "95": 2, "997": 3}  # each band's name, and its reach in standard deviations
+
+
+def _root(covariance: Array) -> Array:
+    """R for which R R^T is a covariance that may be singular, or by rounding not quite positive."""
+    packed, pivots, rank, _ = dpstrf(covariance, lower=1)
+    return np.tril(packed)[np.argsort(pivots), :rank]
+
+
+def _normals(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """In single precision, for an even last axis. Box and Muller's way is thrice as fast as NumPy's."""
+    uniform = rng.random((2, math.prod(shape) // 2), np.float32)
+    radius, angle = np.sqrt(-2 * np.log(1 - uniform[0])), 2 * np.pi * uniform[1]
+    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)]).reshape(shape)
+
+
+def _group_power(
+    process: GroupProcess,
+    signal: Array,
+    weights: Array,
+    estimator: Estimator,
+    count: int,
+    rng: np.random.Generator,
+) -> Array:
+    """One group's part of Delta^2 [draw, shell], for draws of the signal: its mean would lose power.
+
+    `signal` is its covariance [lag], and `weights` are the group's `column_weights`.
+    """
+    axes, basis, root = estimator.data.axes, estimator.basis, process.root
+    cross = signal.take(axes.band_lag_index) @ basis.T
+    held = axes.channels[process.group.channels]
+    gain = dtrsm(1, root, differences(cross[held]).T, side=1, lower=1, trans_a=1)
+    mean = dtrsm(1, root, gain, side=1, lower=1) @ differences(process.mean)
+    spread = _root(basis @ cross - gain @ gain.T).astype(np.float32)
+    draws = spread @ _normals((count, spread.shape[1], mean.shape[1]), rng)
+    draws += mean.astype(np.float32)
+    return np.square(draws, out=draws).reshape(count, -1) @ weights
+
+
+def point_draws(
+    model: Model, point: Array, estimator: Estimator, count: int, rng: np.random.Generator
+) -> Array:
+    """Delta^2 [draw, shell] at one point of the model's parameters."""
+    (signal,) = model.covariances(point[None], [SIGNAL]).coherent
+    parts = [
+        _group_power(process, signal[:, process.group.bin], weights, estimator, count, rng)
+        for process, weights in zip(model.processes(point), estimator.column_weights, strict=True)
+    ]
+    return np.sum(parts, axis=0, dtype=float) * model.data.scale_k**2
+
+
+def _main_changes(model: Model, fitted: Result, estimator: Estimator) -> Array:
+    """Where each sample lies along the two ways in which the signal kernel's spectrum varies most."""
+    batches = np.array_split(fitted.samples, len(fitted.samples) // 256 + 1)
+    power = np.concatenate(
+        [estimator.expected(model.covariances(b, [SIGNAL]).coherent) for b in batches]
+    )
+    ranks = power.argsort(axis=0).argsort(axis=0) - (len(power) - 1) / 2
+    return np.resize(np.linalg.svd(ranks, full_matrices=False)[0].T[:2], (2, len(power)))
+
+
+def power_draws(
+    model: Model,
+    fitted: Result,
+    estimator: Estimator,
+    counts: tuple[int, int],
+    rng: np.random.Generator,
+) -> Array:
+    """Delta^2 [draw, shell] in the observed field, for `counts` posterior points and fields of each."""
+    points = fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng)
+    return np.concatenate([point_draws(model, each, estimator, counts[1], rng) for each in points])
+
+
+def bands(draws: Array, suffix: str = "") -> dict[str, Array]:
+    shares = {
+        f"{side}_{name}{suffix}": ndtr(sign * reach)
+        for name, reach in BANDS.items()
+        for side, sign in (("lower", -1), ("upper", 1))
+    }
+    return dict(zip(shares, np.quantile(np.sort(draws, 0), [*shares.values()], 0), strict=True))
+
+
+def with_sample_variance(
+    draws: Array, estimator: Estimator, repeats: int, rng: np.random.Generator
+) -> Array:
+    """Draws of the universe's mean power, from those of the power in the observed field."""
+    independent = estimator.shells.modes / estimator.correlation
+    repeated = np.repeat(draws, repeats, axis=0)
+    return np.asarray(repeated * independent / rng.gamma(independent, size=repeated.shape))
+
+
+def recover_spectrum(
+    model: Model,
+    fitted: Result,
+    estimator: Estimator,
+    counts: Sequence[int],
+    rng: np.random.Generator,
+) -> dict[str, Array]:
+    """The predictive Delta^2 in mK^2, from `counts` as in the setting `spectrum.draws`.
+
+    Plain bands concern the power in the observed field. Those ending in `_paper` add sample
+    variance as Liu et al. do, with every mode independent. `model_limit_95` and
+    `covariance_mk4` add the larger sample variance that the frequency taper and the beam leave.
+    """
+    points, fields, repeats = counts
+    draws = power_draws(model, fitted, estimator, (points, fields), rng)
+    repeated = np.repeat(draws, repeats, axis=0)
+    paper = repeated * (1 + rng.standard_normal(repeated.shape) / np.sqrt(estimator.shells.modes))
+    ensemble = with_sample_variance(draws, estimator, repeats, rng)
+    return {
+        "k_h_mpc": estimator.shells.k,
+        "delta2_mk2": np.median(draws, axis=0),
+        **bands(draws),
+        **bands(paper, "_paper"),
+        "model_limit_95": np.quantile(ensemble, 0.95, axis=0),
+        "field_covariance_mk4": np.atleast_2d(np.cov(draws.T)),
+        "covariance_mk4": np.atleast_2d(np.cov(ensemble.T)),
+    }

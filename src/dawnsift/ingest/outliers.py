@@ -1,0 +1,114 @@
+"""Finding channels, cells and nights whose power is far beyond that of their like.
+
+The 21-cm signal has the same statistics in every channel of a band and in every cell of a ring,
+and is the same on every night. So it raises them all alike, and the comparisons here cannot single
+it out. Each threshold is a ratio to a median, and lies far beyond what chance gives.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from scipy.special import gammainccinv
+
+from dawnsift.ingest.channels import FEWEST
+from dawnsift.ingest.filling import channel_positions, filled, real_columns
+from dawnsift.spectra.gaps import DelaySpectrum
+from dawnsift.units import Array
+
+CHANCE = 1e-6  # that any one channel or cell of sound data is flagged
+LEAST_CHANNEL_RATIO, LEAST_CELL_RATIO, LEAST_NIGHT_RATIO = 3.0, 5.0, 5.0
+TRIMMED = 0.02  # of a channel's cells, those that are most misfit
+RING_CELLS = 31  # of the nearest baseline lengths, that a cell is compared with
+FEWEST_NIGHTS = 3  # of two nights, either could be the odd one
+
+
+def _threshold(values: float, least: float) -> float:
+    """The ratio to its expectation that a mean power of so many independent values must pass."""
+    return max(least, float(gammainccinv(values, CHANCE) / values))
+
+
+def _spikes(precision: Array, values: Array, noise: Array, threshold: float) -> list[int]:
+    """The outlying channels. Each is taken out before the next is sought, since it spoils others."""
+    left, found = np.arange(len(values)), []
+    weighted, loudness = precision @ values, np.maximum(noise / np.median(noise), 1)
+    while len(left) > FEWEST:
+        # The power by which each value departs from what its neighbours predict, over that expected.
+        misfit = np.abs(weighted) ** 2 / np.diag(precision)[:, None]
+        # The few cells with the brightest foregrounds are always misfit at the ends of the band.
+        trimmed = max(values.shape[1] - max(2, round(TRIMMED * values.shape[1])), 1)
+        power = np.sort(misfit / np.median(misfit, axis=0))[:, :trimmed].mean(axis=1)
+        ratio = power / np.median(power) / loudness[left]
+        worst = int(ratio.argmax())
+        if ratio[worst] <= threshold:
+            break
+        found.append(int(left[worst]))
+        others, gain = left != left[worst], precision[:, [worst]] / precision[worst, worst]
+        weighted = (weighted - gain * weighted[worst])[others]
+        precision, left = (
+            (precision - gain * precision[worst])[np.ix_(others, others)],
+            left[others],
+        )
+    return found
+
+
+@dataclass(frozen=True)
+class NightOutliers:
+    """What stands out within one night."""
+
+    channels: Array  # whether each is an outlier
+    cells: Array
+    white_power: float  # of a typical cell at the quietest delays, in K^2
+
+
+def within_night(
+    values: Array,
+    variance: Array,
+    freq_hz: Array,
+    baseline: Array,
+    correlation: float,
+    rng: np.random.Generator,
+) -> NightOutliers:
+    """Compare each value with what the other channels of its cell predict, by their delay spectrum.
+
+    That takes out the foregrounds, however bright they are. `values` and their noise `variance` are
+    [channel, cell], and `correlation` is the number of cells that hold one sample of the sky.
+    """
+    kept, by_length = np.ones(len(freq_hz), bool), np.argsort(baseline)
+    while True:
+        whole = filled(values[None, kept], variance[None, kept], freq_hz[kept], baseline, rng)[0]
+        precision = (
+            DelaySpectrum(channel_positions(freq_hz[kept])).fit(real_columns(whole)).precision
+        )
+        threshold = _threshold(max(len(baseline) / correlation, 1), LEAST_CHANNEL_RATIO)
+        if not (spikes := _spikes(precision, whole, np.median(variance[kept], axis=1), threshold)):
+            break
+        kept[np.flatnonzero(kept)[spikes]] = False
+
+    # A cell must stand out both as it is and over its noise, whichever of sky and noise is larger.
+    power = np.sum(np.abs(precision @ whole) ** 2, axis=0) / np.sum(precision**2)
+    outlying, threshold = np.ones(len(baseline), bool), _threshold(kept.sum() / 3, LEAST_CELL_RATIO)
+    for level in (power, power / np.median(variance[kept], axis=0)):
+        usual = ndimage.median_filter(level[by_length], RING_CELLS, mode="mirror")
+        outlying[by_length] &= level[by_length] > threshold * usual
+    return NightOutliers(~kept, outlying, float(np.median(power)))
+
+
+def outlying_nights(values: Array, variance: Array, white_power: Array) -> Array:
+    """Whether each night stands out, by its `white_power` or by its distance from the others.
+
+    `values` and their noise `variance` are [night, channel, cell]. The distance is from the nights'
+    median, so the sky and the signal cancel in it.
+    """
+    known, outlying = np.isfinite(variance), np.zeros(len(values), bool)
+    shared = known.sum(axis=0) >= FEWEST_NIGHTS
+    if not known[:, shared].any(axis=1).all():
+        return outlying
+    own = np.where(known, values, np.nan + 1j * np.nan)[:, shared]
+    median = np.nanmedian(own.real, axis=0) + 1j * np.nanmedian(own.imag, axis=0)
+    distance = np.nanmean(np.abs(own - median) ** 2, axis=1)
+    noise = np.array([np.median(each[np.isfinite(each)]) for each in variance])
+    for power in (white_power, distance):
+        ratios = [level / np.median(level) for level in (power, power / noise)]
+        outlying |= np.min(ratios, axis=0) > LEAST_NIGHT_RATIO
+    return outlying

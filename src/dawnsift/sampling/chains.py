@@ -1,0 +1,116 @@
+"""Markov chains that move side by side, by Hamiltonian trajectories and by jumps to fresh draws."""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Self
+
+import numpy as np
+from scipy.special import log_softmax
+
+from dawnsift.sampling.mixture import Mixture
+from dawnsift.sampling.target import Density
+from dawnsift.units import Array
+
+WANTED_ACCEPTANCE = 0.7
+TRAJECTORY = 1.5  # its length, in the widths of the posterior
+MOST_LEAPS = 12
+DRAWS_A_SWEEP, DRAWS_OVER_RATE = (8, 48), 120  # for each chain: the range, and the rule within it
+
+
+@dataclass(frozen=True)
+class Points:
+    """Points, and the log of the posterior density and of the mixture's at each."""
+
+    z: Array  # [step, chain, dimension]
+    log_density: Array  # [step, chain]
+    log_proposal: Array
+
+    def joined(self, other: Self) -> Self:
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return type(self)(*map(np.concatenate, pairs))
+
+
+class Chains:
+    """Chains on a density, which start at `z` [chain, dimension].
+
+    A mixture that resembles the posterior serves both kinds of move. A jump proposes a draw of it,
+    which can cross between peaks. A trajectory takes its scales from the component that the chain
+    is in, which lets it follow a curved ridge, and reach what the mixture has missed.
+    """
+
+    def __init__(self, density: Density, z: Array, rng: np.random.Generator) -> None:
+        self._density, self._rng = density, rng
+        self.z, (self._height, self._gradient) = z.copy(), density.with_gradient(z)
+        self._step = density.size**-0.25
+        self._jump_rate = 0.1  # the share of the last jumps that were accepted
+
+    def _accept(self, gain: Array) -> Array:
+        return np.asarray(gain > -self._rng.exponential(size=gain.shape))
+
+    def trajectory(self, mixture: Mixture) -> None:
+        """One move of Hamiltonian Monte Carlo for every chain."""
+        rng, chains = self._rng, np.arange(len(self.z))
+        belongs = log_softmax(mixture.log_parts(self.z), axis=0)
+        component = np.argmax(belongs + rng.gumbel(size=belongs.shape), axis=0)
+        # Steps vary between moves, so that a chain in a narrow place gets some short ones.
+        step = self._step * np.exp(rng.uniform(-0.7, 0.3, (len(chains), 1)))
+        roots, momentum = mixture.roots[component], rng.standard_normal(self.z.shape)
+        before = self._height + belongs[component, chains] - np.vecdot(momentum, momentum) / 2
+        z, height, gradient = self.z, self._height, self._gradient
+        for _ in range(min(round(TRAJECTORY / self._step) + 1, MOST_LEAPS)):
+            momentum = momentum + step / 2 * np.vecmat(gradient, roots)
+            z = z + step * np.matvec(roots, momentum)
+            height, gradient = self._density.with_gradient(z)
+            momentum = momentum + step / 2 * np.vecmat(gradient, roots)
+        with np.errstate(invalid="ignore", over="ignore"):  # where a trajectory has diverged
+            energy_gain = (
+                height - np.vecdot(momentum, momentum) / 2 + belongs[component, chains] - before
+            )
+            moved_out = (
+                log_softmax(mixture.log_parts(z), 0)[component, chains] - belongs[component, chains]
+            )
+            taken = self._accept(energy_gain + moved_out)
+        self.z[taken], self._height[taken], self._gradient[taken] = (
+            z[taken],
+            height[taken],
+            gradient[taken],
+        )
+        acceptance = np.mean(np.exp(np.minimum(np.nan_to_num(energy_gain, nan=-np.inf), 0)))
+        self._step = min(self._step * np.exp(acceptance - WANTED_ACCEPTANCE), 1.2)
+
+    def _jumps(self, mixture: Mixture, count: int) -> tuple[Points, float]:
+        """Offer each chain some draws in turn. Gives the draws, and the share that was taken."""
+        z = mixture.draw(count * len(self.z), self._rng)
+        heights, proposal = (f(z).reshape(count, -1) for f in (self._density, mixture.log_density))
+        drawn = Points(z.reshape(count, *self.z.shape), heights, proposal)
+        ratio = np.maximum(self._height, -1e300) - mixture.log_density(self.z)
+        moved, total = np.zeros(len(self.z), bool), 0
+        for own, own_ratio in zip(drawn.z, heights - proposal, strict=True):
+            taken = self._accept(own_ratio - ratio)
+            self.z[taken], ratio[taken] = own[taken], own_ratio[taken]
+            moved, total = moved | taken, total + taken.sum()
+        if moved.any():
+            self._height[moved], self._gradient[moved] = self._density.with_gradient(self.z[moved])
+        return drawn, total / heights.size
+
+    def _state(self, mixture: Mixture) -> Points:
+        return Points(
+            self.z[None].copy(), self._height[None].copy(), mixture.log_density(self.z)[None]
+        )
+
+    def run(self, mixture: Mixture, sweeps: int) -> tuple[Points, Points]:
+        """Alternate the two moves. Gives the chains' states, and the mixture's draws.
+
+        The better the jumps succeed, the more of them there are to each trajectory.
+        """
+        states, draws = [], []
+        for _ in range(sweeps):
+            count = int(np.clip(DRAWS_OVER_RATE * self._jump_rate, *DRAWS_A_SWEEP))
+            drawn, self._jump_rate = self._jumps(mixture, count)
+            states.append(self._state(mixture))
+            self.trajectory(mixture)
+            states.append(self._state(mixture))
+            draws.append(drawn)
+            if self._density.exhausted:
+                break
+        return reduce(Points.joined, states), reduce(Points.joined, draws)

@@ -1,0 +1,60 @@
+"""Coordinates for the unit cube that have no edges for a path to run into."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, log_expit, ndtr, ndtri
+
+from dawnsift.units import Array
+
+EDGE = 1e-12  # points nearer than this to a face of the cube are left out
+PRIOR_WIDTH = 12**-0.5
+
+
+def _softplus(x: Array) -> Array:
+    return np.logaddexp(0, x)
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """A smooth map from all the real numbers onto (0, 1), for each dimension.
+
+    In the probit, u = Phi(x), the prior is a standard normal. But the probit bends a straight
+    ridge that nears a face of the cube. So a dimension can instead have u = x, with each face
+    rounded off over a distance s: u = s ln((1 + exp(x / s)) / (1 + exp((x - 1) / s))).
+    """
+
+    probit: Array  # [dimension]: whether it has the probit
+    softness: Array  # [dimension]: s, for the others
+
+    @classmethod
+    def of_probit(cls, size: int) -> Self:
+        return cls(np.ones(size, bool), np.ones(size))
+
+    @classmethod
+    def suited_to(cls, widths: Array, probit: Array) -> Self:
+        """For a posterior of these standard deviations in the cube. A flat one is made nearly normal."""
+        widths = np.minimum(widths, PRIOR_WIDTH)
+        return cls(probit, widths * (0.25 + 0.75 * (widths / PRIOR_WIDTH) ** 2))
+
+    def to_unit(self, x: Array) -> Array:
+        s, lower = self.softness, np.minimum(x, 1 - x)  # by symmetry, which keeps the precision
+        near = s * (_softplus(lower / s) - _softplus((lower - 1) / s))
+        return np.where(self.probit, ndtr(x), np.where(x < 0.5, near, 1 - near))
+
+    def from_unit(self, unit: Array) -> Array:
+        s, unit = self.softness, unit.clip(2 * EDGE, 1 - 2 * EDGE)
+        straight = unit + s * (np.log(-np.expm1(-unit / s)) - np.log(-np.expm1((unit - 1) / s)))
+        return np.where(self.probit, ndtri(unit), straight)
+
+    def log_slopes(self, x: Array) -> Array:
+        """ln(du / dx) for each coordinate. Their sum is the log of the prior's density."""
+        s = self.softness
+        straight = log_expit(x / s) + log_expit((1 - x) / s) + np.log(-np.expm1(-1 / s))
+        return np.where(self.probit, -(x * x + np.log(2 * np.pi)) / 2, straight)
+
+    def prior_gradient(self, x: Array) -> Array:
+        """The derivatives of `log_slopes`."""
+        s = self.softness
+        return np.where(self.probit, -x, (expit(-x / s) - expit((x - 1) / s)) / s)
