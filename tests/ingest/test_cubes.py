@@ -42,7 +42,7 @@ def test_reference_cube_gives_one_half_and_ps_eors_beam():
 
 def test_flags_of_every_kind_are_left_out(tmp_path):
     path = shutil.copyfile(THEIRS, tmp_path / "a.h5")
-    whole = dawnsift.read_cube(path, THEIRS)
+    whole = dawnsift.read_cube(path, "channel_differences")
     with h5py.File(path, "r+") as file:
         data, weights, u, v = (
             file[key] for key in ("ft_cube/data", "weights/data", "ft_cube/uu", "ft_cube/vv")
@@ -51,20 +51,23 @@ def test_flags_of_every_kind_are_left_out(tmp_path):
         data[5], data[6], data[20, ::2] = np.nan, 0, 0
         for cell in np.flatnonzero(np.isclose(np.abs(u), whole.u[0]) & np.isclose(v, 0)):
             weights[9, cell] = 0
-    cube = dawnsift.read_cube(path, THEIRS, config={"data": {"flagged_mhz": [[125, 125.2]]}})
+    config = {"data": {"flagged_mhz": [[125, 125.2]]}}
+    cube = dawnsift.read_cube(path, "channel_differences", config=config)
     kept = np.delete(np.arange(len(whole.freq_hz)), [3, 5, 6, 20, 30, 31, 32])
     np.testing.assert_array_equal(cube.freq_hz, whole.freq_hz[kept])
-    np.testing.assert_array_equal(cube.data, whole.data[kept, 1:])
+    assert np.argwhere(cube.data != whole.data[kept]).tolist() == [[6, 0]]  # which was filled in
+    share = sum(each.share for each in cube.dropped)
+    assert share == pytest.approx(7 / len(whole.freq_hz), abs=0.002)
 
 
 def test_our_own_cube_keeps_its_noise_and_beam_even_from_the_first_release(tmp_path):
     write_cube(tmp_path / "a.h5", white(1))
     with h5py.File(tmp_path / "a.h5", "r+") as file:
-        del file["centre"]
+        del file["centre"], file["noise_error"], file["dropped"]
     stored, cube = read_cube(tmp_path / "a.h5"), dawnsift.read_cube(tmp_path / "a.h5")
     np.testing.assert_array_equal(cube.data, stored.data)
     np.testing.assert_allclose(cube.noise_variance, 1e-4)
-    assert cube.beam_mean_square == 0.5
+    assert cube.beam_mean_square == 0.5 and cube.noise_error == 0.1
     assert dawnsift.read_cube(tmp_path / "a.h5", beam="none").beam_mean_square == 1
 
 
@@ -116,6 +119,7 @@ print(cube.meta.theta_fov, cube.meta.win_fct_power, *cube.meta.ra_dec_center_deg
             r"noise\.h5 is on another uv grid",
         ),
         (replace(white(2), data=0 * white(2).data), {}, r"noise\.h5 gives no noise"),
+        (white(1), {}, r"noise\.h5 is given as the noise, but holds the same values as the data"),
         (None, {}, r"vis\.h5 does not hold its noise"),
         (white(2), {"data": {"flagged_mhz": [[100, 127]]}}, r"vis\.h5 has 24 channels .* keeps 3"),
         (

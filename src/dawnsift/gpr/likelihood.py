@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dawnsift.gpr.kernels import VARIANCE
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers import Solver, fastest_solver
 from dawnsift.sampling.target import Target
@@ -60,4 +61,5 @@ class Likelihood:
     def target(self) -> Target:
         """What a sampler takes."""
         normal = np.array([each.prior.normal for each in self._model.free])
-        return Target(self.on_unit_cube, len(normal), self.with_gradient, normal)
+        switches = tuple(n for n, each in enumerate(self._model.free) if each.key == VARIANCE.name)
+        return Target(self.on_unit_cube, len(normal), self.with_gradient, normal, switches)

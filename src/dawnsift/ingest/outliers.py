@@ -19,6 +19,7 @@ from dawnsift.units import Array
 CHANCE = 1e-6  # that any one channel or cell of sound data is flagged
 LEAST_CHANNEL_RATIO, LEAST_CELL_RATIO, LEAST_NIGHT_RATIO = 3.0, 5.0, 5.0
 TRIMMED = 0.02  # of a channel's cells, those that are most misfit
+STALE = 0.5  # a median misfit, where that of a right spectrum is 1.4
 RING_CELLS = 31  # of the nearest baseline lengths, that a cell is compared with
 FEWEST_NIGHTS = 3  # of two nights, either could be the odd one
 
@@ -40,7 +41,8 @@ def _spikes(precision: Array, values: Array, noise: Array, threshold: float) -> 
         power = np.sort(misfit / np.median(misfit, axis=0))[:, :trimmed].mean(axis=1)
         ratio = power / np.median(power) / loudness[left]
         worst = int(ratio.argmax())
-        if ratio[worst] <= threshold:
+        # A strong spike distorts the fitted spectrum, which must be fitted again once it has gone.
+        if ratio[worst] <= threshold or (found and np.median(misfit) < STALE):
             break
         found.append(int(left[worst]))
         others, gain = left != left[worst], precision[:, [worst]] / precision[worst, worst]

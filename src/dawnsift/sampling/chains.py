@@ -40,9 +40,14 @@ class Chains:
 
     def __init__(self, density: Density, z: Array, rng: np.random.Generator) -> None:
         self._density, self._rng = density, rng
-        self.z, (self._height, self._gradient) = z.copy(), density.with_gradient(z)
+        self.move_to(z)
         self._step = density.size**-0.25
         self._jump_rate = 0.1  # the share of the last jumps that were accepted
+
+    def move_to(self, z: Array) -> None:
+        """Put the chains at these points, as when the density's coordinates have changed."""
+        self.z = z.copy()
+        self._height, self._gradient = self._density.with_gradient(z)
 
     def _accept(self, gain: Array) -> Array:
         return np.asarray(gain > -self._rng.exponential(size=gain.shape))

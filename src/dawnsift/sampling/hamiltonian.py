@@ -15,7 +15,7 @@ import numpy as np
 
 from dawnsift.sampling.bridge import Bridge
 from dawnsift.sampling.chains import Chains
-from dawnsift.sampling.coordinates import Coordinates
+from dawnsift.sampling.coordinates import EDGE, Coordinates
 from dawnsift.sampling.mixture import Mixture
 from dawnsift.sampling.peaks import about_peaks
 from dawnsift.sampling.result import Result
@@ -44,13 +44,28 @@ class Approximation:
         return self.coordinates.to_unit(x), log_prior - self.mixture.log_density(x)
 
 
-def _straightened(density: Density, mixture: Mixture, normal: Array | None) -> Mixture:
-    """Move a density, and the mixture about its peaks, from the probit to coordinates that suit them."""
-    old, normal = density.coordinates, np.zeros(density.size, bool) if normal is None else normal
-    roots = np.exp(old.log_slopes(mixture.means))[..., None] * mixture.roots
-    new = density.coordinates = Coordinates.suited_to(np.linalg.norm(roots[0], axis=1), normal)
+def _widths_at_peak(density: Density, peaks: Mixture) -> Array:
+    """The standard deviations in the unit cube of the peak that is widest in each dimension."""
+    slopes = np.exp(density.coordinates.log_slopes(peaks.means))
+    return np.max(slopes * np.linalg.norm(peaks.roots, axis=2), axis=0)
+
+
+def _moved(mixture: Mixture, old: Coordinates, new: Coordinates) -> Mixture:
+    """A mixture in other coordinates, to first order about each component's mean."""
     means = new.from_unit(old.to_unit(mixture.means))
-    return Mixture(mixture.shares, means, np.exp(-new.log_slopes(means))[..., None] * roots)
+    stretch = np.exp(old.log_slopes(mixture.means) - new.log_slopes(means))
+    return Mixture(mixture.shares, means, stretch[..., None] * mixture.roots)
+
+
+def _adapted(density: Density, chains: Chains, mixture: Mixture, bridge: Bridge) -> Mixture:
+    """Fit the density's coordinates, and then the mixture, to the posterior that is known so far."""
+    old, unit = density.coordinates, density.coordinates.to_unit(bridge.z)
+    variance = np.average((unit - bridge.weights @ unit) ** 2, 0, bridge.weights)
+    new = density.coordinates = Coordinates.suited_to(np.sqrt(variance) + EDGE, old.probit)
+    chains.move_to(new.from_unit(old.to_unit(chains.z)))
+    return _moved(mixture, old, new).fitted(
+        new.from_unit(unit), bridge.weights, bridge.effective_samples
+    )
 
 
 def _shortfall(bridge: Bridge, effective: int) -> float:
@@ -115,7 +130,9 @@ def hamiltonian_sample(
     if isinstance(candidates, int):
         candidates = rng.random((candidates, target.size))
     peaks = about_peaks(density, density.coordinates.from_unit(candidates), rng, search)
-    mixture = _straightened(density, peaks, target.normal)
+    normal = np.zeros(target.size, bool) if target.normal is None else target.normal
+    suited = Coordinates.suited_to(_widths_at_peak(density, peaks), normal)
+    mixture, density.coordinates = _moved(peaks, density.coordinates, suited), suited
     chains = Chains(density, np.resize(mixture.means, (CHAINS, target.size)), rng)
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
         chains.trajectory(mixture)
@@ -133,7 +150,7 @@ def hamiltonian_sample(
         )
         if done or density.exhausted:
             break
-        mixture = mixture.fitted(bridge.z, bridge.weights, bridge.effective_samples)
+        mixture = _adapted(density, chains, mixture, bridge)
         sweeps, last = sweeps * GROWTH, bridge
     result = Result(
         bridge.log_z,

@@ -13,6 +13,7 @@ LONGEST_STEP = 1.0  # in any one coordinate
 SETTLED = 0.05  # nats: a climb that gains less in a cycle has reached its peak
 MOST_CYCLES = 12
 NEGLIGIBLE = 12.0  # nats below the highest peak
+OFF = -1.0  # a switch's coordinate, at which its component is taken to be absent
 MOST_PEAKS = 8
 SCAN = np.linspace(-2.6, 2.6, 32)  # the values that each coordinate is tried at
 MOST_WAVES = 6  # after the first two
@@ -20,13 +21,15 @@ SURE = 3  # times that the highest peak must be reached
 REDRAWN = 0.35  # the share of the highest peak's coordinates that a later wave draws afresh
 
 
-def _cycle(density: Density, z: Array) -> tuple[Array, Array]:
+def _cycle(density: Density, z: Array, free: Array) -> tuple[Array, Array]:
     """Some steps of the BFGS method from each point [point, dimension]. Gives the ends and heights.
 
-    Each starts from the prior's curvature, and so forgets that of the slopes below.
+    Each starts from the prior's curvature, and so forgets that of the slopes below. Only the
+    coordinates that are `free` [point, dimension] move.
     """
     z, (count, size) = z.copy(), z.shape
     height, gradient = density.with_gradient(z)
+    gradient *= free
     inverse_hessian, stride = np.tile(np.eye(size), (count, 1, 1)), np.ones(count)
     active = np.flatnonzero(np.isfinite(height))
     for _ in range(20 + 4 * size):
@@ -39,6 +42,7 @@ def _cycle(density: Density, z: Array) -> tuple[Array, Array]:
             ahead * (stride[active] / np.maximum(np.abs(ahead).max(1) / LONGEST_STEP, 1))[:, None]
         )
         new_height, new_gradient = density.with_gradient(z[active] + step)
+        new_gradient *= free[active]
         better = new_height > height[active]
         # A step that fails still shows the curvature, unless it fell off a cliff.
         change = gradient[active] - new_gradient
@@ -61,13 +65,16 @@ def _cycle(density: Density, z: Array) -> tuple[Array, Array]:
     return z, height
 
 
-def _climb(density: Density, z: Array, record: float = -np.inf) -> tuple[Array, Array]:
+def _climb(
+    density: Density, z: Array, record: float = -np.inf, held: Array | None = None
+) -> tuple[Array, Array]:
     """Climb until each point settles, or is clearly too slow to come near the highest."""
     z, height, active = z.copy(), density(z), np.arange(len(z))
+    free = np.ones(z.shape, bool) if held is None else ~held
     for _ in range(MOST_CYCLES):
-        z[active], reached = _cycle(density, z[active])
+        z[active], reached = _cycle(density, z[active], free[active])
         gain, height[active] = reached - height[active], reached
-        behind = max(height.max(), record) - reached - NEGLIGIBLE
+        behind = height.max(initial=record) - reached - NEGLIGIBLE
         active = active[(gain > 10 * SETTLED) & (gain > behind / 2)]
         if not active.size or density.exhausted:
             break
@@ -129,7 +136,18 @@ def _search(
         fresh = rng.standard_normal((8 * CLIMBS, density.size))
         mixed = np.where(rng.random(fresh.shape) < REDRAWN, fresh, z[reached.argmax()])
         starts = mixed[np.argsort(-density(mixed))[4::4][:CLIMBS]]
-    return z, reached
+    flat, flat_reached = _plateaus(density, z[reached.argmax()], reached.max())
+    return np.r_[z, flat], np.r_[reached, flat_reached]
+
+
+def _plateaus(density: Density, z: Array, height: float) -> tuple[Array, Array]:
+    """Climb from a peak with each of the model's components switched off in turn.
+
+    Without a component, its other parameters are free. So much of the posterior can lie on such a
+    plateau, although it is lower than the peak, and has no peak of its own.
+    """
+    held = np.eye(len(z), dtype=bool)[[each for each in density.switches if z[each] > OFF / 2]]
+    return _climb(density, np.where(held, OFF, z), height, held)
 
 
 def about_peaks(

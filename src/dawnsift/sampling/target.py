@@ -25,9 +25,8 @@ class Target:
     log_likelihood: LogLikelihood
     size: int  # the number of dimensions
     with_gradient: WithGradient | None = None
-    normal: Array | None = (
-        None  # [dimension]: whether it stands for a parameter with a normal prior
-    )
+    normal: Array | None = None  # [dimension]: whether its parameter has a normal prior
+    switches: tuple[int, ...] = ()  # dimensions whose low values switch others off, as variances do
 
 
 class Density:
@@ -38,6 +37,7 @@ class Density:
 
     def __init__(self, target: Target, most_calls: float = np.inf) -> None:
         self.size, self._target, self._most_calls = target.size, target, most_calls
+        self.switches = target.switches
         self.coordinates = Coordinates.of_probit(target.size)
         self.calls, self.doing, self._progress = 0, "starting", Progress()
 
