@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.signal import resample
+from scipy.special import softmax
 
 from dawnsift.config.load import load_config
 from dawnsift.coordinates import to_lmn
@@ -23,7 +24,6 @@ from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.recovery import point_draws
 from dawnsift.sampling.result import effective_size
-from dawnsift.sampling.weights import normalised
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
 from dawnsift.sky.patch import inner_radius
 from dawnsift.sky.sources import split_sky
@@ -67,7 +67,7 @@ def compare(full, others):
     for name, cube in others.items():
         assert np.allclose([cube.u, cube.v], [full.u, full.v])
         other = model.with_data(cube.data + noise)
-        weights = normalised(Likelihood(other)(points) - Likelihood(model)(points))
+        weights = softmax(Likelihood(other)(points) - Likelihood(model)(points))
         if paired := effective_size(weights) > FEWEST_POINTS:
             shift = weights @ spectra(other, points) - before.mean(axis=0)
         else:

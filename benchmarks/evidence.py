@@ -1,8 +1,9 @@
 """The evidence of `analytic` under the demo's priors, to an error of 0.3 or better.
 
-ps_eor is given one half of the uv plane, so that both solve the same problem. With it, UltraNest
-takes hours. So UltraNest calls our likelihood, which has the same values, and each call is counted at
-the time that ps_eor's takes. Without --full it is stopped early, and the ratio is a lower bound.
+ps_eor is given one half of the uv plane, so that both solve the same problem. With it, a nested
+sampler takes up to hours. So that sampler calls our likelihood, which has the same values, and each
+call is counted at the time that ps_eor's takes. Without --full UltraNest is stopped early, and its
+ratio is a lower bound. Our time is the mean over five seeds.
 """
 
 import contextlib
@@ -47,16 +48,38 @@ def ultranest(case, likelihood, most_calls):
     return seconds - inside, result
 
 
-def compare(name, longest, most_calls):
+def nautilus(case, likelihood, most_calls):
+    """The same for nautilus, with one network. It always runs to its end."""
+    from nautilus import Sampler
+
+    inside = 0.0
+
+    def counted(unit):
+        nonlocal inside
+        seconds, values = timed(lambda: likelihood.on_unit_cube(unit))
+        inside += seconds
+        return values
+
+    options = {"n_live": LIVE_POINTS, "n_networks": 1, "vectorized": True, "seed": 1}
+    sampler = Sampler(lambda unit: unit, counted, n_dim=len(case.truth), **options)
+    seconds, _ = timed(lambda: sampler.run(n_eff=DEMO["gpr"]["sampler"]["effective_samples"]))
+    error = sampler.n_eff**-0.5
+    return seconds - inside, {"logz": sampler.log_z, "logzerr": error, "ncall": sampler.n_like}
+
+
+def compare(name, longest, sampler, most_calls=None):
     case, peer_seconds = Case(longest), None
     likelihood, settings = Likelihood(case.model, centred=False), DEMO["gpr"]["sampler"]
+    likelihood.with_gradient(case.model.to_unit(case.truth[None]))
     likelihood(case.truth[None])
-    seconds, ours = timed(lambda: sample(likelihood.on_unit_cube, len(case.truth), settings, 1))
+    runs = [timed(lambda seed=seed: sample(likelihood.target, settings, seed)) for seed in range(5)]
+    seconds, ours = float(np.mean([each for each, _ in runs])), runs[0][1]
     assert ours.log_z_err < 0.3
-    if installed("ps_eor") and installed("ultranest"):
-        peer, points = Peer(case, halves=1).log_likelihood, ours.draw(16, case.rng)
+    if installed("ps_eor") and installed(sampler.__name__):
+        peer = Peer(case, halves=1).log_likelihood
+        points = case.model.from_unit(ours.draw(16, case.rng))
         np.testing.assert_allclose(likelihood(points), [peer(each) for each in points], rtol=1e-7)
-        own, theirs = ultranest(case, likelihood, most_calls)
+        own, theirs = sampler(case, likelihood, most_calls)
         each_call = best_of(lambda: [peer(each) for each in points]) / len(points)
         peer_seconds = own + theirs["ncall"] * each_call
         if not most_calls:
@@ -65,9 +88,10 @@ def compare(name, longest, most_calls):
             error = np.hypot(ours.log_z_err, theirs["logzerr"])
             assert abs(ours.log_z - theirs["logz"]) < 3 * error
     stopped = f", stopped after {most_calls:,} calls" if most_calls else ""
-    return row(name, seconds, f"ps_eor with UltraNest{stopped}", peer_seconds)
+    return row(name, seconds, f"ps_eor with {sampler.__name__}{stopped}", peer_seconds)
 
 
 def rows(full):
-    yield compare("evidence", 250, None if full else 200_000)
-    yield compare("evidence_large", 500, None if full else 150_000)
+    yield compare("evidence_nautilus", 250, nautilus)
+    yield compare("evidence", 250, ultranest, None if full else 200_000)
+    yield compare("evidence_large", 500, ultranest, None if full else 150_000)

@@ -20,8 +20,13 @@ def compare(suffix, longest):
     single = best_of(lambda: [likelihood(point) for point in points[:, None]]) / len(points)
     yield row(f"likelihood{suffix}", batched, "ps_eor", peer_seconds)
     yield row(f"likelihood_unbatched{suffix}", single, "ps_eor", peer_seconds)
+    unit = case.model.to_unit(points[:64])
+    yield row(f"gradient{suffix}", best_of(lambda: likelihood.with_gradient(unit)) / 64, None, None)
 
 
 def rows(full):
     yield from compare("", 250)
     yield from compare("_large", 500)
+    wide = Case(250, freq=122e6 + 2.5e4 * np.arange(1024))
+    likelihood, points = Likelihood(wide.model), np.tile(wide.truth, (4, 1))
+    yield row("likelihood_1024_channels", best_of(lambda: likelihood(points), 3) / 4, None, None)

@@ -179,7 +179,7 @@ vae: # the learned 21-cm kernel, trained once for each band and kept in the cach
 
 gpr:
   # The models to compare. For a simulation, null gives the paper's five and layered. For your own data
-  # it gives single_night or multi_night, with and without a reflection
+  # it gives single_night or multi_night with a reflection and, but for single baselines, without
   fit: null
   sampler:
     engine: hamiltonian # which uses the gradient, and is also named importance; or nautilus, or polychord

@@ -14,7 +14,8 @@ from dawnsift.gpr.kernels.base import KERNELS
 from dawnsift.gpr.kernels.signal import Table
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.solvers import LapackSolver
+from dawnsift.gpr.solvers import LapackSolver, fastest_solver
+from dawnsift.gpr.solvers.equal_nights import EqualNightsSolver
 from scenes import night_scene
 from support import config, gaussian_cube, random_decoder
 
@@ -59,6 +60,14 @@ def test_matches_the_dense_gaussian_with_flagged_channels(name, channels, bins, 
     np.testing.assert_allclose(Likelihood(model, centred, solver)(points), expected, rtol=1e-8)
 
 
+@pytest.mark.parametrize(("channels", "bins"), [(203, 1), (333, 9)])
+def test_wide_bands_give_lapacks_values(channels, bins):
+    model = Model(MODELS["analytic"], binned(122 + 0.05 * np.arange(channels), bins))
+    unit = np.random.default_rng(0).random((2, len(model.names)))
+    expected = Likelihood(model, solver=LapackSolver).on_unit_cube(unit)
+    np.testing.assert_allclose(Likelihood(model).on_unit_cube(unit), expected, rtol=1e-9)
+
+
 def uneven_nights(count, channels):
     """Each night has its own noise, and lacks some channels and cells of its own."""
     rng = np.random.default_rng(count)
@@ -80,6 +89,19 @@ def test_nights_with_flags_of_their_own_match_the_dense_gaussian(count, channels
     points = model.from_unit(np.random.default_rng(0).uniform(0.2, 0.8, (11, len(model.names))))
     expected = [dense_log_likelihood(model, point, centred) for point in points]
     np.testing.assert_allclose(Likelihood(model, centred, solver)(points), expected, rtol=1e-7)
+
+
+@pytest.mark.parametrize("centred", [True, False])
+def test_nights_of_equal_noise_take_the_short_way_to_the_same_value_and_gradient(centred):
+    cube, _ = night_scene(1, 4, freq=122e6 + 2e5 * np.arange(13), excess=1e-3)
+    model = Model(MODELS["multi_night"], GroupedData.of(cube, np.array([50, 100, 150.0])))
+    assert fastest_solver(model.data) is EqualNightsSolver
+    unit = np.random.default_rng(0).uniform(0.3, 0.7, (3, len(model.names)))
+    values, gradient = Likelihood(model, centred).with_gradient(unit)
+    expected = [dense_log_likelihood(model, point, centred) for point in model.from_unit(unit)]
+    np.testing.assert_allclose(values, expected, rtol=1e-7)
+    general = Likelihood(model, centred, LapackSolver).with_gradient(unit)[1]
+    np.testing.assert_allclose(gradient, general, rtol=1e-5, atol=1e-4)
 
 
 # For each kernel, priors on all of the parameters that it can take.

@@ -86,7 +86,9 @@ def test_one_nights_limit_allows_for_the_error_of_its_noise(amplitude_error):
             cube, data=cube.data + signal, noise_variance=cube.noise_variance * amplitude_error**2
         )
         for error, rows in held.items():
-            limit = limits(replace(cube, noise_error=error), KNOWN | {"signal": WHITE}, (-6, 0))["upper_limit_95"]
+            limit = limits(replace(cube, noise_error=error), KNOWN | {"signal": WHITE}, (-6, 0))[
+                "upper_limit_95"
+            ]
             rows.append(limit > estimator_of(cube).delta2(signal))
     assert np.mean(held[0.1]) >= 0.93
     assert (np.mean(held[0]) < 0.9) == (amplitude_error > 1)

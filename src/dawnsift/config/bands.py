@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dawnsift import cosmology
-from dawnsift.config.checks import image_faults
+from dawnsift.config.checks import image_faults, with_models
 from dawnsift.config.data_settings import is_simulated, nights_of
 from dawnsift.config.load import overlaid
 from dawnsift.config.ranges import baseline_range, k_edges, k_range
@@ -222,7 +222,7 @@ def _band(config: Settings, surveys: list[Survey]) -> Settings:
         cube, freq, field = _gridded(data, cube, surveys, freq)
     band = _regular(freq, name)
     edges = k_edges(config["spectrum"], freq, band["channels"], cube, on_a_grid)
-    config = config | {"data": data, "band": band, "cube": cube, "spectrum": edges}
+    config = with_models(config | {"data": data, "band": band, "cube": cube, "spectrum": edges})
     if faults := list(_faults(config, freq, field if on_a_grid else None)):
         raise InputError("\n".join(faults))
 

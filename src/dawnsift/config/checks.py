@@ -15,6 +15,7 @@ from dawnsift.errors import InputError, suggestion
 from dawnsift.gpr import specification
 from dawnsift.gpr.kernels.signal import check_table
 from dawnsift.inference.forward import Space
+from dawnsift.ingest import BASELINES
 from dawnsift.seeds import digest
 from dawnsift.sky.own_signal import signal_faults
 from dawnsift.sky.patch import inner_radius
@@ -202,16 +203,26 @@ def _order_faults(config: Settings) -> Iterator[str]:
             yield f"{name} must ascend."
 
 
-def _default_models(config: Settings) -> list[str]:
-    if is_simulated(config):
-        return ["wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline", "layered"]
-    name = "multi_night" if len(config["data"]["nights"]) > 1 else "single_night"
-    return [name, f"{name}_reflection"]
+def with_models(config: Settings) -> Settings:
+    """The settings with any default of `gpr.fit` chosen, and the validation of those models.
+
+    A user's data need their `transform` first. Single baselines keep the reflections that imaging
+    would average down, so they get no model that lacks one.
+    """
+    data, fit = (
+        config["data"],
+        ["wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline", "layered"],
+    )
+    if not is_simulated(config):
+        name = "multi_night" if len(data["nights"]) > 1 else "single_night"
+        fit = [name] * (data["transform"] != BASELINES) + [f"{name}_reflection"]
+    gpr = config["gpr"] | {"fit": config["gpr"]["fit"] or fit}
+    return config | {"gpr": gpr, "validation": _checked_validation(config["validation"], gpr)}
 
 
 def _checked_models(gpr: Settings) -> Settings:
     models = {name: specification.without_nulls(model) for name, model in gpr["models"].items()}
-    for name in gpr["fit"]:
+    for name in gpr["fit"] or []:
         if name not in models:
             hint = suggestion(name, list(models))
             raise InputError(f"gpr.fit: there is no model {name} in gpr.models. {hint}")
@@ -243,16 +254,13 @@ def fit_settings(config: Settings) -> Settings:
 
 def validate(config: Settings) -> Settings:
     """The settings, or an `InputError` that names each one at fault. `bands.of` opens the data."""
-    config = conform(config)
+    config = fit_settings(config)
     config["data"] = resolved(config["data"])
-    config["gpr"]["fit"] = config["gpr"]["fit"] or _default_models(config)
-    config["gpr"]["models"] = _checked_models(config["gpr"])
-    config["validation"] = _checked_validation(config["validation"], config["gpr"])
     ensembles = config["denoiser"]["ensembles"]
     config["denoiser"]["ensembles"] = {name: each for name, each in ensembles.items() if each}
     checks = [_inference_faults, _denoiser_faults, _order_faults, _own_data_faults]
     if is_simulated(config):
-        config |= standard_ranges(config)
+        config = with_models(config | standard_ranges(config))
         _follow_the_telescope(config["telescope"])
         if config["inference"]["data"] == "gpr":
             _follow_the_lightcone(config)

@@ -43,10 +43,10 @@ def nested_sample(
     # The exploration's points shaped the bounds that weigh them, so they would bias the evidence.
     options = {"n_eff": effective_samples, "n_like_max": most_calls, "discard_exploration": True}
     while not (done := sampler.run(**options, timeout=REPORT_SECONDS)):
+        progress.say(f"nested sampling: {sampler.n_like} calls")
         if sampler.n_like >= most_calls:
             sampler.discard_exploration = False  # there may be no other points yet
             break
-        progress.say(f"nested sampling: {sampler.n_like} calls")
         if checkpoint:
             with atomic(checkpoint) as partial:
                 sampler.write(partial)

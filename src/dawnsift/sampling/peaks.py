@@ -147,6 +147,8 @@ def _plateaus(density: Density, z: Array, height: float) -> tuple[Array, Array]:
     plateau, although it is lower than the peak, and has no peak of its own.
     """
     held = np.eye(len(z), dtype=bool)[[each for each in density.switches if z[each] > OFF / 2]]
+    if not len(held):
+        return np.empty((0, len(z))), np.empty(0)
     return _climb(density, np.where(held, OFF, z), height, held)
 
 

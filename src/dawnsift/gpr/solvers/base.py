@@ -27,6 +27,10 @@ class Covariances:
         """Covariances that have only a coherent part."""
         return cls(coherent, np.zeros_like(coherent), np.zeros(len(coherent)))
 
+    def zeros(self) -> Self:
+        """Zeros of the same shapes."""
+        return type(self)(*(np.zeros(each.shape) for each in vars(self).values()))
+
     def joined(self, other: Self) -> Self:
         """These points or directions, and then the other's."""
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
@@ -62,7 +66,7 @@ class Solver:
         With G = K^-1 y y^T K^-1 - K^-1, summed over the columns y, the derivative by the covariance
         at one lag is half the sum of G over the pairs of channels that have that lag.
         """
-        gradient = Covariances(*(np.zeros_like(each) for each in vars(covariances).values()))
+        gradient = covariances.zeros()
         return self._constant + self._exponents(covariances, gradient), gradient
 
     def _exponents(self, covariances: Covariances, gradient: Covariances | None = None) -> Array:

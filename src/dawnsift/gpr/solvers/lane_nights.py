@@ -41,7 +41,7 @@ class Group(NamedTuple):
 
     lag: Array  # [channel, channel]: the number of each pair's lag
     noise: Array  # [night, channel]
-    rough: Array  # the nights' rough mean, as [panel, channel, column]
+    rough: Array  # a rough mean, which is the first night where that is held, as [panel, channel, column]
     offsets: Array  # each night's data less that, as [night, panel, channel, column]
     column_count: int
     centred: bool
@@ -134,10 +134,11 @@ def exponents(kernels: Kernels, data: Group, work: Workspace, keep: bool) -> Arr
             store(matrix, place(i, i), plus(load(kernels.incoherent, 0), thermal))
         make_identity(matrix, held)
         _add_to(total, n, factorise(matrix, panels))
-        spread(columns, data.offsets[night])
-        _add_to(total, 1.0, whiten(columns, count, matrix, panels))
         invert(inverse, matrix, held)
-        add_solved(weighted, columns, count, inverse, panels)
+        if night:
+            spread(columns, data.offsets[night])
+            _add_to(total, 1.0, whiten(columns, count, matrix, panels))
+            add_solved(weighted, columns, count, inverse, panels)
         if keep:
             clear(work.precisions[night], stored)
             add_inverse(work.precisions[night], inverse, panels)

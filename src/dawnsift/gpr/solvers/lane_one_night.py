@@ -24,6 +24,7 @@ from dawnsift.gpr.solvers.lane_algebra import (
     store_four,
     sweep,
 )
+from dawnsift.gpr.solvers.lane_wide import factorise_and_whiten
 from dawnsift.gpr.solvers.simd import load, minus, plus, plus_product, splat, store, times
 from dawnsift.units import Array
 
@@ -81,14 +82,10 @@ def _fill_panel(
 
 
 @compiled.kernel()
-def _exponent(kernels: Array, scale: float, data: Lanes, work: Workspace, keep: bool) -> float:
-    """-(n ln det K + tr(K^-1 R R^T)) / 2 for n columns, summed over the groups.
-
-    It leaves L in `work.factor` and, if asked to `keep` it, L^-1 R in `work.white`.
-    """
-    factor, panel_work, kernel, diagonal, shift, white, _ = work
-    size, used, noise = len(data.lag), len(data.bins), data.noise
-    panels, total = (size + BLOCK - 1) // BLOCK, 0.0
+def _prepare(kernels: Array, scale: float, data: Lanes, work: Workspace) -> None:
+    """Lay out one point's `kernels` [lag, bin] and noise, for `_fill_panel`."""
+    kernel, diagonal, shift, noise = work.kernel, work.diagonal, work.shift, data.noise
+    size, used = len(data.lag), len(data.bins)
     for d in range(len(kernels)):
         for lane in range(used):
             kernel[d, lane] = kernels[d, data.bins[lane]]
@@ -97,6 +94,18 @@ def _exponent(kernels: Array, scale: float, data: Lanes, work: Workspace, keep: 
     for i in range(len(data.reference_lag)):
         reference = plus_product(load(kernel, 0), splat(scale), load(noise, size))
         store(shift, i, plus_product(load(kernel, data.reference_lag[i]), splat(-0.5), reference))
+
+
+@compiled.kernel()
+def _exponent(kernels: Array, scale: float, data: Lanes, work: Workspace, keep: bool) -> float:
+    """-(n ln det K + tr(K^-1 R R^T)) / 2 for n columns, summed over the groups.
+
+    It leaves L in `work.factor` and, if asked to `keep` it, L^-1 R in `work.white`.
+    """
+    factor, panel_work, kernel, diagonal, shift, white, _ = work
+    size, used = len(data.lag), len(data.bins)
+    panels, total = (size + BLOCK - 1) // BLOCK, 0.0
+    _prepare(kernels, scale, data, work)
     for panel in range(panels):
         _fill_panel(panel_work, panel, data.lag, kernel, diagonal, shift)
         sweep(factor, 8 * panel * (panel + 1), panel_work, 0, factor, 0, panel + 1, panel)
@@ -124,6 +133,31 @@ def exponents(kernels: Array, noise_scales: Array, data: Lanes, work: Workspace)
     totals = np.empty(len(kernels))
     for point in range(len(kernels)):
         totals[point] = _exponent(kernels[point], noise_scales[point], data, work, False)
+    return totals
+
+
+@compiled.kernel()
+def wide_exponents(kernels: Array, noise_scales: Array, data: Lanes, work: Workspace) -> Array:
+    """`exponents` for many channels. R then has only as many columns that are not zero as Y has."""
+    factor, white, totals = work.factor, work.white, np.zeros(len(kernels))
+    panels = (len(data.lag) + BLOCK - 1) // BLOCK
+    count = min(int(data.columns.max() + BLOCK - 1) // BLOCK, panels)
+    for point in range(len(kernels)):
+        _prepare(kernels[point], noise_scales[point], data, work)
+        for panel in range(panels):
+            row = factor[8 * panel * (panel + 1) :]
+            _fill_panel(row, panel, data.lag, work.kernel, work.diagonal, work.shift)
+        for at in range(inverse_at(count, panels)):
+            store(white, at, load(data.root, at))
+        factorise_and_whiten(factor, white, count, panels, work.panel)
+        squares = splat(0.0)
+        for at in range(inverse_at(count, panels)):
+            squares = plus_product(squares, load(white, at), load(white, at))
+        store(work.panel, 0, squares)
+        for lane in range(len(data.bins)):
+            totals[point] -= work.panel[0, lane] / 2
+            for panel in range(panels):
+                totals[point] += data.columns[0, lane] * log_pivots(factor, panel, lane)
     return totals
 
 

@@ -10,10 +10,14 @@ from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.solvers import lane_nights, lane_one_night
 from dawnsift.gpr.solvers.base import Covariances, Solver
 from dawnsift.gpr.solvers.lane_algebra import BLOCK, aligned
+from dawnsift.gpr.solvers.lapack import LapackSolver
 from dawnsift.gpr.solvers.mean import differences
 from dawnsift.gpr.solvers.simd import WIDTH
 from dawnsift.spans import spans
 from dawnsift.units import Array
+
+MOST_CACHED_CHANNELS = 200  # beyond this, tiling the lanes' matrices pays
+MOST_UNTILED_CHANNELS = 768  # beyond this, LAPACK beats those loops that are not tiled
 
 
 def _scatter_root(columns: Array) -> Array:
@@ -60,6 +64,9 @@ class OneNightLaneSolver(Solver):
         )
 
     def _exponents(self, covariances: Covariances, gradient: Covariances | None = None) -> Array:
+        channels = len(self.data.axes.freq_hz)
+        if gradient and channels > MOST_UNTILED_CHANNELS:
+            return LapackSolver(self.data, self.centred)._exponents(covariances, gradient)
         values, kernels = np.zeros(len(covariances.noise_scale)), covariances.coherent
         for lanes in self._lanes:
             arguments = kernels, covariances.noise_scale, lanes, self._work
@@ -67,6 +74,8 @@ class OneNightLaneSolver(Solver):
                 values += lane_one_night.with_gradients(
                     *arguments, gradient.coherent, gradient.noise_scale
                 )
+            elif channels > MOST_CACHED_CHANNELS:
+                values += lane_one_night.wide_exponents(*arguments)
             else:
                 values += lane_one_night.exponents(*arguments)
         return values
@@ -80,7 +89,8 @@ def _in_panels(columns: Array) -> Array:
 
 
 def _pack_nights(group: CellGroup, centred: bool) -> lane_nights.Group:
-    rough = group.mean_columns
+    # With the first night as the rough mean, it has no offsets to solve for.
+    rough = np.where(group.held[0, :, None], group.columns[0], group.mean_columns)
     offsets = (group.columns - rough) * group.held[..., None]
     lags, noise = group.lag_index.astype(np.int32), np.ascontiguousarray(group.noise)
     panels = _in_panels(rough), _in_panels(offsets)
