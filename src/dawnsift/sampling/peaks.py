@@ -69,15 +69,16 @@ def _climb(
     density: Density, z: Array, record: float = -np.inf, held: Array | None = None
 ) -> tuple[Array, Array]:
     """Climb until each point settles, or is clearly too slow to come near the highest."""
-    z, height, active = z.copy(), density(z), np.arange(len(z))
+    z, height = z.copy(), density(z)
+    active = np.flatnonzero(np.isfinite(height))
     free = np.ones(z.shape, bool) if held is None else ~held
     for _ in range(MOST_CYCLES):
+        if not active.size or density.exhausted:
+            break
         z[active], reached = _cycle(density, z[active], free[active])
         gain, height[active] = reached - height[active], reached
         behind = height.max(initial=record) - reached - NEGLIGIBLE
         active = active[(gain > 10 * SETTLED) & (gain > behind / 2)]
-        if not active.size or density.exhausted:
-            break
     return z, height
 
 
