@@ -31,7 +31,7 @@ def _threshold(values: float, least: float) -> float:
 
 def _spikes(precision: Array, values: Array, noise: Array, threshold: float) -> list[int]:
     """The outlying channels. Each is taken out before the next is sought, since it spoils others."""
-    left, found = np.arange(len(values)), []
+    left, found = np.arange(len(values)), list[int]()
     weighted, loudness = precision @ values, np.maximum(noise / np.median(noise), 1)
     while len(left) > FEWEST:
         # The power by which each value departs from what its neighbours predict, over that expected.
