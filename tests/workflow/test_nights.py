@@ -11,8 +11,8 @@ import yaml
 import dawnsift
 from dawnsift.config.load import overlaid
 from dawnsift.formats.ps_eor import write_ps_eor
-from scenes import MODEL, NOISE, estimator_of, night_scene
-from support import DATA, ROOT, needs_data, workflow
+from scenes import FREQ, LAG, MODEL, NOISE, estimator_of, night_scene
+from support import DATA, ROOT, gaussian_cube, needs_data, workflow
 
 PAGE = (ROOT / "docs" / "nights.md").read_text(encoding="utf-8")
 EXAMPLES = {
@@ -23,12 +23,16 @@ QUICK = {"cube": {"bin_width": 50}, "spectrum": {"draws": [20, 5, 10]}}
 
 @pytest.fixture
 def truth(tmp_path):
-    """Writes three nights, of which the second lacks 20 of the 48 channels. Gives the signal's power."""
-    cube, signal = night_scene(5, 3, NOISE)
-    cube.night_data[1, :20] = np.nan
-    for number, data in enumerate(cube.night_data, 1):
+    """Writes three nights, of which the second lacks 20 of the 48 channels. Gives the signal's power.
+
+    The signal is white, so that its power does not depend on an estimator's window.
+    """
+    cube, _ = night_scene(5, 3, 0)
+    nights = cube.night_data + gaussian_cube(np.random.default_rng(6), 0 * LAG, FREQ, NOISE).data
+    nights[1, :20] = np.nan
+    for number, data in enumerate(nights, 1):
         write_ps_eor(tmp_path / f"night{number}.h5", replace(cube, data=data, nights=None))
-    return estimator_of(cube).delta2(signal)
+    return 3 * estimator_of(cube).noise
 
 
 def run(folder, target, gpr):
@@ -66,6 +70,6 @@ def test_heras_files_are_read_as_they_are():
     nights = [{"visibilities": folder / night["visibilities"]} for night in settings["nights"]]
     cube = dawnsift.read_nights(nights, settings["beam"])
     assert not cube.gridded and sum(each.share for each in cube.dropped) < 0.05
-    variance = cube.night_variance.sum(axis=0)[:90]
-    difference = np.diff((cube.night_data[0] - cube.night_data[1])[:90], 4, axis=0)
+    variance = cube.night_variance.sum(axis=0)[:89]
+    difference = np.diff((cube.night_data[0] - cube.night_data[1])[:89], 4, axis=0)
     assert np.mean(np.abs(difference) ** 2 / (140 * variance[2:-2])) == pytest.approx(1, abs=0.25)

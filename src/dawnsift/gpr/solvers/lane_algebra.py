@@ -28,6 +28,8 @@ from dawnsift.gpr.solvers.simd import (
 from dawnsift.units import Array
 
 BLOCK = 4
+# AVX-512 has 32 registers. With the 16 of AVX2, a block's sums are done two columns at a time.
+BLOCK_FITS_REGISTERS = WIDTH == 8
 inline = numba.njit(inline="always")
 
 
@@ -86,6 +88,11 @@ def sweep(
             left = load_four(out, at + k)
             c0 = _less(c0, left, load(factor, row + k))
             c1 = _less(c1, left, load(factor, row + k + 1))
+            if BLOCK_FITS_REGISTERS:
+                c2 = _less(c2, left, load(factor, row + k + 2))
+                c3 = _less(c3, left, load(factor, row + k + 3))
+        for k in range(0, 0 if BLOCK_FITS_REGISTERS else done, 4):
+            left = load_four(out, at + k)
             c2 = _less(c2, left, load(factor, row + k + 2))
             c3 = _less(c3, left, load(factor, row + k + 3))
         corner, here = row + done, at + done
@@ -165,6 +172,11 @@ def add_block(
         column = load_four(left, left_at + k)
         c0 = _more(c0, column, load(right, right_at + k))
         c1 = _more(c1, column, load(right, right_at + k + 1))
+        if BLOCK_FITS_REGISTERS:
+            c2 = _more(c2, column, load(right, right_at + k + 2))
+            c3 = _more(c3, column, load(right, right_at + k + 3))
+    for k in range(0, 0 if BLOCK_FITS_REGISTERS else count, 4):
+        column = load_four(left, left_at + k)
         c2 = _more(c2, column, load(right, right_at + k + 2))
         c3 = _more(c3, column, load(right, right_at + k + 3))
     store_four(out, at, c0)
