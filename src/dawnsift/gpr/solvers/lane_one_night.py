@@ -201,22 +201,24 @@ def _sum_along_lags(data: Lanes, work: Workspace) -> None:
     size, by_scale = len(data.lag), splat(0.0)
     panels = (size + BLOCK - 1) // BLOCK
     clear(sums, len(sums))
-    clear(rows, size)
     for p in range(panels):
+        clear(block, 16 * (p + 1))
         for q in range(p + 1):
-            clear(block, 16)
             own, other = inverse_at(p, panels), inverse_at(q, panels) + 16 * (p - q)
-            add_block(block, 0, inverse, own, white, other, 16 * (panels - p))
-            add_block(block, 0, white, own, inverse, other, 16 * (panels - p))
-            for i in range(BLOCK * p, min(BLOCK * p + BLOCK, size)):
-                for j in range(BLOCK * q, min(BLOCK * q + BLOCK, i + 1)):
-                    value = load(block, BLOCK * (j % BLOCK) + i % BLOCK)
-                    if i == j:  # any other element stands for two of G's
-                        value = times(value, splat(0.5))
-                        by_scale = plus_product(by_scale, value, load(data.noise, i))
-                    store(sums, data.lag[i, j], plus(load(sums, data.lag[i, j]), value))
-                    store(rows, i, plus(load(rows, i), value))
-                    store(rows, j, plus(load(rows, j), value))
+            add_block(block, 16 * q, inverse, own, white, other, 16 * (panels - p))
+            add_block(block, 16 * q, white, own, inverse, other, 16 * (panels - p))
+        for i in range(BLOCK * p, min(BLOCK * p + BLOCK, size)):
+            # Any element off the diagonal stands for two of G's.
+            row, lags = i % BLOCK, data.lag[i]
+            total = load(block, BLOCK * i + row)
+            store(sums, 0, plus_product(load(sums, 0), total, splat(0.5)))
+            by_scale = plus_product(by_scale, times(total, splat(0.5)), load(data.noise, i))
+            for j in range(i):
+                value = load(block, BLOCK * j + row)
+                store(sums, lags[j], plus(load(sums, lags[j]), value))
+                store(rows, j, plus(load(rows, j), value))
+                total = plus(total, value)
+            store(rows, i, total)
     # Every difference also holds the reference channel.
     for i in range(len(data.reference_lag)):
         lag, half = data.reference_lag[i], times(load(rows, i), splat(0.5))
