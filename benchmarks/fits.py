@@ -1,6 +1,6 @@
 """Whether every fit ends, and whether its stated error is right, on cubes that are hard to fit.
 
-    python benchmarks/fits.py DATA cubes|seeds|waits
+    python benchmarks/fits.py DATA cubes|seeds|nautilus|waits
 
 DATA holds `hard_cubes/`, which are parts of the demo's sky, and `observations/hera/`.
 """
@@ -110,6 +110,24 @@ def seeds(data):
         )
 
 
+def nautilus(data):
+    """`layered` beside a long run of nautilus, which takes half an hour a cube."""
+    long_run = {"engine": "nautilus", "live_points": 2000, "effective_samples": 3000}
+    for signal in ("lightcone_signal", "peaked_signal"):
+        cube, quantiles = mixed(data, **{signal: 1}), []
+        for sampler in ({}, long_run):
+            result = dawnsift.fit_model(
+                cube, "layered", config={"gpr": {"sampler": sampler}}
+            ).result
+            print(f"{signal}, {result.sampler}: {result.log_z:.2f} ± {result.log_z_err:.2f}")
+            draws = result.draw(100_000, np.random.default_rng(0))
+            quantiles.append(np.quantile(draws, [0.16, 0.5, 0.84], axis=0))
+        ours, theirs = ((middle, (high - low) / 2) for low, middle, high in quantiles)
+        shift, ratio = np.abs(ours[0] - theirs[0]) / theirs[1], ours[1] / theirs[1]
+        print(f"The medians differ by {shift.mean():.2f} sigma, and at most {shift.max():.2f}")
+        print(f"The widths are {ratio.min():.2f} to {ratio.max():.2f} of nautilus's")
+
+
 def waits(data):
     cube, rng = mixed(data, lightcone_signal=1), np.random.default_rng(0)
     fit_s, fit = timed(lambda: dawnsift.fit_model(cube, "layered"))
@@ -126,9 +144,10 @@ def waits(data):
 
 
 if __name__ == "__main__":
+    studies = {each.__name__: each for each in (cubes, seeds, nautilus, waits)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("study", choices=["cubes", "seeds", "waits"])
+    parser.add_argument("study", choices=studies)
     options = parser.parse_args()
     dawnsift.fit_model(mixed(options.data), "analytic")  # compiles the solver
-    {"cubes": cubes, "seeds": seeds, "waits": waits}[options.study](options.data)
+    studies[options.study](options.data)

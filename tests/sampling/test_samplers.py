@@ -105,6 +105,13 @@ def test_curved_ridge_with_flat_directions(size):
     np.testing.assert_allclose(spread[[0, 2, 4, -1]], [0.05] * 3 + [12**-0.5], rtol=0.2)
 
 
+def test_adapting_the_mixture_does_not_pull_the_evidence_down():
+    """A mixture that is fitted to the chains' latest states gives -0.17 here."""
+    settings = SETTINGS | {"effective_samples": 400}
+    log_z = [sample(with_gradient(curved_ridge, 18), settings, seed).log_z for seed in range(10)]
+    assert abs(np.mean(log_z)) < 0.12
+
+
 def test_two_separate_peaks_in_30_dimensions():
     result = sample(with_gradient(two_peaks, 30), SETTINGS, 1)
     assert result.log_z_err < 0.05 and abs(result.log_z) < 4 * result.log_z_err
@@ -158,6 +165,15 @@ def test_coordinates_are_inverted_and_their_slopes_are_right():
     ):
         numerical = (function(x + step) - function(x - step)) / (2 * step)
         np.testing.assert_allclose(numerical, slope, rtol=1e-5, atol=1e-7)
+
+
+def test_power_law_ridge_gets_the_probit_and_a_straight_one_does_not():
+    along, across = np.random.default_rng(0).normal(size=(2, 2, 2000))
+    power_law = [np.exp(along[0] / 2 - 3), 0.5 + 0.05 * along[0] + 0.001 * across[0]]
+    straight = [0.2 + 0.04 * along[1], 0.5 + 0.05 * along[1] + 0.001 * across[1]]
+    unit = np.transpose([*power_law, *straight])
+    start = Coordinates.suited_to(unit.std(axis=0), np.zeros(4, bool))
+    assert list(start.straightest(unit, np.ones((1, 2000))).probit[[0, 2]]) == [True, False]
 
 
 def test_anesthetic_reads_the_chain(tmp_path):

@@ -4,18 +4,36 @@ This is bridge sampling (Meng and Wong 1996). Importance sampling needs the mixt
 the posterior. A bridge only needs the two to overlap, since the chains speak for the rest.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from dawnsift.sampling.chains import Points
 from dawnsift.units import Array
 
 STATE_WORTH = 0.5  # of an independent sample, roughly; any value gives a consistent estimate
 BRACKET = 50.0  # nats
+LEAST_SCATTER = 1.0  # of the surplus, in points
+
+
+def _effective_samples(unit: Array, weights: Array) -> Array:
+    """For each dimension, how many independent samples would fix its quantiles as well as these do.
+
+    That follows from how the mean rank of the points [step, chain, dimension] differs between the
+    chains. Ranks that are uniform between -1/2 and 1/2 have the variance 1/12.
+    """
+    flat, chains = weights.ravel(), weights.shape[1]
+    order = np.argsort(unit.reshape(len(flat), -1), axis=0)
+    ranks = np.empty(order.shape)
+    np.put_along_axis(ranks, order, flat[order].cumsum(axis=0) - flat[order] / 2 - 0.5, axis=0)
+    of_chains = np.sum(weights[..., None] * ranks.reshape(unit.shape), axis=0)
+    variance_of_mean = np.sum(of_chains**2, axis=0) * chains / (chains - 1)
+    return np.asarray(flat @ ranks**2 / (variance_of_mean + 1e-300))
 
 
 @dataclass(frozen=True)
@@ -25,33 +43,33 @@ class Bridge:
     log_z: float
     log_z_error: float
     effective_samples: float  # of the parameters that have the fewest, at the lower quartile
-    z: Array  # [sample, dimension]
-    log_density: Array
+    unit: Array  # [sample, dimension], in the unit cube
+    log_like: Array
     weights: Array
 
     @classmethod
-    def of(cls, states: Points, draws: Points) -> Self:
-        both, count = states.joined(draws), len(states.z)
-        odds = np.log(STATE_WORTH * count / len(draws.z))
-        log_ratio = np.maximum(both.log_density, -1e300) - both.log_proposal + odds
-        worth = np.r_[np.full(count, STATE_WORTH), np.ones(len(draws.z))][:, None]
+    def of(cls, rounds: Sequence[Points]) -> Self:
+        """Pool some rounds of the same chains. Each round may have had a mixture of its own."""
+        points = reduce(Points.joined, rounds)
+        # Less ln Z, this is the log of the odds that a point is one of its round's states.
+        log_odds = np.log(STATE_WORTH) + np.concatenate(
+            [each.log_ratio + logit(each.is_state.mean()) for each in rounds]
+        )
+        worth, chains = np.where(points.is_state, STATE_WORTH, 1), log_odds.shape[1]
 
         def surplus(log_z: float) -> Array:
             """For each chain, the points that seem to be the posterior's, less those that are."""
-            return np.sum(worth * expit(log_ratio - log_z), axis=0) - STATE_WORTH * count
+            return np.asarray(np.sum(worth * (expit(log_odds - log_z) - points.is_state), axis=0))
 
-        middle, high = np.quantile(log_ratio[:count], 0.5, method="higher"), log_ratio.max()
-        log_z = brentq(lambda each: surplus(each).sum(), middle - BRACKET, high + BRACKET)
-        belongs, chains = expit(log_ratio - log_z), log_ratio.shape[1]
-        slope = max(np.sum(worth * belongs * (1 - belongs)), 1e-100)
-        error = np.sqrt(np.sum(surplus(log_z) ** 2) * chains / (chains - 1)) / slope
+        middle = np.quantile(log_odds[points.is_state], 0.5, method="higher")
+        log_z = brentq(lambda each: surplus(each).sum(), middle - BRACKET, log_odds.max() + BRACKET)
+        belongs = expit(log_odds - log_z)
+        overlap = max(np.sum(worth * belongs * (1 - belongs)), 1e-100)
+        # Were the overlap nearly nil, the chains would agree only in having found none.
+        scatter = max(np.sqrt(np.sum(surplus(log_z) ** 2) * chains / (chains - 1)), LEAST_SCATTER)
 
         weights = worth * belongs / np.sum(worth * belongs)
-        offsets = both.z - np.tensordot(weights, both.z, 2)
-        of_chains = np.sum(np.sum(weights[..., None] * offsets, axis=0) ** 2, axis=0)
-        of_means = of_chains * chains / (chains - 1) + 1e-300
-        effective = np.quantile(np.tensordot(weights, offsets**2, 2) / of_means, 0.25)
+        effective = np.quantile(_effective_samples(points.unit, weights), 0.25)
         kept = weights > 1e-6 * weights.max()
-        # Were the overlap nearly nil, the chains would agree only in having found none.
-        error = max(error, 0.5 * slope**-0.5)
-        return cls(log_z, error, effective, both.z[kept], both.log_density[kept], weights[kept])
+        samples = points.unit[kept], points.log_like[kept], weights[kept]
+        return cls(log_z, scatter / overlap, effective, *samples)

@@ -19,11 +19,13 @@ DRAWS_A_SWEEP, DRAWS_OVER_RATE = (8, 48), 120  # for each chain: the range, and 
 
 @dataclass(frozen=True)
 class Points:
-    """Points, and the log of the posterior density and of the mixture's at each."""
+    """The chains' states and the mixture's draws. All but the first array are [step, chain]."""
 
-    z: Array  # [step, chain, dimension]
-    log_density: Array  # [step, chain]
-    log_proposal: Array
+    unit: Array  # [step, chain, dimension], in the unit cube
+    log_like: Array
+    # The log of the posterior's density over the mixture's. It is not divided by the evidence.
+    log_ratio: Array
+    is_state: Array
 
     def joined(self, other: Self) -> Self:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
@@ -83,39 +85,41 @@ class Chains:
         acceptance = np.mean(np.exp(np.minimum(np.nan_to_num(energy_gain, nan=-np.inf), 0)))
         self._step = min(self._step * np.exp(acceptance - WANTED_ACCEPTANCE), 1.2)
 
-    def _jumps(self, mixture: Mixture, count: int) -> tuple[Points, float]:
-        """Offer each chain some draws in turn. Gives the draws, and the share that was taken."""
+    def _points(self, mixture: Mixture, z: Array, heights: Array, is_state: bool) -> Points:
+        """A record of the points `z` [point, dimension], which go to each chain in turn."""
+        shape = -1, len(self.z)
+        return Points(
+            self._density.coordinates.to_unit(z).reshape(*shape, z.shape[1]),
+            (heights - self._density.log_prior(z)).reshape(shape),
+            (np.maximum(heights, -1e300) - mixture.log_density(z)).reshape(shape),
+            np.full(len(z), is_state).reshape(shape),
+        )
+
+    def _states(self, mixture: Mixture) -> Points:
+        return self._points(mixture, self.z, self._height, is_state=True)
+
+    def _jumps(self, mixture: Mixture) -> Points:
+        """Offer each chain some draws in turn, and give those. The more succeed, the more follow."""
+        count = int(np.clip(DRAWS_OVER_RATE * self._jump_rate, *DRAWS_A_SWEEP))
         z = mixture.draw(count * len(self.z), self._rng)
-        heights, proposal = (f(z).reshape(count, -1) for f in (self._density, mixture.log_density))
-        drawn = Points(z.reshape(count, *self.z.shape), heights, proposal)
-        ratio = np.maximum(self._height, -1e300) - mixture.log_density(self.z)
-        moved, total = np.zeros(len(self.z), bool), 0
-        for own, own_ratio in zip(drawn.z, heights - proposal, strict=True):
+        drawn = self._points(mixture, z, self._density(z), is_state=False)
+        (ratio,), moved, total = self._states(mixture).log_ratio, np.zeros(len(self.z), bool), 0
+        for own, own_ratio in zip(z.reshape(count, *self.z.shape), drawn.log_ratio, strict=True):
             taken = self._accept(own_ratio - ratio)
             self.z[taken], ratio[taken] = own[taken], own_ratio[taken]
             moved, total = moved | taken, total + taken.sum()
         if moved.any():
             self._height[moved], self._gradient[moved] = self._density.with_gradient(self.z[moved])
-        return drawn, total / heights.size
+        self._jump_rate = total / len(z)
+        return drawn
 
-    def _state(self, mixture: Mixture) -> Points:
-        return Points(
-            self.z[None].copy(), self._height[None].copy(), mixture.log_density(self.z)[None]
-        )
-
-    def run(self, mixture: Mixture, sweeps: int) -> tuple[Points, Points]:
-        """Alternate the two moves. Gives the chains' states, and the mixture's draws.
-
-        The better the jumps succeed, the more of them there are to each trajectory.
-        """
-        states, draws = [], []
+    def run(self, mixture: Mixture, sweeps: int) -> Points:
+        """Alternate the two moves, and record the chains' states after each."""
+        points = []
         for _ in range(sweeps):
-            count = int(np.clip(DRAWS_OVER_RATE * self._jump_rate, *DRAWS_A_SWEEP))
-            drawn, self._jump_rate = self._jumps(mixture, count)
-            states.append(self._state(mixture))
+            points += [self._jumps(mixture), self._states(mixture)]
             self.trajectory(mixture)
-            states.append(self._state(mixture))
-            draws.append(drawn)
+            points.append(self._states(mixture))
             if self._density.exhausted:
                 break
-        return reduce(Points.joined, states), reduce(Points.joined, draws)
+        return reduce(Points.joined, points)

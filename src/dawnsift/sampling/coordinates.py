@@ -38,6 +38,28 @@ class Coordinates:
         widths = np.minimum(widths, PRIOR_WIDTH)
         return cls(probit, widths * (0.25 + 0.75 * (widths / PRIOR_WIDTH) ** 2))
 
+    def straightest(self, unit: Array, owned: Array) -> Self:
+        """These coordinates, with the probit wherever it makes some clusters of points more normal.
+
+        The points are `unit` [point, dimension], and `owned` [cluster, point] are their weights in
+        each cluster. Near a face the probit acts as a logarithm, which straightens a power law.
+        """
+        size, mass = unit.shape[1], owned.sum(axis=1)
+        kinds = [type(self)(np.full(size, each), self.softness) for each in (False, True)]
+        both = [kind.from_unit(unit) for kind in kinds]
+        log_slopes = owned.sum(axis=0) @ np.hstack(list(map(Coordinates.log_slopes, kinds, both)))
+        spreads = np.array([np.cov(np.hstack(both).T, aweights=each, ddof=0) for each in owned])
+
+        def entropy(probit: Array) -> float:
+            chosen = np.arange(size) + size * probit
+            volumes = np.linalg.slogdet(spreads[:, chosen[:, None], chosen])[1]
+            return float(mass @ volumes / 2 + log_slopes[chosen].sum())
+
+        probit = self.probit
+        for changed in np.eye(size, dtype=bool):
+            probit = min(probit, probit ^ changed, key=entropy)
+        return type(self)(probit, self.softness)
+
     def to_unit(self, x: Array) -> Array:
         s, lower = self.softness, np.minimum(x, 1 - x)  # by symmetry, which keeps the precision
         near = s * (_softplus(lower / s) - _softplus((lower - 1) / s))

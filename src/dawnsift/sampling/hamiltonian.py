@@ -5,28 +5,30 @@
 3. Estimate the evidence and the posterior from both (`bridge`).
 4. Fit the mixture to that posterior, and go back to 2, for longer each time.
 
-The result comes from a mixture that none of its own points were used to fit.
+The result pools the later rounds. Each point is weighed by a mixture that it was not used to fit.
 """
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from dawnsift.sampling.bridge import Bridge
-from dawnsift.sampling.chains import Chains
+from dawnsift.sampling.chains import Chains, Points
 from dawnsift.sampling.coordinates import EDGE, Coordinates
 from dawnsift.sampling.mixture import Mixture
 from dawnsift.sampling.peaks import about_peaks
-from dawnsift.sampling.result import Result
+from dawnsift.sampling.result import Result, effective_size
 from dawnsift.sampling.target import Density, Target
 from dawnsift.units import Array
 
 CHAINS = 32
-FIRST_SWEEPS, GROWTH = 2, 1.7
-PATIENCE = 3.0  # a round may go on to this many times its length, if that will end the run
+FIRST_SWEEPS, GROWTH = 2, 1.2  # the length of the first round, and each one's over the last
+POINTS_TO_A_SAMPLE = 3.0  # how many of the weighted points are worth an independent one, in a peak
+SAMPLES_A_DIMENSION = 3  # that a component needs, to have a say in the choice of coordinates
 ERROR_MARGIN = 1.5  # the error of ln Z may be this over the root of the effective samples
-AGREED_SIGMAS = 2.0  # between the evidences of two rounds in a row
+AGREED_SIGMAS = 2.0  # between the evidences of the earlier and the later rounds
 MOST_CALLS = 500_000
 
 
@@ -59,43 +61,30 @@ def _moved(mixture: Mixture, old: Coordinates, new: Coordinates) -> Mixture:
 
 def _adapted(density: Density, chains: Chains, mixture: Mixture, bridge: Bridge) -> Mixture:
     """Fit the density's coordinates, and then the mixture, to the posterior that is known so far."""
-    old, unit = density.coordinates, density.coordinates.to_unit(bridge.z)
-    variance = np.average((unit - bridge.weights @ unit) ** 2, 0, bridge.weights)
-    new = density.coordinates = Coordinates.suited_to(np.sqrt(variance) + EDGE, old.probit)
+    old, unit, weights = density.coordinates, bridge.unit, bridge.weights
+    # Chains that seldom cross between peaks have few effective samples, but know each peak's shape.
+    worth = max(bridge.effective_samples, effective_size(weights) / POINTS_TO_A_SAMPLE)
+    owned = weights * softmax(mixture.log_parts(old.from_unit(unit)), axis=0)
+    widths = np.sqrt(np.average((unit - weights @ unit) ** 2, 0, weights))
+    new = Coordinates.suited_to(widths + EDGE, old.probit)
+    if (ample := worth * owned.sum(axis=1) > SAMPLES_A_DIMENSION * density.size).any():
+        new = new.straightest(unit, owned[ample])
+    density.coordinates = new
     chains.move_to(new.from_unit(old.to_unit(chains.z)))
-    return _moved(mixture, old, new).fitted(
-        new.from_unit(unit), bridge.weights, bridge.effective_samples
-    )
+    return _moved(mixture, old, new).fitted(new.from_unit(unit), weights, worth)
 
 
-def _shortfall(bridge: Bridge, effective: int) -> float:
-    """How many times as long a run would have to be, to reach both the samples and the error."""
-    of_error = bridge.log_z_error**2 * effective / ERROR_MARGIN**2
-    return max(effective / max(bridge.effective_samples, 1), of_error)
+def _is_precise(bridge: Bridge, effective: int) -> bool:
+    enough = bridge.effective_samples >= effective
+    return enough and bridge.log_z_error <= ERROR_MARGIN / math.sqrt(effective)
 
 
-def _agree(one: Bridge, other: Bridge) -> bool:
+def _is_steady(rounds: list[Points]) -> bool:
+    """Whether the earlier and the later half of some rounds give the same evidence."""
+    half = (len(rounds) + 1) // 2
+    one, other = Bridge.of(rounds[:half]), Bridge.of(rounds[half:])
     error = math.hypot(one.log_z_error, other.log_z_error)
     return abs(one.log_z - other.log_z) < AGREED_SIGMAS * error
-
-
-def _round(
-    density: Density, chains: Chains, mixture: Mixture, sweeps: int, effective: int | None
-) -> Bridge:
-    """Run the chains with one mixture. Go on a little, if that will give the `effective` samples."""
-    (states, draws), done = chains.run(mixture, sweeps), sweeps
-    while True:
-        bridge = Bridge.of(states, draws)
-        density.doing = (
-            f"sampling: ln Z = {bridge.log_z:.2f} ± {bridge.log_z_error:.2f}, with "
-            f"{bridge.effective_samples:.0f} effective samples"
-        )
-        needed = done * _shortfall(bridge, effective) if effective else 0
-        if not done < needed < PATIENCE * sweeps or density.exhausted:
-            return bridge
-        more = math.ceil(needed - done)
-        more_states, more_draws = chains.run(mixture, more)
-        states, draws, done = states.joined(more_states), draws.joined(more_draws), done + more
 
 
 def hamiltonian_sample(
@@ -116,7 +105,7 @@ def hamiltonian_sample(
     candidates : int, or array [point, dimension]
         How many draws of the prior the climbs' starts are chosen from. Or else points of the unit
         cube that the posterior is known to be near. Then no other peak is sought, and one round
-        may be enough, where otherwise two in a row must agree.
+        may be enough, where otherwise the earlier and the later ones must agree.
     most_calls : int
         The work at which the sampler stops, whether or not it has converged.
 
@@ -137,27 +126,29 @@ def hamiltonian_sample(
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
         chains.trajectory(mixture)
 
-    sweeps, last = float(FIRST_SWEEPS), None
+    rounds: list[Points] = []
     while True:
-        may_end = last is not None or not search
-        bridge = _round(
-            density, chains, mixture, round(sweeps), effective_samples * may_end or None
+        rounds.append(chains.run(mixture, round(FIRST_SWEEPS * GROWTH ** len(rounds))))
+        kept = rounds[len(rounds) // 3 :]  # the earliest had the poorest mixtures
+        bridge = Bridge.of(kept)
+        density.doing = (
+            f"sampling: ln Z = {bridge.log_z:.2f} ± {bridge.log_z_error:.2f}, with "
+            f"{bridge.effective_samples:.0f} effective samples"
         )
-        done = (
-            may_end
-            and _shortfall(bridge, effective_samples) <= 1
-            and _agree(bridge, last or bridge)
-        )
+        steady = _is_steady(kept) if len(kept) > 1 else not search
+        done = steady and _is_precise(bridge, effective_samples)
         if done or density.exhausted:
             break
-        mixture = _adapted(density, chains, mixture, bridge)
-        sweeps, last = sweeps * GROWTH, bridge
+        # A mixture that was fitted to where the chains are now would help each out of any rare place
+        # that it had found, and the evidence would come out low. So the latest round is left out.
+        if earlier := rounds[len(rounds) // 4 : -1]:
+            mixture = _adapted(density, chains, mixture, Bridge.of(earlier))
     result = Result(
         bridge.log_z,
         bridge.log_z_error,
-        density.coordinates.to_unit(bridge.z),
+        bridge.unit,
         bridge.weights,
-        bridge.log_density - density.log_prior(bridge.z),
+        bridge.log_like,
         "hamiltonian",
         independent_samples=bridge.effective_samples,
         stopped_after=None if done else density.calls,
