@@ -82,7 +82,12 @@ def hera(data):
     cubes = [read_with(nights, [sign * sky for sky in skies], "hera") for sign in (1, -1)]
     fits = [dawnsift.fit_model(cube, model) for cube in cubes]
     estimator = Estimator.of(cubes[0], fits[0].model.data, fits[0].config["spectrum"])
-    injected = estimator.delta2((cubes[0].data - cubes[1].data) / 2)
+    held = np.isfinite(cubes[0].night_variance + cubes[1].night_variance)
+    sky = np.sum(held * (cubes[0].night_data - cubes[1].night_data) / 2, axis=0)
+    axes = estimator.data.axes
+    on_band = np.zeros((len(axes.band_hz), len(cubes[0].u)), complex)
+    on_band[axes.channels] = sky / np.maximum(held.sum(axis=0), 1)
+    injected = estimator.delta2(on_band)
     print("k", k, "\nlimit", limit, "\nthermal limit", plain["thermal_limit_95"])
     print("injected over the limit", injected / limit)
     print("injected over its ensemble's mean", injected / (power * k**3 / (2 * np.pi**2)))

@@ -16,7 +16,8 @@ class Progress:
 
     def say(self, message: str) -> None:
         if time.monotonic() - self._last >= QUIET_SECONDS:
-            logger.info(message)
+            # In a script that has set up no logging, only warnings reach the terminal.
+            logger.log(logging.INFO if logger.hasHandlers() else logging.WARNING, message)
             self._last = time.monotonic()
 
 

@@ -69,7 +69,7 @@ class Bridge:
         scatter = max(np.sqrt(np.sum(surplus(log_z) ** 2) * chains / (chains - 1)), LEAST_SCATTER)
 
         weights = worth * belongs / np.sum(worth * belongs)
-        effective = np.quantile(_effective_samples(points.unit, weights), 0.25)
+        effective = float(np.quantile(_effective_samples(points.unit, weights), 0.25))
         kept = weights > 1e-6 * weights.max()
         samples = points.unit[kept], points.log_like[kept], weights[kept]
         return cls(log_z, scatter / overlap, effective, *samples)
