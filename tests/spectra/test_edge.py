@@ -73,6 +73,7 @@ def test_own_images_are_tapered_too_and_a_stored_cube_remembers_it(images, tmp_p
     assert beyond_the_wedge(cube) * cube.beam_mean_square < 3 * beyond_the_wedge(
         cube_of(images[500])
     )
+    assert len(cube.freq_hz) == len(FREQ)  # a sky with no noise has no outlying channel
     write_cube(tmp_path / "cube.h5", cube)
     again = dawnsift.read_cube(tmp_path / "cube.h5", beam="ska_low", **options)
     assert again.beam_mean_square == pytest.approx(cube.beam_mean_square)

@@ -19,6 +19,7 @@ from dawnsift.units import Array
 CHANCE = 1e-6  # that any one channel or cell of sound data is flagged
 LEAST_CHANNEL_RATIO, LEAST_CELL_RATIO, LEAST_NIGHT_RATIO = 3.0, 5.0, 5.0
 TRIMMED = 0.02  # of a channel's cells, those that are most misfit
+MOST_AT_ENDS = 0.1  # of the channels, that may go from the ends of the band without a second look
 STALE = 0.5  # a median misfit, where that of a right spectrum is 1.4
 RING_CELLS = 31  # of the nearest baseline lengths, that a cell is compared with
 FEWEST_NIGHTS = 3  # of two nights, either could be the odd one
@@ -29,7 +30,15 @@ def _threshold(values: float, least: float) -> float:
     return max(least, float(gammainccinv(values, CHANCE) / values))
 
 
-def _spikes(precision: Array, values: Array, noise: Array, threshold: float) -> list[int]:
+def _rise_at_other_end(ratio: Array) -> Array:
+    """For each channel, the least ratio between its mirror image and that end of the band, or one."""
+    from_ends = np.minimum.accumulate(ratio)[::-1], np.minimum.accumulate(ratio[::-1])
+    return np.asarray(np.maximum(np.maximum(*from_ends), 1))
+
+
+def _spikes(
+    precision: Array, values: Array, noise: Array, threshold: float, excuse_ends: bool
+) -> list[int]:
     """The outlying channels. Each is taken out before the next is sought, since it spoils others."""
     left, found = np.arange(len(values)), list[int]()
     weighted, loudness = precision @ values, np.maximum(noise / np.median(noise), 1)
@@ -40,6 +49,8 @@ def _spikes(precision: Array, values: Array, noise: Array, threshold: float) -> 
         trimmed = max(values.shape[1] - max(2, round(TRIMMED * values.shape[1])), 1)
         power = np.sort(misfit / np.median(misfit, axis=0))[:, :trimmed].mean(axis=1)
         ratio = power / np.median(power) / loudness[left]
+        if excuse_ends:
+            ratio /= _rise_at_other_end(ratio)
         worst = int(ratio.argmax())
         # A strong spike distorts the fitted spectrum, which must be fitted again once it has gone.
         if ratio[worst] <= threshold or (found and np.median(misfit) < STALE):
@@ -76,16 +87,22 @@ def within_night(
     That takes out the foregrounds, however bright they are. `values` and their noise `variance` are
     [channel, cell], and `correlation` is the number of cells that hold one sample of the sky.
     """
-    kept, by_length = np.ones(len(freq_hz), bool), np.argsort(baseline)
+    kept, by_length, excuse_ends = np.ones(len(freq_hz), bool), np.argsort(baseline), False
     while True:
         whole = filled(values[None, kept], variance[None, kept], freq_hz[kept], baseline, rng)[0]
         precision = (
             DelaySpectrum(channel_positions(freq_hz[kept])).fit(real_columns(whole)).precision
         )
         threshold = _threshold(max(len(baseline) / correlation, 1), LEAST_CHANNEL_RATIO)
-        if not (spikes := _spikes(precision, whole, np.median(variance[kept], axis=1), threshold)):
+        noise = np.median(variance[kept], axis=1)
+        if not (spikes := _spikes(precision, whole, noise, threshold, excuse_ends)):
             break
         kept[np.flatnonzero(kept)[spikes]] = False
+        # Where the sky is far above the noise, whichever channels end the band are hard to predict,
+        # and flagging them would eat the band away. If that begins, start again and allow for it.
+        lost_at_ends = kept.argmax() + kept[::-1].argmax()
+        if not excuse_ends and lost_at_ends > max(2, MOST_AT_ENDS * len(kept)):
+            kept[:], excuse_ends = True, True
 
     # A cell must stand out both as it is and over its noise, whichever of sky and noise is larger.
     power = np.sum(np.abs(precision @ whole) ** 2, axis=0) / np.sum(precision**2)
