@@ -90,10 +90,11 @@ def hera(data):
     injected = estimator.delta2(on_band)
     print("k", k, "\nlimit", limit, "\nthermal limit", plain["thermal_limit_95"])
     print("injected over the limit", injected / limit)
-    print("injected over its ensemble's mean", injected / (power * k**3 / (2 * np.pi**2)))
+    known = power * k**3 / (2 * np.pi**2)
+    print("this draw's tapered spectrum over the known power", injected / known)
     for key in ("cross_night_delta2_mk2", "delta2_mk2"):
         for sign, fit in zip("+-", fits, strict=True):
-            print(sign, key, "recovered", (fit.spectrum[key] - plain[key]) / injected)
+            print(sign, key, "over the known power", (fit.spectrum[key] - plain[key]) / known)
 
 
 def bayeseor(data):

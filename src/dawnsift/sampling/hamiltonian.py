@@ -28,7 +28,6 @@ FIRST_SWEEPS, GROWTH = 2, 1.2  # the length of the first round, and each one's o
 POINTS_TO_A_SAMPLE = 3.0  # how many of the weighted points are worth an independent one, in a peak
 SAMPLES_A_DIMENSION = 3  # that a component needs, to have a say in the choice of coordinates
 ERROR_MARGIN = 1.5  # the error of ln Z may be this over the root of the effective samples
-AGREED_SIGMAS = 2.0  # between the evidences of the earlier and the later rounds
 MOST_CALLS = 500_000
 
 
@@ -74,17 +73,10 @@ def _adapted(density: Density, chains: Chains, mixture: Mixture, bridge: Bridge)
     return _moved(mixture, old, new).fitted(new.from_unit(unit), weights, worth)
 
 
-def _is_precise(bridge: Bridge, effective: int) -> bool:
-    enough = bridge.effective_samples >= effective
-    return enough and bridge.log_z_error <= ERROR_MARGIN / math.sqrt(effective)
-
-
-def _is_steady(rounds: list[Points]) -> bool:
-    """Whether the earlier and the later half of some rounds give the same evidence."""
-    half = (len(rounds) + 1) // 2
-    one, other = Bridge.of(rounds[:half]), Bridge.of(rounds[half:])
-    error = math.hypot(one.log_z_error, other.log_z_error)
-    return abs(one.log_z - other.log_z) < AGREED_SIGMAS * error
+def _drift(rounds: list[Points]) -> float:
+    """How far apart the earlier and the later half of some rounds put ln Z. One round gives zero."""
+    half = len(rounds) // 2
+    return abs(Bridge.of(rounds[:-half]).log_z - Bridge.of(rounds[-half:]).log_z) if half else 0.0
 
 
 def hamiltonian_sample(
@@ -105,7 +97,7 @@ def hamiltonian_sample(
     candidates : int, or array [point, dimension]
         How many draws of the prior the climbs' starts are chosen from. Or else points of the unit
         cube that the posterior is known to be near. Then no other peak is sought, and one round
-        may be enough, where otherwise the earlier and the later ones must agree.
+        may be enough.
     most_calls : int
         The work at which the sampler stops, whether or not it has converged.
 
@@ -131,12 +123,16 @@ def hamiltonian_sample(
         rounds.append(chains.run(mixture, round(FIRST_SWEEPS * GROWTH ** len(rounds))))
         kept = rounds[len(rounds) // 3 :]  # the earliest had the poorest mixtures
         bridge = Bridge.of(kept)
+        error = max(bridge.log_z_error, _drift(kept) / 2)
         density.doing = (
-            f"sampling: ln Z = {bridge.log_z:.2f} ± {bridge.log_z_error:.2f}, with "
+            f"sampling: ln Z = {bridge.log_z:.2f} ± {error:.2f}, with "
             f"{bridge.effective_samples:.0f} effective samples"
         )
-        steady = _is_steady(kept) if len(kept) > 1 else not search
-        done = steady and _is_precise(bridge, effective_samples)
+        done = (
+            (len(rounds) > 1 or not search)
+            and bridge.effective_samples >= effective_samples
+            and error <= ERROR_MARGIN / math.sqrt(effective_samples)
+        )
         if done or density.exhausted:
             break
         # A mixture that was fitted to where the chains are now would help each out of any rare place
@@ -145,7 +141,7 @@ def hamiltonian_sample(
             mixture = _adapted(density, chains, mixture, Bridge.of(earlier))
     result = Result(
         bridge.log_z,
-        bridge.log_z_error,
+        error,
         bridge.unit,
         bridge.weights,
         bridge.log_like,
