@@ -142,6 +142,18 @@ def test_run_stops_at_its_bound_and_says_what_it_is_doing(engine, monkeypatch, c
     assert "calls" in caplog.text
 
 
+@pytest.mark.parametrize("steepness", [1e3, 1e9, 1e20])
+@pytest.mark.parametrize("calls", [1, 400, 1500])
+def test_run_that_is_stopped_far_from_the_peak_still_gives_a_result(steepness, calls):
+    def steep(unit):
+        log_like, gradient = curved_ridge(unit)
+        return steepness * log_like, steepness * gradient
+
+    result = sample(with_gradient(steep, 20), SETTINGS | {"max_calls": calls}, 1)
+    assert result.stopped_after and np.isfinite([result.log_z, *result.best]).all()
+    assert result.draw(3, np.random.default_rng(0)).shape == (3, 20)
+
+
 def test_likelihood_that_rejects_everything_is_named():
     with pytest.raises(InputError, match="rejects all 300 points"):
         sample(Target(lambda unit: np.full(len(unit), -np.inf), 3), SETTINGS, 1)

@@ -4,14 +4,14 @@ This is bridge sampling (Meng and Wong 1996). Importance sampling needs the mixt
 the posterior. A bridge only needs the two to overlap, since the chains speak for the rest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Self
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit, logit
+from scipy.special import expit, log_expit, logit, softmax
 
 from dawnsift.sampling.chains import Points
 from dawnsift.units import Array
@@ -19,6 +19,14 @@ from dawnsift.units import Array
 STATE_WORTH = 0.5  # of an independent sample, roughly; any value gives a consistent estimate
 BRACKET = 50.0  # nats
 LEAST_SCATTER = 1.0  # of the surplus, in points
+
+
+def _root(falling: Callable[[float], float], near: Array) -> float:
+    """Where a function falls through zero, or else the lowest value that is `near`."""
+    low, high = near.min() - BRACKET, near.max() + BRACKET
+    if falling(low) <= 0 or falling(high) >= 0:
+        return float(near.min())
+    return float(brentq(falling, low, high, xtol=1e-6, maxiter=1000))
 
 
 def _effective_samples(unit: Array, weights: Array) -> Array:
@@ -61,14 +69,13 @@ class Bridge:
             """For each chain, the points that seem to be the posterior's, less those that are."""
             return np.asarray(np.sum(worth * (expit(log_odds - log_z) - points.is_state), axis=0))
 
-        middle = np.quantile(log_odds[points.is_state], 0.5, method="higher")
-        log_z = brentq(lambda each: surplus(each).sum(), middle - BRACKET, log_odds.max() + BRACKET)
+        log_z = _root(lambda each: surplus(each).sum(), log_odds[np.isfinite(points.log_like)])
         belongs = expit(log_odds - log_z)
         overlap = max(np.sum(worth * belongs * (1 - belongs)), 1e-100)
         # Were the overlap nearly nil, the chains would agree only in having found none.
         scatter = max(np.sqrt(np.sum(surplus(log_z) ** 2) * chains / (chains - 1)), LEAST_SCATTER)
 
-        weights = worth * belongs / np.sum(worth * belongs)
+        weights = softmax(np.log(worth) + log_expit(log_odds - log_z))
         effective = float(np.quantile(_effective_samples(points.unit, weights), 0.25))
         kept = weights > 1e-6 * weights.max()
         samples = points.unit[kept], points.log_like[kept], weights[kept]

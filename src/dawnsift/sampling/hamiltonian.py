@@ -116,7 +116,8 @@ def hamiltonian_sample(
     mixture, density.coordinates = _moved(peaks, density.coordinates, suited), suited
     chains = Chains(density, np.resize(mixture.means, (CHAINS, target.size)), rng)
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
-        chains.trajectory(mixture)
+        if not density.exhausted:
+            chains.trajectory(mixture)
 
     rounds: list[Points] = []
     while True:

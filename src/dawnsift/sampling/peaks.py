@@ -172,7 +172,7 @@ def about_peaks(
 
     means: list[Array] = []
     roots, log_masses = list[Array](), []
-    for number in np.argsort(-heights)[: np.sum(heights > heights.max() - NEGLIGIBLE)]:
+    for number in np.argsort(-heights)[: np.sum(heights >= heights.max() - NEGLIGIBLE)]:
         offsets = [
             np.linalg.solve(root, z[number] - mean) for mean, root in zip(means, roots, strict=True)
         ]

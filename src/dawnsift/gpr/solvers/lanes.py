@@ -9,7 +9,7 @@ import numpy as np
 from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.solvers import lane_nights, lane_one_night
 from dawnsift.gpr.solvers.base import Covariances, Solver
-from dawnsift.gpr.solvers.lane_algebra import BLOCK, aligned
+from dawnsift.gpr.solvers.lane_algebra import BLOCK, BLOCK_FITS_REGISTERS, aligned
 from dawnsift.gpr.solvers.lapack import LapackSolver
 from dawnsift.gpr.solvers.mean import differences
 from dawnsift.gpr.solvers.simd import WIDTH
@@ -17,7 +17,8 @@ from dawnsift.spans import spans
 from dawnsift.units import Array
 
 MOST_CACHED_CHANNELS = 200  # beyond this, tiling the lanes' matrices pays
-MOST_UNTILED_CHANNELS = 768  # beyond this, LAPACK beats those loops that are not tiled
+# Beyond this, LAPACK beats those loops that are not tiled, and without AVX-512 the others too.
+MOST_UNTILED_CHANNELS = 768
 
 
 def _scatter_root(columns: Array) -> Array:
@@ -65,7 +66,7 @@ class OneNightLaneSolver(Solver):
 
     def _exponents(self, covariances: Covariances, gradient: Covariances | None = None) -> Array:
         channels = len(self.data.axes.freq_hz)
-        if gradient and channels > MOST_UNTILED_CHANNELS:
+        if channels > MOST_UNTILED_CHANNELS and (gradient or not BLOCK_FITS_REGISTERS):
             return LapackSolver(self.data, self.centred)._exponents(covariances, gradient)
         values, kernels = np.zeros(len(covariances.noise_scale)), covariances.coherent
         for lanes in self._lanes:
