@@ -18,7 +18,7 @@ from dawnsift.sampling.bridge import Bridge
 from dawnsift.sampling.chains import Chains, Points
 from dawnsift.sampling.coordinates import EDGE, Coordinates
 from dawnsift.sampling.mixture import Mixture
-from dawnsift.sampling.peaks import about_peaks
+from dawnsift.sampling.peaks import about_peaks, laplace_root
 from dawnsift.sampling.result import Result, effective_size
 from dawnsift.sampling.target import Density, Target
 from dawnsift.units import Array
@@ -28,6 +28,7 @@ FIRST_SWEEPS, GROWTH = 2, 1.2  # the length of the first round, and each one's o
 POINTS_TO_A_SAMPLE = 3.0  # how many of the weighted points are worth an independent one, in a peak
 SAMPLES_A_DIMENSION = 3  # that a component needs, to have a say in the choice of coordinates
 ERROR_MARGIN = 1.5  # the error of ln Z may be this over the root of the effective samples
+STUCK = 8.0  # nats of the posterior over the mixture
 MOST_CALLS = 500_000
 
 
@@ -71,6 +72,20 @@ def _adapted(density: Density, chains: Chains, mixture: Mixture, bridge: Bridge)
     density.coordinates = new
     chains.move_to(new.from_unit(old.to_unit(chains.z)))
     return _moved(mixture, old, new).fitted(new.from_unit(unit), weights, worth)
+
+
+def _with_stuck_chain(
+    density: Density, chains: Chains, mixture: Mixture, latest: Points, log_z: float
+) -> Mixture:
+    """Give a component to the place of a chain that has spent a round where the mixture has none.
+
+    No jump can leave such a place, and the trajectories there have the wrong scales.
+    """
+    excess = latest.log_ratio[latest.is_state[:, 0]].min(axis=0) - log_z
+    if excess.max() < STUCK:
+        return mixture
+    place = chains.z[excess.argmax()]
+    return mixture.with_component(place, laplace_root(density, place), 2 / CHAINS)
 
 
 def _drift(rounds: list[Points]) -> float:
@@ -140,6 +155,7 @@ def hamiltonian_sample(
         # that it had found, and the evidence would come out low. So the latest round is left out.
         if earlier := rounds[len(rounds) // 4 : -1]:
             mixture = _adapted(density, chains, mixture, Bridge.of(earlier))
+            mixture = _with_stuck_chain(density, chains, mixture, rounds[-1], bridge.log_z)
     result = Result(
         bridge.log_z,
         error,

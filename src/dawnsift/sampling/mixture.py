@@ -54,6 +54,12 @@ class Mixture:
         stretch = np.sqrt(self._degrees / rng.chisquare(self._degrees, (count, 1)))
         return np.asarray(self.means[component] + offsets * stretch)
 
+    def with_component(self, mean: Array, root: Array, share: float) -> Self:
+        """With one more component, which takes the place of the least if there is no room."""
+        kept = np.argsort(-self.shares)[: MOST_COMPONENTS - 1]
+        shares = np.r_[self.shares[kept] * (1 - share) / self.shares[kept].sum(), share]
+        return type(self)(shares, np.r_[self.means[kept], [mean]], np.r_[self.roots[kept], [root]])
+
     def _split(self, points: Array, weights: Array) -> Self:
         """With the largest component cut in two, along the direction in which its points are skewed."""
         largest = int(self.shares.argmax())

@@ -95,7 +95,7 @@ def _other_basins(density: Density, z: Array, height: float) -> Array:
     return np.asarray(tried[rise][np.argsort(-heights[rise])[:CLIMBS]])
 
 
-def _laplace_root(density: Density, z: Array) -> Array:
+def laplace_root(density: Density, z: Array) -> Array:
     """The Cholesky factor of the covariance of a normal distribution that fits the peak.
 
     The curvature is measured twice: close to the peak, and then across the width that this gives.
@@ -178,7 +178,7 @@ def about_peaks(
         ]
         if len(means) < MOST_PEAKS and all(each @ each > density.size for each in offsets):
             means.append(z[number])
-            roots.append(_laplace_root(density, z[number]))
+            roots.append(laplace_root(density, z[number]))
             log_masses.append(heights[number] + np.log(np.diag(roots[-1])).sum())
     masses = np.exp(log_masses - np.max(log_masses))
     shares = masses / masses.sum() + 1 / len(masses)  # those masses are rough
