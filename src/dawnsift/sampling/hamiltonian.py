@@ -132,7 +132,9 @@ def hamiltonian_sample(
     chains = Chains(density, np.resize(mixture.means, (CHAINS, target.size)), rng)
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
         if not density.exhausted:
-            chains.trajectory(mixture)
+            chains.trajectory(mixture, mixture.roots)
+            if search:
+                chains.redraw()
 
     rounds: list[Points] = []
     while True:
@@ -155,6 +157,8 @@ def hamiltonian_sample(
         # that it had found, and the evidence would come out low. So the latest round is left out.
         if earlier := rounds[len(rounds) // 4 : -1]:
             mixture = _adapted(density, chains, mixture, Bridge.of(earlier))
+            latest = Bridge.of(rounds[-1:])
+            mixture = mixture.pooled(density.coordinates.from_unit(latest.unit), latest.weights)
             mixture = _with_stuck_chain(density, chains, mixture, rounds[-1], bridge.log_z)
     result = Result(
         bridge.log_z,

@@ -1,6 +1,6 @@
 """A mixture of Student-t distributions that is fitted to a posterior, and can be drawn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -13,6 +13,7 @@ LEAST_DEGREES = 3  # of freedom. Heavy tails explore in a few dimensions, but ar
 FIT_STEPS = 10
 MOST_COMPONENTS = 10
 MOST_POINTS = 4000  # that a fit uses
+POOLING = (0, 0.1, 0.3, 0.6, 1)  # the shares of the mean shape that a component may take
 LEAST_SHARE = 0.1  # of an equal share, that every component keeps
 
 
@@ -59,6 +60,22 @@ class Mixture:
         kept = np.argsort(-self.shares)[: MOST_COMPONENTS - 1]
         shares = np.r_[self.shares[kept] * (1 - share) / self.shares[kept].sum(), share]
         return type(self)(shares, np.r_[self.means[kept], [mean]], np.r_[self.roots[kept], [root]])
+
+    def pooled(self, points: Array, weights: Array) -> Self:
+        """With each shape moved towards the components' mean one, as far as suits some other points.
+
+        In many dimensions, a component seldom has enough points of its own to fix its shape.
+        """
+        own = self.roots @ self.roots.mT
+        mean = np.tensordot(self.shares, own, 1)
+        choices = np.array([np.linalg.cholesky(own + each * (mean - own)) for each in POOLING])
+        parts = np.array([replace(self, roots=each).log_parts(points) for each in choices])
+        best, roots = parts[0].copy(), self.roots.copy()
+        for number in np.argsort(-self.shares):
+            best[number] = -np.inf
+            chosen = np.argmax(np.logaddexp(parts[:, number], logsumexp(best, axis=0)) @ weights)
+            best[number], roots[number] = parts[chosen, number], choices[chosen, number]
+        return replace(self, roots=roots)
 
     def _split(self, points: Array, weights: Array) -> Self:
         """With the largest component cut in two, along the direction in which its points are skewed."""
