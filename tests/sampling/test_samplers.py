@@ -73,6 +73,13 @@ def two_peaks(unit):
     return logsumexp(parts, axis=0), np.einsum("kp,kpd->pd", softmax(parts, axis=0), slopes)
 
 
+def one_rough(unit):
+    """The first coordinate has 25 bumps across its whole range, and the others one peak."""
+    phase, offsets = 50 * np.pi * unit[:, 0], unit[:, 1:] - 0.5
+    log_like = 2 * np.cos(phase) - np.log(np.i0(2)) + norm(0, 0.02).logpdf(offsets).sum(axis=1)
+    return log_like, np.c_[-100 * np.pi * np.sin(phase), -offsets / 0.02**2]
+
+
 def with_gradient(function, size):
     return Target(lambda unit: function(unit)[0], size, function)
 
@@ -110,6 +117,13 @@ def test_adapting_the_mixture_does_not_pull_the_evidence_down():
     settings = SETTINGS | {"effective_samples": 400}
     log_z = [sample(with_gradient(curved_ridge, 18), settings, seed).log_z for seed in range(10)]
     assert abs(np.mean(log_z)) < 0.12
+
+
+def test_every_bump_of_a_rough_direction_is_counted():
+    result = sample(with_gradient(one_rough, 20), SETTINGS | {"effective_samples": 400}, 1)
+    assert result.stopped_after is None and abs(result.log_z) < 4 * result.log_z_err
+    fifths = np.histogram(result.samples[:, 0], 5, (0, 1), weights=result.weights)[0]
+    np.testing.assert_allclose(fifths, 0.2, atol=0.06)
 
 
 def test_two_separate_peaks_in_30_dimensions():
