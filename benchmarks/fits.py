@@ -9,6 +9,7 @@ import argparse
 import itertools
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -82,7 +83,7 @@ def cases(data):
 def cubes(data):
     times, errors = [], []
     for name, cube, model in cases(data):
-        seconds, fit = timed(lambda cube=cube, model=model: dawnsift.fit_model(cube, model))
+        seconds, fit = timed(partial(dawnsift.fit_model, cube, model))
         times.append(seconds)
         errors.append(fit.result.log_z_err)
         ended = "stopped at its bound" if fit.result.stopped_after else "converged"
@@ -97,15 +98,16 @@ def cubes(data):
 def seeds(data):
     cube = mixed(data, lightcone_signal=1)
     for model in (LAYERED, THIRTY_PARAMETERS):
-        seconds, fits = timed(
-            lambda model=model: [
-                dawnsift.fit_model(cube, model, config={"seed": n}) for n in range(20)
-            ]
-        )
-        log_z, errors = np.transpose([(fit.log_z, fit.result.log_z_err) for fit in fits])
+        rows = []
+        for seed in range(20):
+            seconds, fit = timed(partial(dawnsift.fit_model, cube, model, config={"seed": seed}))
+            rows.append((seconds, fit.log_z, fit.result.log_z_err, bool(fit.result.stopped_after)))
+            print(f"seed {seed}: {seconds:.0f} s, {fit.log_z:.2f} ± {rows[-1][2]:.3f}", flush=True)
+        times, log_z, errors, stopped = np.transpose(rows)
         print(
-            f"{len(fits[0].model.names)} parameters, {seconds / 20:.1f} s a fit: ln Z = {log_z.mean():.2f}, "
-            f"scatter {log_z.std(ddof=1):.3f}, stated error {np.sqrt(np.mean(errors**2)):.3f}",
+            f"{len(fit.model.names)} parameters, {times.mean():.1f} s a fit: ln Z = {log_z.mean():.2f}, "
+            f"scatter {log_z.std(ddof=1):.3f}, stated error {np.sqrt(np.mean(errors**2)):.3f}; "
+            f"{stopped.sum():.0f} fits stopped at their bound",
             flush=True,
         )
 
