@@ -1,5 +1,6 @@
 """Markov chains that move side by side, by Hamiltonian trajectories and by fresh draws."""
 
+import math
 from dataclasses import dataclass
 from functools import reduce
 from typing import Self
@@ -17,6 +18,7 @@ MOST_LEAPS = 12
 # A dimension is redrawn while this share of its redraws succeed, and the chains span as much of it.
 LEAST_REDRAWS = 0.12
 AMPLE_JUMPS = 0.15  # when this share of the jumps succeed, redraws are not worth their cost
+CLOSE_FIT = 0.5  # when this share succeed, the draws are nearly independent samples themselves
 DRAWS_A_SWEEP, DRAWS_OVER_RATE = (8, 48), 120  # for each chain: the range, and the rule within it
 
 
@@ -154,9 +156,11 @@ class Chains:
     def _states(self, mixture: Mixture) -> Points:
         return self._points(mixture, self.z, self._height, is_state=True)
 
-    def _jumps(self, mixture: Mixture) -> Points:
+    def _jumps(self, mixture: Mixture, ample: int) -> Points:
         """Offer each chain some draws in turn, and give those. The more succeed, the more follow."""
         count = int(np.clip(DRAWS_OVER_RATE * self._jump_rate, *DRAWS_A_SWEEP))
+        if self._jump_rate > CLOSE_FIT:
+            count = min(count, math.ceil(ample / self._jump_rate / len(self.z)))
         z = mixture.draw(count * len(self.z), self._rng)
         drawn = self._points(mixture, z, self._density(z), is_state=False)
         (ratio,), moved, total = self._states(mixture).log_ratio, np.zeros(len(self.z), bool), 0
@@ -169,11 +173,14 @@ class Chains:
         self._jump_rate = total / len(z)
         return drawn
 
-    def run(self, mixture: Mixture, sweeps: int) -> Points:
-        """Make the three moves in turn, and record the chains' states twice in each sweep."""
+    def run(self, mixture: Mixture, sweeps: int, ample: int) -> Points:
+        """Make the three moves in turn, and record the chains' states twice in each sweep.
+
+        A mixture that fits closely is asked for no more than an `ample` number of samples a sweep.
+        """
         points, scales = [], self._scales(mixture)
         for _ in range(sweeps):
-            points += [self._jumps(mixture), self._states(mixture)]
+            points += [self._jumps(mixture, ample), self._states(mixture)]
             if self._jump_rate < AMPLE_JUMPS:
                 self.redraw()
             self.trajectory(mixture, scales)

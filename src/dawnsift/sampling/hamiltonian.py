@@ -23,7 +23,7 @@ from dawnsift.sampling.result import Result, effective_size
 from dawnsift.sampling.target import Density, Target
 from dawnsift.units import Array
 
-CHAINS = 32
+CHAINS, FEW_DIMENSIONS = 32, 10  # in fewer dimensions than that, there are half as many chains
 FIRST_SWEEPS, GROWTH = 2, 1.2  # the length of the first round, and each one's over the last
 POINTS_TO_A_SAMPLE = 3.0  # how many of the weighted points are worth an independent one, in a peak
 SAMPLES_A_DIMENSION = 3  # that a component needs, to have a say in the choice of coordinates
@@ -85,7 +85,7 @@ def _with_stuck_chain(
     if excess.max() < STUCK:
         return mixture
     place = chains.z[excess.argmax()]
-    return mixture.with_component(place, laplace_root(density, place), 2 / CHAINS)
+    return mixture.with_component(place, laplace_root(density, place), 2 / len(chains.z))
 
 
 def _drift(rounds: list[Points]) -> float:
@@ -129,7 +129,8 @@ def hamiltonian_sample(
     normal = np.zeros(target.size, bool) if target.normal is None else target.normal
     suited = Coordinates.suited_to(_widths_at_peak(density, peaks), normal)
     mixture, density.coordinates = _moved(peaks, density.coordinates, suited), suited
-    chains = Chains(density, np.resize(mixture.means, (CHAINS, target.size)), rng)
+    count = CHAINS // 2 if target.size < FEW_DIMENSIONS else CHAINS
+    chains = Chains(density, np.resize(mixture.means, (count, target.size)), rng)
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
         if not density.exhausted:
             chains.trajectory(mixture, mixture.roots)
@@ -138,7 +139,8 @@ def hamiltonian_sample(
 
     rounds: list[Points] = []
     while True:
-        rounds.append(chains.run(mixture, round(FIRST_SWEEPS * GROWTH ** len(rounds))))
+        sweeps = round(FIRST_SWEEPS * GROWTH ** len(rounds))
+        rounds.append(chains.run(mixture, sweeps, effective_samples // 2))
         kept = rounds[len(rounds) // 3 :]  # the earliest had the poorest mixtures
         bridge = Bridge.of(kept)
         error = max(bridge.log_z_error, _drift(kept) / 2)
