@@ -30,7 +30,13 @@ def task(engine, **changes):
         "smooth": SMOOTH | changes,
         "noise": {"kernel": "noise", "scale": ["uniform", 0.5, 2]},
     }
-    sampler = {"engine": engine, "live_points": 200, "effective_samples": 1000, "max_calls": None}
+    samples = 8000 if engine == "hamiltonian" else 1000  # so that it lasts long enough to be killed
+    sampler = {
+        "engine": engine,
+        "live_points": 200,
+        "effective_samples": samples,
+        "max_calls": None,
+    }
     return {"components": components, "cube": config()["cube"], "sampler": sampler, "seed": 1}
 
 
