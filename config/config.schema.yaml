@@ -174,6 +174,7 @@ properties:
           subbands: *count
           terms: *count
           auto_mask: *positive
+      count_loss: {type: boolean}
   cube:
     type: object
     properties:

@@ -136,6 +136,8 @@ subtraction:
     subbands: 11 # that the channels are joined in
     terms: 3 # of each component's polynomial in frequency
     auto_mask: 2.5 # the paper's 4 stops early here, where the residual is sky and not noise
+  # Subtract again with a known sky added, and raise the upper limits by the share of it that is lost
+  count_loss: true
 
 cube:
   field_deg: 4 # side of the central square that is transformed
@@ -288,10 +290,10 @@ gpr:
         variance_index: [uniform, -5, 6]
         wedge_angle_rad: [uniform, 0, 0.5]
         wedge_buffer_us: [uniform, 0, 0.8]
-        spread: 0.1
+        spread: [uniform, 0, 0.3]
       edge:
         kernel: rbf
-        variance: [log10_uniform, noise - 2, noise + 1]
+        variance: [log10_uniform, noise - 6, noise + 1] # over half of this is as good as none
         length_mhz: 1.25
       sidelobes:
         kernel: horizon
@@ -299,11 +301,12 @@ gpr:
         variance_index: 1
         wedge_buffer_us: 0.15
       signal:
-        kernel: curved
+        kernel: smooth
         variance: [log10_uniform, noise - 4, 0]
-        slope: [normal, 1, 1]
-        curvature: [normal, 0, 1]
-        anisotropy: [uniform, 0, 4]
+        slope: [normal, 0.6, 1]
+        wiggle: 0.7
+        wiggle_length: 0.6
+        transverse_ratio: [log10_normal, 0, 0.5]
     excess_variance: # an example: `analytic` with a term for what calibration leaves, as LOFAR uses
       intrinsic:
         kernel: matern52

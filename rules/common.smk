@@ -141,6 +141,12 @@ def recipe(name):
     return DATASETS["data"] if name == "observed" else [name], []
 
 
+def subtracted_injections(numbers):
+    """For each injection before the subtraction, its cube alone and its cube with the data."""
+    kinds = ["injection", "injected"] if THROUGH_SUBTRACTION else []
+    return [f"{RUN}/cubes/{kind}_{number}.h5" for number in numbers for kind in kinds]
+
+
 def clean_settings(**changes):
     return config["imaging"]["clean"] | {"terms": None, "multiscale": False} | changes
 

@@ -54,6 +54,7 @@ rule recover:
         cube=f"{RUN}/cubes/data.h5",
         decoder=lambda w: decoder(FITS[w.model]),
         fit=fit_file("data", "{model}"),
+        subtracted=subtracted_injections([0] if config["subtraction"]["count_loss"] else []),
     output:
         f"{RUN}/gpr/spectra/{{model}}.npz",
     log:

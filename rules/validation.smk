@@ -11,6 +11,7 @@ VALIDATION_TASK = {
     "seed": seed("validation"),
 }
 INJECTED = {key: VALIDATION[key] for key in ("models", "shapes", "strengths", "k_h_mpc")}
+SKY_KEYS = ("shapes", "strengths")
 FINISHED = {
     "summary": f"{RUN}/gpr/summary.json",
     "fits": [fit_file(dataset, name) for dataset in DATASETS for name in FITS],
@@ -20,9 +21,12 @@ FINISHED = {
 
 
 rule injection_sky:
-    """A Gaussian 21-cm sky, to add to the visibilities before the subtraction."""
+    """A Gaussian 21-cm sky, to add to the visibilities before the subtraction.
+
+    Number 0 is every run's, and needs no fit. The others are the validation's.
+    """
     input:
-        summary=FINISHED["summary"],
+        summary=lambda w: FINISHED["summary"] if int(w.number) else [],
         cube=f"{RUN}/cubes/data.h5",
     output:
         f"{RUN}/sky/injection_{{number}}.fits",
@@ -36,7 +40,7 @@ rule injection_sky:
         **resources("injection_sky"),
     params:
         version=STAGE_VERSIONS["comparison"],
-        validation={key: VALIDATION[key] for key in ("shapes", "strengths")},
+        validation=lambda w: int(w.number) and {key: VALIDATION[key] for key in SKY_KEYS},
         band=config["band"],
         seed=lambda w: seed("injection", w.number),
     script:
@@ -47,11 +51,7 @@ rule recover_injections:
     """How much of each injected signal one model gives back."""
     input:
         **FINISHED,
-        subtracted=expand(
-            f"{RUN}/cubes/{{kind}}_{{number}}.h5",
-            kind=["injection", "injected"],
-            number=range(len(VALIDATION["shapes"]) * THROUGH_SUBTRACTION),
-        ),
+        subtracted=subtracted_injections(range(1, 1 + len(VALIDATION["shapes"]))),
     output:
         f"{VALIDATED}/{{model}}/injections.json",
     log:

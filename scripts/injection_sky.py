@@ -3,14 +3,19 @@ from _job import job
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.records import read_json
-from dawnsift.gpr.checks.injection import injected_spectrum
+from dawnsift.gpr.checks.injection import PIVOT_H_MPC, RISING, injected_spectrum
+from dawnsift.gpr.checks.subtraction_loss import noise_level_mk2
 from dawnsift.gpr.checks.validation import injection_level, through_subtraction
 from dawnsift.seeds import stream
 from dawnsift.sky.gaussian import gaussian_sky, sky_about
 from dawnsift.telescope.observation import channels
 
-settings, level = job.params.validation, injection_level(read_json(job.input.summary, "summary"))
-shape, strength = through_subtraction(settings)[int(job.wildcards.number)]
-delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
-grid, freq = sky_about(read_cube(job.input.cube)), channels(job.params.band)
+cube, number = read_cube(job.input.cube), int(job.wildcards.number)
+if number == 0:
+    delta2 = injected_spectrum(RISING, noise_level_mk2(cube, PIVOT_H_MPC))
+else:
+    settings, summary = job.params.validation, read_json(job.input.summary, "summary")
+    shape, strength = through_subtraction(settings)[number - 1]
+    delta2 = injected_spectrum(settings["shapes"][shape], strength * injection_level(summary))
+grid, freq = sky_about(cube), channels(job.params.band)
 write_image(job.output[0], gaussian_sky(delta2, grid, freq, stream(job.params.seed)))

@@ -3,6 +3,7 @@ from _job import job
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import write_arrays
+from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.fit import load_model
 from dawnsift.gpr.spectrum.assessment import assess
 from dawnsift.seeds import stream
@@ -10,5 +11,7 @@ from dawnsift.seeds import stream
 bound = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
 fitted = read_fit(job.input.fit)
 cube, rng = read_cube(job.input.cube), stream(job.params.seed)
-assessment = assess(bound, fitted, cube, job.params.spectrum, job.params.k_range, rng)
+cubes = [read_cube(path) for path in job.input.subtracted]
+subtracted = SubtractedInjection(*cubes) if cubes else None
+assessment = assess(bound, fitted, cube, job.params.spectrum, job.params.k_range, rng, subtracted)
 write_arrays(job.output[0], "spectra", assessment)

@@ -8,6 +8,7 @@ import numpy as np
 from dawnsift.cube import VisibilityCube
 from dawnsift.errors import InputError
 from dawnsift.gpr.axes import Axes
+from dawnsift.spectra.gridding import beam_factors
 from dawnsift.spectra.power import baseline_bins
 from dawnsift.units import Array
 
@@ -88,6 +89,11 @@ def _group(cube: VisibilityCube, axes: Axes, number: int, cells: Array, scale: f
     return CellGroup(number, cells, nights, channels, lags, np.empty(0), noise)
 
 
+def noise_correlation(cube: VisibilityCube) -> float:
+    """How many cells hold one independent sample of the noise: <W^4> / <W^2>^2 of the field's taper."""
+    return float(beam_factors(np.ones(1), cube.window)["beam_correlation"])
+
+
 @dataclass(frozen=True)
 class GroupedData:
     """The data that a model is fitted to. Variances are in units of `scale_k` squared."""
@@ -97,6 +103,7 @@ class GroupedData:
     scale_k: float  # the standard deviation of the cube's real part
     night_count: int
     correlation: float  # how many cells hold one independent sample of the sky
+    noise_correlation: float  # the same for the noise, which only a taper on the field correlates
     noise_error: float  # the fractional error of the noise variance
 
     @classmethod
@@ -115,7 +122,8 @@ class GroupedData:
             for cells in _by_label(in_bin, observed[:, in_bin])
         ]
         nights = cube.night_data
-        empty = cls(groups, axes, scale, len(nights), cube.beam_correlation, cube.noise_error)
+        correlations = cube.beam_correlation, noise_correlation(cube)
+        empty = cls(groups, axes, scale, len(nights), *correlations, cube.noise_error)
         return empty.with_data(nights)
 
     def with_data(self, visibilities: Array) -> Self:
@@ -126,6 +134,14 @@ class GroupedData:
         shape = self.night_count, *visibilities.shape[-2:]
         scaled = np.broadcast_to(visibilities / self.scale_k, shape)
         return replace(self, groups=[group.with_data(scaled) for group in self.groups])
+
+    def power_correlation(self, sky_share: Array) -> Array:
+        """The factor by which the cells' correlation raises the variance of an estimate of power.
+
+        `sky_share` is the part of that power which is the sky's, and so has passed through the beam.
+        """
+        of_beam = max(self.correlation - self.noise_correlation, 0)
+        return self.noise_correlation + of_beam * sky_share**2
 
     @property
     def mean_noise(self) -> float:

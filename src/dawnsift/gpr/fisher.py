@@ -29,7 +29,7 @@ def score_and_fisher(model: Model, point: Array, directions: Covariances) -> tup
     for process in model.processes(point):
         sensitivity = Sensitivity(process, directions)
         score, fisher = score + sensitivity.score, fisher + sensitivity.fisher
-    return score, fisher
+    return score / model.data.noise_correlation, fisher / model.data.noise_correlation
 
 
 def inverse(precision: Array) -> Array:

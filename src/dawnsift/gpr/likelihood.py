@@ -15,6 +15,9 @@ POINTS_PER_BATCH = 32  # keeps the kernels' temporary arrays in the processor's 
 class Likelihood:
     """ln p(data | point) for points [point, parameter], or -inf if a covariance is not positive.
 
+    The solvers take the cells as independent. A taper on the field makes several cells worth one,
+    so ln L is divided by that number, which follows from the taper's shape alone.
+
     Parameters
     ----------
     model : Model
@@ -27,13 +30,14 @@ class Likelihood:
     def __init__(self, model: Model, centred: bool = True, solver: type[Solver] | None = None):
         self._model = model
         self._solver = (solver or fastest_solver(model.data))(model.data, centred)
+        self._cell_weight = 1 / model.data.noise_correlation
         self.calls = self.rejected = 0
 
     def _counted(self, values: Array) -> Array:
         failed = ~np.isfinite(values)
         self.calls += len(values)
         self.rejected += int(failed.sum())
-        return np.where(failed, -np.inf, values)
+        return np.where(failed, -np.inf, self._cell_weight * values)
 
     def __call__(self, points: Array) -> Array:
         values = np.empty(len(points))
@@ -55,7 +59,7 @@ class Likelihood:
                 own = getattr(by_covariance, part)
                 shape = np.broadcast_to(shape, own.shape).reshape(len(own), -1)
                 gradient[batch, number] += factor * np.vecdot(own.reshape(len(own), -1), shape)
-        return self._counted(values), gradient
+        return self._counted(values), self._cell_weight * gradient
 
     @property
     def target(self) -> Target:

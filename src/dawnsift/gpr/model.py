@@ -42,7 +42,7 @@ class Model:
     """
 
     def __init__(self, components: Settings, data: GroupedData, decoder: Decoder | None = None):
-        self.data = data
+        self.components, self.data, self._decoder = components, data, decoder
         every = specification.constraints(components, np.log10(data.mean_noise), data.noise_error)
         # With one night there is nothing for a component to be incoherent between.
         if data.night_count == 1:
@@ -64,6 +64,10 @@ class Model:
         other = copy.copy(self)
         other.data = self.data.with_data(visibilities)
         return other
+
+    def with_components(self, components: Settings) -> Self:
+        """Another model on the same data."""
+        return type(self)(components, self.data, self._decoder)
 
     def to_unit(self, points: Array) -> Array:
         """Points in the unit cube, on which the prior is uniform."""

@@ -1,18 +1,28 @@
-"""Fitting a model to data like those of a finished fit, in a small part of the time."""
+"""Fitting data or a model like those of a finished fit, in a small part of the time."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.sampling.hamiltonian import hamiltonian_sample
+from dawnsift.sampling.peaks import can_reach
 from dawnsift.sampling.result import Result
-from dawnsift.units import Array
+from dawnsift.units import Array, Settings
 
 EFFECTIVE_SAMPLES = 100
-STARTS = 3
+STARTS, CANDIDATES = 3, 128
+HOPELESS = 4.0  # in ln L, below the best sample of a posterior
 MOST_CALLS = 60_000
+
+
+def _sample(model: Model, starts: Array, rng: np.random.Generator) -> Result:
+    """The posterior about some points of the unit cube."""
+    target = Likelihood(model).target
+    result, _ = hamiltonian_sample(target, rng, EFFECTIVE_SAMPLES, starts, MOST_CALLS)
+    return replace(result, samples=model.from_unit(result.samples))
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,27 @@ class WarmStartFit:
     def refit(self, visibilities: Array, rng: np.random.Generator) -> tuple[Model, Result]:
         """The model on other visibilities, as `Model.with_data` takes them, and its fit to those."""
         model = self.model.with_data(visibilities)
-        starts = model.to_unit(self.fitted.draw(STARTS, rng))
-        target = Likelihood(model).target
-        result, _ = hamiltonian_sample(target, rng, EFFECTIVE_SAMPLES, starts, MOST_CALLS)
-        return model, replace(result, samples=model.from_unit(result.samples))
+        return model, _sample(model, model.to_unit(self.fitted.draw(STARTS, rng)), rng)
+
+    def _starts_for(self, other: Model, rng: np.random.Generator) -> Array:
+        """Good points in another model's unit cube, the best first.
+
+        The parameters that it shares with this model come from the posterior, and others from the prior.
+        """
+        own = self.model.to_unit(self.fitted.draw(CANDIDATES, rng))
+        unit = rng.random((CANDIDATES, len(other.free)))
+        for number, parameter in enumerate(other.free):
+            if parameter in self.model.free:
+                unit[:, number] = own[:, self.model.free.index(parameter)]
+        return np.asarray(unit[np.argsort(-Likelihood(other).on_unit_cube(unit))[:STARTS]])
+
+    def refit_as(self, components: Settings, rng: np.random.Generator) -> Self:
+        """Fit a related model, written as in the config, to the same data."""
+        other = self.model.with_components(components)
+        return type(self)(other, _sample(other, self._starts_for(other, rng), rng))
+
+    def may_be_matched_by(self, components: Settings, rng: np.random.Generator) -> bool:
+        """Whether a related model's peak is high enough for its evidence to come near this one's."""
+        other = self.model.with_components(components)
+        start, least = self._starts_for(other, rng)[0], self.fitted.log_like.max() - HOPELESS
+        return can_reach(Likelihood(other).target, start, least)

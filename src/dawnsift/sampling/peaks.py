@@ -5,7 +5,7 @@ from scipy.special import ndtr
 
 from dawnsift.errors import InputError
 from dawnsift.sampling.mixture import Mixture
-from dawnsift.sampling.target import Density
+from dawnsift.sampling.target import Density, Target
 from dawnsift.units import Array
 
 CLIMBS = 8  # in each wave; in few dimensions, the first two have half as many
@@ -80,6 +80,14 @@ def _climb(
         behind = height.max(initial=record) - reached - NEGLIGIBLE
         active = active[(gain > 10 * SETTLED) & (gain > behind / 2)]
     return z, height
+
+
+def can_reach(target: Target, start: Array, log_like: float) -> bool:
+    """Whether a climb from a point of the unit cube ends at this likelihood, or above it."""
+    density = Density(target)
+    z = density.coordinates.from_unit(start[None])
+    z, height = _climb(density, z, log_like + density.log_prior(z)[0])
+    return bool(height - density.log_prior(z) >= log_like)
 
 
 def _other_basins(density: Density, z: Array, height: float) -> Array:

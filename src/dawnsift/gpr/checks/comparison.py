@@ -9,8 +9,8 @@ from dawnsift.units import Array
 
 type Record = dict[str, Any]
 
-# These start the keys of an assessment that belong to its injection, and to its cross-night power.
-INJECTION, CROSS_NIGHT = "injection_", "cross_night_"
+# These start the keys of an assessment that belong to its injection, its rival and its cross-night power.
+INJECTION, RIVAL, CROSS_NIGHT = "injection_", "rival_", "cross_night_"
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,9 @@ def score_model(
     """One model's entry in the summary. Real data have neither null data nor a truth."""
     fits = {"data": data.model, "data_no21": data.no_signal}
     fits |= {"null": null.model, "null_no21": null.no_signal} if null else {}
-    parts = INJECTION, CROSS_NIGHT
+    parts = INJECTION, RIVAL, CROSS_NIGHT
     spectrum = {key: each for key, each in assessment.items() if not key.startswith(parts)}
-    injection, cross_night = (
+    injection, rival, cross_night = (
         {key.removeprefix(part): each for key, each in assessment.items() if key.startswith(part)}
         for part in parts
     )
@@ -91,6 +91,7 @@ def score_model(
         "null": null_test(null) if null else dict.fromkeys(null_test(data)),
         **_against_truth(spectrum, truth),
         "injection": injection,
+        "rival": rival,
         "cross_night": cross_night or None,
         "diagnostics": data.model["diagnostics"],
         "posterior": data.model["posterior"],

@@ -5,25 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
 from dawnsift.gpr.checks.realisations import GaussianField, isotropic_covariance
+from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.verdicts import judged_bins
 from dawnsift.gpr.estimator import Estimator
-from dawnsift.gpr.solvers.mean import difference_root, whitening
-from dawnsift.gpr.specification import SIGNAL
+from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import power_draws
-from dawnsift.gpr.spectrum.response import Response
-from dawnsift.gpr.spectrum.shape_free import ShapeFreePower
 from dawnsift.gpr.warm_start import WarmStartFit
 from dawnsift.units import Array, Settings
 
 PIVOT_H_MPC = 0.3
 RISING = {"k_h_mpc": [0.05, 1.0], "delta2": [0.05, 1.0]}  # the shape that every run injects
 PIVOT_SIGMAS = 15.0  # the least strength of that injection, at the pivot
-MEASURED_SIGMAS = 5.0  # a weaker injection's ratio is too noisy to judge or to correct by
-OVER_FOREGROUNDS = 7.5  # an injection this far above the leaked foregrounds is clear of them
-LEAST_UNHIDDEN = 0.85  # of a measured bin's injection, that the foregrounds must leave in view
-MARGIN = 2.0  # for the sample variance of the injected field
+# In some bin it is also so many times the error, and so many times the foregrounds that leak in.
+AMPLE_SIGMAS, OVER_FOREGROUNDS = 10.0, 15.0
 MOST_FIELDS, TYPICAL = 40, 0.1  # draws of it, until each measured bin's power is this near its mean
 DRAWS = (100, 2)  # posterior points, and fields for each
 
@@ -37,12 +32,12 @@ def injected_spectrum(shape: Settings, level: float) -> Callable[[Array], Array]
     return lambda k: level * relative(k) / relative(PIVOT_H_MPC)
 
 
-def corrected_for_loss(limit: Array, ratio: Array, measured: Array) -> Array:
-    """Divide a limit by the share of an injection that came back, in the bins that measure it.
+def corrected_for_loss(limit: Array, kept: Array) -> Array:
+    """Divide a limit [k bin] by the share of an injection that was `kept`, where that is not NaN.
 
-    It is never lowered, and is infinite where nothing came back.
+    It is never lowered, and is infinite where nothing was kept.
     """
-    kept = np.where(measured, np.clip(np.asarray(ratio, float), 0, 1), 1)
+    kept = np.nan_to_num(np.asarray(kept, float), nan=1).clip(0, 1)
     return np.divide(limit, kept, np.full(len(kept), np.inf), where=kept > 0)
 
 
@@ -55,17 +50,13 @@ class Injector:
     """
 
     warm_start: WarmStartFit
-    estimator: Estimator
-    response: Response
+    reach: Reach
     recovered: Array
     k_range: list[float]  # in h/Mpc, where the model is judged
 
     @property
-    def _least_measured(self) -> Array:
-        """The weakest injection that each bin measures well, in mK^2."""
-        response = self.response
-        over_leak = np.where(response.clear(self.recovered), 1, OVER_FOREGROUNDS) * response.leak
-        return np.maximum(MEASURED_SIGMAS * response.band_power_errors, over_leak)
+    def estimator(self) -> Estimator:
+        return self.reach.estimator
 
     @property
     def unit_level(self) -> float:
@@ -74,49 +65,23 @@ class Injector:
         It is the recovered power there, or more if that would not be well measured both at the
         pivot and in some bin of `k_range`.
         """
-        k = self.estimator.shells.k
-        near = np.abs(np.log(k / PIVOT_H_MPC)).argmin()
-        at_pivot = max(self.recovered[near], PIVOT_SIGMAS * self.response.band_power_errors[near])
-        needed = MARGIN * self._least_measured / injected_spectrum(RISING, 1.0)(k)
+        k, response = self.estimator.shells.k, self.reach.response
+        near, errors = np.abs(np.log(k / PIVOT_H_MPC)).argmin(), response.band_power_errors
+        at_pivot = max(self.recovered[near], PIVOT_SIGMAS * errors[near])
+        ample = np.maximum(AMPLE_SIGMAS * errors, OVER_FOREGROUNDS * response.leak)
+        needed = ample / injected_spectrum(RISING, 1.0)(k)
         return float(max(at_pivot, needed[judged_bins(k, self.k_range)].min()))
 
     def _recover(self, visibilities: Array, rng: np.random.Generator) -> Array:
         model, fitted = self.warm_start.refit(visibilities, rng)
         return np.median(power_draws(model, fitted, self.estimator, DRAWS, rng), axis=0)
 
-    def _unhidden_share(self, injected: Array) -> Array:
-        """In each bin, how much of an injection the data determine, over that with no foregrounds.
-
-        The frequency taper mixes neighbouring delays. So a bin beside the foregrounds holds power
-        that only a kernel's shape can give back. `injected` is its covariance [lag, bin] in K^2.
-        """
-        estimator, model, point = self.estimator, self.warm_start.model, self.warm_start.fitted.best
-        axes, own = model.data.axes, injected / model.data.scale_k**2
-        (foregrounds,) = model.covariances(point[None], set(model.sky) - {SIGNAL}).coherent
-        determined = np.zeros((2, len(estimator.shells.k)))
-        for process, weights in zip(model.processes(point), estimator.row_weights, strict=True):
-            group = process.group
-            cross = (estimator.basis @ own[axes.band_lag_index, group.bin])[
-                :, axes.channels[group.channels]
-            ]
-            bare = own[group.lag_index, group.bin] + process.mean_error
-            whiten = whitening(difference_root(bare + foregrounds[group.lag_index, group.bin]))
-            determined[0] += weights @ np.sum((cross @ whiten.T) ** 2, axis=1)
-            determined[1] += weights @ np.sum(cross * np.linalg.solve(bare, cross.T).T, axis=1)
-        return np.asarray(determined[0] / determined[1])
-
     def _record(self, injected: Array, covariance: Array, gained: Array) -> dict[str, Array]:
-        """A bin is `visible` if the data could show the field, whether or not the model does.
-
-        It is `measured` if the field is also well above the errors and clear of the foregrounds.
-        """
-        strong, unhidden = injected > self._least_measured, self._unhidden_share(covariance)
-        best = unhidden[strong & judged_bins(self.estimator.shells.k, self.k_range)].max(initial=0)
+        """`injected` and `gained` are in mK^2, and `covariance` is the field's [lag, bin] in K^2."""
         return {
             "injected_mk2": injected,
             "recovered_ratio": gained / injected,
-            "visible": self.response.visible(injected),
-            "measured": strong & (unhidden >= min(LEAST_UNHIDDEN, best or 1)),
+            "measured": self.reach.measured(injected, covariance),
         }
 
     def _typical_field(self, covariance: Array, rng: np.random.Generator) -> Array:
@@ -127,7 +92,7 @@ class Injector:
         """
         estimator = self.estimator
         fields, expected = GaussianField(covariance, estimator), estimator.expected(covariance)
-        judged, best = expected > self._least_measured, (np.inf, np.empty(0))
+        judged, best = self.reach.measured(expected, covariance), (np.inf, np.empty(0))
         for _ in range(MOST_FIELDS):
             field = fields.draw(rng)
             miss = np.abs(estimator.delta2(field) / expected - 1)[judged].max(initial=0)
@@ -151,29 +116,21 @@ class Injector:
 
     def through_subtraction(
         self,
-        alone: VisibilityCube,
-        added: VisibilityCube,
+        cubes: SubtractedInjection,
         delta2: Callable[[Array], Array],
         injected: Array,
         rng: np.random.Generator,
     ) -> dict[str, Array]:
         """An injection into the visibilities, before their sources were subtracted.
 
-        `alone` is the cube of the injected sky, which was drawn from the spectrum `delta2`, and has
-        the power `injected`. `added` is the cube of the data with that sky, after a subtraction of
-        their own. `subtraction_ratio` is the share of the sky's power that the subtraction kept, as
-        the shape-free limit sees it.
+        The injected sky was drawn from the spectrum `delta2`, and has the power `injected` [k bin].
+        `subtraction_ratio` is the share of that power which the subtraction kept.
         """
-        data, field, model = self.estimator.cube.night_data, alone.night_data, self.warm_start.model
-        cubes = data + field, data - field, added.night_data
-        plus, minus, subtracted = (self._recover(each, rng) for each in cubes)
-        covariance = isotropic_covariance(delta2, self.estimator)
-        record = self._record(
-            injected, covariance, subtracted - (plus - minus) / 2 - self.recovered
-        )
-        covariances = model.covariances(self.warm_start.fitted.best[None])
-        own, before, after = (
-            ShapeFreePower.of(model.data.with_data(each), covariances, self.estimator).power
-            for each in (field, data + field, added.night_data)
-        )
-        return record | {"subtraction_ratio": 1 - (before - after) / own}
+        estimator, start = self.estimator, self.warm_start
+        data, field = estimator.cube.night_data, cubes.alone.night_data
+        fitted = data + field, data - field, cubes.added.night_data
+        plus, minus, subtracted = (self._recover(each, rng) for each in fitted)
+        gained = subtracted - (plus - minus) / 2 - self.recovered
+        record = self._record(injected, isotropic_covariance(delta2, estimator), gained)
+        kept = cubes.kept_share(start.model, start.fitted.best, estimator)
+        return record | {"subtraction_ratio": kept}

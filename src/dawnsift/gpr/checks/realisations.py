@@ -6,17 +6,12 @@ import numpy as np
 from scipy import ndimage, optimize
 
 from dawnsift.cube import VisibilityCube
-from dawnsift.gpr.data import GroupedData
+from dawnsift.gpr.data import GroupedData, noise_correlation
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.kernels.signal import transform
 from dawnsift.units import Array
 
 MARGIN = 8  # cells about the uv grid, for the beam to spread from
-
-
-def thermal_noise(cube: VisibilityCube, rng: np.random.Generator) -> Array:
-    parts = rng.standard_normal((2, *cube.data.shape)) * np.sqrt(cube.noise_variance)
-    return np.asarray(parts[0] + 1j * parts[1])
 
 
 def _beam_spread(correlation: float) -> Array:
@@ -32,11 +27,36 @@ def _beam_spread(correlation: float) -> Array:
     return spread(optimize.brentq(surplus, 0.1, MARGIN) if correlation > 1.001 else 0.1)
 
 
+def _white(
+    cube: VisibilityCube, channels: int, correlation: float, rng: np.random.Generator
+) -> Array:
+    """Values [channel, cell] whose two parts have unit variance, and are independent along frequency.
+
+    On a uv grid, so many neighbouring cells are worth one as `correlation` says. Single baselines
+    are drawn independently.
+    """
+    if not cube.gridded or correlation == 1:
+        real, imaginary = rng.standard_normal((2, channels, len(cube.u)))
+        return np.asarray(real + 1j * imaginary)
+    places = np.rint(np.array([cube.v, cube.u]) * cube.field).astype(int)
+    places += MARGIN - places.min(axis=1, keepdims=True)
+    white = rng.standard_normal((2, channels, *(places.max(axis=1) + MARGIN + 1)))
+    for axis in (2, 3):
+        white = ndimage.convolve1d(white, _beam_spread(correlation), axis)
+    real, imaginary = white[:, :, *places]
+    return np.asarray(real + 1j * imaginary)
+
+
+def thermal_noise(cube: VisibilityCube, rng: np.random.Generator) -> Array:
+    """New noise [channel, cell] in kelvin, which any taper on the field correlates between cells."""
+    white = _white(cube, len(cube.freq_hz), noise_correlation(cube), rng)
+    return np.asarray(white * np.sqrt(cube.noise_variance))
+
+
 class GaussianField:
     """Draws [band channel, cell] in kelvin, whose real and imaginary parts have a covariance.
 
     That is [lag, bin] in K^2. The primary beam correlates neighbouring cells of a uv grid.
-    Single baselines are drawn independently.
     """
 
     def __init__(self, covariance: Array, estimator: Estimator) -> None:
@@ -45,21 +65,9 @@ class GaussianField:
         self._roots, self._groups = axes * np.sqrt(values.clip(0))[:, None], data.groups
         self._cube = cube
 
-    def _white(self, rng: np.random.Generator) -> Array:
-        """Real and imaginary parts [2, band channel, cell] that are independent along frequency."""
-        cube, channels = self._cube, self._roots.shape[1]
-        if not cube.gridded:
-            return rng.standard_normal((2, channels, len(cube.u)))
-        places = np.rint(np.array([cube.v, cube.u]) * cube.field).astype(int)
-        places += MARGIN - places.min(axis=1, keepdims=True)
-        white = rng.standard_normal((2, channels, *(places.max(axis=1) + MARGIN + 1)))
-        for axis in (2, 3):
-            white = ndimage.convolve1d(white, _beam_spread(cube.beam_correlation), axis)
-        return white[:, :, *places]
-
     def draw(self, rng: np.random.Generator) -> Array:
-        real, imaginary = self._white(rng)
-        white, field = real + 1j * imaginary, np.zeros(real.shape, complex)
+        white = _white(self._cube, self._roots.shape[1], self._cube.beam_correlation, rng)
+        field = np.zeros_like(white)
         for group in self._groups:
             field[:, group.cells] = self._roots[group.bin] @ white[:, group.cells]
         return field

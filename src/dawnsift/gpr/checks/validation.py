@@ -12,11 +12,12 @@ from dawnsift.gpr import specification
 from dawnsift.gpr.checks.comparison import Record
 from dawnsift.gpr.checks.injection import Injector, corrected_for_loss, injected_spectrum
 from dawnsift.gpr.checks.realisations import GaussianField, measured_covariance
+from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.trials import Trials, coverage, null_distribution
 from dawnsift.gpr.checks.verdicts import judged_bins, measured_ratios
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import load_model
-from dawnsift.gpr.spectrum.response import Response
+from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.warm_start import WarmStartFit
 from dawnsift.progress import track
 from dawnsift.seeds import stream
@@ -41,7 +42,10 @@ def injection_level(summary: Record) -> float:
 
 
 def through_subtraction(settings: Settings) -> list[tuple[str, float]]:
-    """Each shape passes through the subtraction once, and they take the strengths in turn."""
+    """Each shape passes through the subtraction once, and they take the strengths in turn.
+
+    Their files are numbered from 1, since 0 is the injection that every run makes.
+    """
     strengths = settings["strengths"]
     return [(name, strengths[n % len(strengths)]) for n, name in enumerate(settings["shapes"])]
 
@@ -103,8 +107,8 @@ class Subject:
         task, settings = self.task, self.task["validation"]
         recovered = np.array(self.summary["models"][self.name]["spectrum"]["delta2_mk2"])
         warm_start, estimator = self._fitted("data")
-        response = Response.of(warm_start.model, warm_start.fitted, estimator)
-        injector = Injector(warm_start, estimator, response, recovered, settings["k_h_mpc"])
+        reach = Reach.of(warm_start.model, warm_start.fitted, estimator)
+        injector = Injector(warm_start, reach, recovered, settings["k_h_mpc"])
         level, made = injection_level(self.summary), []
 
         def keep(shape: str, strength: float, where: str, result: Record) -> None:
@@ -117,16 +121,14 @@ class Subject:
                 delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
                 result = injector.in_cube(delta2, stream(task["seed"], shape, strength))
                 keep(shape, strength, "in the cube", result)
-        for number, (shape, strength) in enumerate(through_subtraction(settings) * subtracted):
-            alone, added = (
-                read_cube(f"{self.run}/cubes/{kind}_{number}.h5")
-                for kind in ("injection", "injected")
-            )
+        for number, (shape, strength) in enumerate(through_subtraction(settings) * subtracted, 1):
+            paths = (f"{self.run}/cubes/{kind}_{number}.h5" for kind in ("injection", "injected"))
+            cubes = SubtractedInjection(*map(read_cube, paths))
             edges = baseline_edges(task["cube"]), np.array(task["spectrum"]["k_edges_h_mpc"])
-            injected = cube_spectra(alone, *edges, task["spectrum"]["taper"])["delta2_mk2"]
+            injected = cube_spectra(cubes.alone, *edges, task["spectrum"]["taper"])["delta2_mk2"]
             delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
             result = injector.through_subtraction(
-                alone, added, delta2, injected, stream(task["seed"], number)
+                cubes, delta2, injected, stream(task["seed"], number)
             )
             keep(shape, strength, "before subtraction", result)
         return made
@@ -144,8 +146,12 @@ def tally(
     judged = judged_bins(k, settings["k_h_mpc"])
     ratios = [ratio for each in injections for ratio in measured_ratios(each, judged)]
     limit = np.array(model["spectrum"]["upper_limit_95"], float)
+    # The run's limit is already raised by the loss of its own injection, which must count only once.
+    kept = model["spectrum"].get("subtraction_ratio", np.ones(len(k)))
+    counted = corrected_for_loss(np.ones(len(k)), kept)
+    uncorrected = np.divide(limit, counted, limit.copy(), where=np.isfinite(counted))
     limits = [limit] + [
-        corrected_for_loss(limit, each["subtraction_ratio"], each["measured"])
+        corrected_for_loss(uncorrected, each["subtraction_ratio"])
         for each in injections
         if "subtraction_ratio" in each
     ]

@@ -6,7 +6,9 @@ from dawnsift.gpr.checks.comparison import Record
 from dawnsift.units import Array
 
 DETECTION_NATS = 3.0
+ALLOWED_NATS = 5.0  # a model that is further below the highest evidence is ruled out
 LEAST_RECOVERED, MOST_RECOVERED = 0.8, 2.0
+MOST_CHANCE_ABOVE = 0.2  # that a rival is right, and the power is over the model's 95% interval
 LIMIT_KEYS = ("k_h_mpc", "upper_limit_95", "model_limit_95", "thermal_limit_95")
 NO_NULL_DATA = (
     "No null test was made, as there are no data that are known to hold no signal.",
@@ -14,6 +16,7 @@ NO_NULL_DATA = (
     "Excess variance cannot be told from a 21-cm signal, so no detection is claimed.",
 )
 CUBE_INJECTION = "The injection was made in the cube, so it misses any signal that was lost before."
+CALIBRATION = "The limits count the signal that the subtraction lost, but none that was lost before it."
 
 
 def judged_bins(k_h_mpc: Array, k_range: list[float]) -> Array:
@@ -26,31 +29,65 @@ def measured_ratios(injection: Record, judged: Array) -> Array:
     return np.asarray(injection["recovered_ratio"], float)[judged & injection["measured"]]
 
 
+def _null_faults(null: Record) -> list[str]:
+    """A false detection is a fault. The paper's verdict is not: noise alone often reverses it."""
+    if null["verdict"] is None or -null["delta_log_z"] <= DETECTION_NATS:
+        return []
+    return ["It detects a 21-cm signal in data that hold none."]
+
+
+def _injection_faults(injection: Record, judged: Array) -> list[str]:
+    ratios = measured_ratios(injection, judged)
+    if not ratios.size:
+        return ["An injected signal is measured in no bin."]
+    if ratios.min() < LEAST_RECOVERED:
+        return [f"Only {ratios.min():.0%} of an injected signal's power comes back in one bin."]
+    if ratios.max() > MOST_RECOVERED:
+        return [f"An injected signal comes back {ratios.max():.1f} times too strong in one bin."]
+    return []
+
+
+def _hidden_signal_faults(rival: Record, spectrum: Record, judged: Array) -> list[str]:
+    worst = np.argmax(rival["chance_above"] * judged)
+    if rival["chance_above"][worst] <= MOST_CHANCE_ABOVE:
+        return []
+    without = f", and without the component {rival['without']}" if rival["without"] else ""
+    return [
+        f"Its error bars leave out signal that the data allow. With a signal of free shape{without}, "
+        f"ln Z changes by {rival['log_bayes_factor']:+.1f}, and the power at "
+        f"{spectrum['k_h_mpc'][worst]:.2f} h/Mpc goes from {spectrum['delta2_mk2'][worst]:.3g} to "
+        f"{rival['delta2_mk2'][worst]:.3g} mK²."
+    ]
+
+
 def check(model: Record, k_range: list[float]) -> Record:
     """The verdict of each check on a model's entry in the summary, and a sentence for each fault."""
-    null, faults = model["null"]["verdict"], []
-    ratios = measured_ratios(model["injection"], judged_bins(model["spectrum"]["k_h_mpc"], k_range))
-    if not ratios.size:
-        faults.append("An injected signal is measured in no bin.")
-    elif ratios.min() < LEAST_RECOVERED:
-        faults.append(
-            f"Only {ratios.min():.0%} of an injected signal's power comes back in one bin."
-        )
-    elif ratios.max() > MOST_RECOVERED:
-        faults.append(
-            f"An injected signal comes back {ratios.max():.1f} times too strong in one bin."
-        )
-    injection = "fail" if faults else "pass"
-    if null == "fail":
-        faults.append("It finds a 21-cm component in data that hold none.")
-    elif null == "inconclusive":
-        faults.append("Its null test is inconclusive.")
-    return {
-        "null": null,
-        "injection": injection,
-        "diagnostics": "fail" if model["diagnostics"]["faults"] else "pass",
-        "faults": faults + model["diagnostics"]["faults"],
+    spectrum = model["spectrum"]
+    judged = judged_bins(spectrum["k_h_mpc"], k_range)
+    faults = {
+        "injection": _injection_faults(model["injection"], judged),
+        "hidden_signal": _hidden_signal_faults(model["rival"], spectrum, judged),
+        "diagnostics": model["diagnostics"]["faults"],
     }
+    return {
+        "null": model["null"]["verdict"],
+        **{name: "fail" if found else "pass" for name, found in faults.items()},
+        "faults": sum(faults.values(), _null_faults(model["null"])),
+    }
+
+
+def recommend(models: dict[str, Record]) -> str | None:
+    """Of the checked models, which are in order of evidence, the one whose result can be quoted.
+
+    It has no fault, and the evidence does not rule it out. If there are several such models, one
+    that also passes the paper's null test comes first.
+    """
+    sound = [
+        name
+        for name, model in models.items()
+        if not model["checks"]["faults"] and model["log_bayes_factor"] >= -ALLOWED_NATS
+    ]
+    return min(sound, key=lambda name: models[name]["checks"]["null"] != "pass", default=None)
 
 
 def conclude(ranked: Record, k_range: list[float]) -> Record:
@@ -58,16 +95,17 @@ def conclude(ranked: Record, k_range: list[float]) -> Record:
     models = {
         name: model | {"checks": check(model, k_range)} for name, model in ranked["models"].items()
     }
-    recommended = next((name for name in models if not models[name]["checks"]["faults"]), None)
+    recommended = recommend(models)
     leading = recommended or ranked["best_model"]
     model, tested = models[leading], models[leading]["null"]["verdict"] is not None
     limits = {key: model["spectrum"][key] for key in LIMIT_KEYS}
+    lost = CALIBRATION if "subtraction_ratio" in model["spectrum"] else CUBE_INJECTION
     return {
         "recommended_model": recommended,
         "detection": bool(recommended and tested and model["delta_log_z_21"] > DETECTION_NATS),
         "upper_limits": {"model": leading, **limits},
         "cross_night": model["cross_night"],
-        "not_checked": [*([] if tested else NO_NULL_DATA), CUBE_INJECTION],
+        "not_checked": [*([] if tested else NO_NULL_DATA), lost],
         "best_model": ranked["best_model"],
         "models": models,
     }

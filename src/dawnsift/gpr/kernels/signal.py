@@ -8,7 +8,8 @@ import numpy as np
 from dawnsift.cosmology import LITTLE_H
 from dawnsift.errors import InputError
 from dawnsift.gpr.axes import Axes
-from dawnsift.gpr.kernels.base import VARIANCE, Derivatives, Kernel, Parameter, Values
+from dawnsift.gpr.kernels.base import VARIANCE, Derivatives, Kernel, Parameter, Values, gaussian
+from dawnsift.gpr.solvers.mean import differences
 from dawnsift.interpolation import tents
 from dawnsift.units import Array
 
@@ -16,6 +17,8 @@ K_PAR_STEPS = 2048
 CURVE_NODES = np.geomspace(0.05, 1.0, 14)  # in h/Mpc
 CURVE_PIVOT = 0.3
 ANISOTROPY = Parameter("anisotropy", optional=True, not_negative=True, ends_at_zero=True)
+TRANSVERSE_RATIO = Parameter("transverse_ratio", optional=True, positive=True)
+LEAST_WIGGLE = 0.2  # of the process's standard deviation: a principal component under it is left out
 
 
 def transform(power: Callable[[Array, Array], Array], axes: Axes) -> Array:
@@ -71,13 +74,18 @@ class Interpolated(Kernel):
     def _terms(self, values: Values) -> tuple[Array, dict[str, Array]]:
         """The factors [point, row] on the rows of the transform's matrix, and their derivatives."""
         delta2, found = self.spectrum(values)
-        if "anisotropy" not in values:
-            return delta2, found
         # (1 + beta mu^2)^2 / (1 + beta)^2 is (a + (1 - a) mu^2)^2, where a = 1 / (1 + beta).
-        a = 1 / (1 + np.reshape(values["anisotropy"], (-1, 1)))
+        if (name := ANISOTROPY.name) in values:
+            a = 1 / (1 + np.reshape(values[name], (-1, 1)))
+            slope = -a * a
+        elif (name := TRANSVERSE_RATIO.name) in values:
+            a = np.sqrt(np.reshape(values[name], (-1, 1)))
+            slope = 0.5 / a
+        else:
+            return delta2, found
         powers, by_a = (a * a, 2 * a * (1 - a), (1 - a) ** 2), (2 * a, 2 - 4 * a, 2 * a - 2)
         found = {key: np.hstack([each * term for term in powers]) for key, each in found.items()}
-        found["anisotropy"] = np.hstack([-a * a * delta2 * term for term in by_a])
+        found[name] = np.hstack([slope * delta2 * term for term in by_a])
         return np.hstack([delta2 * term for term in powers]), found
 
     def _covariance(self, terms: Array) -> Array:
@@ -160,6 +168,47 @@ class Curved(Interpolated):
     def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
         shape = CURVE_PIVOT**3 * np.exp(_columns(values, "slope", "curvature") @ self._powers)
         return shape, {"slope": shape * self._powers[0], "curvature": shape * self._powers[1]}
+
+
+class Smooth(Interpolated):
+    """A signal of free, smooth shape: ln Delta^2 is a power law plus a Gaussian process in ln k.
+
+    With x = ln(k / 0.3 h/Mpc), ln Delta^2 = `slope` x + w(x) - w(0). The process w has the
+    covariance `wiggle`^2 exp(-(x - x')^2 / 2 l^2), where l is `wiggle_length`. It is written as a
+    sum of its principal components, whose weights `shape_1`, `shape_2` and so on are fitted, each
+    with a standard normal prior. At 0.3 h/Mpc along the line of sight, the signal has the power of
+    white noise of this `variance`.
+    """
+
+    name = "smooth"
+    parameters = (VARIANCE, Parameter("slope"), TRANSVERSE_RATIO)
+    options = ("wiggle", "wiggle_length")
+    scaled_to_its_peak = False
+
+    def __init__(self, axes: Axes, options: Mapping[str, Any]) -> None:
+        super().__init__(axes, CURVE_NODES)
+        wiggles = _wiggles(options)
+        self._shapes = np.r_[[np.log(CURVE_NODES / CURVE_PIVOT)], [*wiggles.values()]]
+        self._names = ["slope", *wiggles]
+
+    def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
+        delta2 = CURVE_PIVOT**3 * np.exp(_columns(values, *self._names) @ self._shapes)
+        return delta2, {key: delta2 * each for key, each in zip(self._names, self._shapes, strict=True)}
+
+    @classmethod
+    def priors(cls, component: Mapping[str, Any]) -> dict[str, tuple[Parameter, Any]]:
+        weights = {key: (Parameter(key), ["normal", 0, 1]) for key in _wiggles(component)}
+        return super().priors(component) | weights
+
+
+def _wiggles(options: Mapping[str, Any]) -> dict[str, Array]:
+    """The principal components [node] of a `smooth` signal's process, by the names of their weights."""
+    x = np.log(np.r_[CURVE_NODES, CURVE_PIVOT])
+    covariance = gaussian((x[:, None] - x) / options["wiggle_length"])
+    variances, directions = np.linalg.eigh(differences(differences(covariance).T))
+    components = (directions * np.sign(directions[0]) * np.sqrt(variances.clip(0))).T[::-1]
+    kept = components[np.abs(components).max(axis=1) > LEAST_WIGGLE]
+    return {f"shape_{n}": options["wiggle"] * each for n, each in enumerate(kept, 1)}
 
 
 class Bands(Kernel):

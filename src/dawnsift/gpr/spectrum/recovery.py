@@ -40,9 +40,10 @@ def _group_power(
     count: int,
     rng: np.random.Generator,
 ) -> Array:
-    """One group's part of Delta^2 [draw, shell], for draws of the signal: its mean would lose power.
+    """One group's part of Delta^2 [row, shell]. `signal` is the signal's covariance [lag].
 
-    `signal` is its covariance [lag], and `weights` are the group's `column_weights`.
+    The first row is the power of the signal's conditional mean, and the second is the power that
+    this mean lacks. The others are `count` draws. `weights` are the group's `column_weights`.
     """
     axes, basis, root = estimator.data.axes, estimator.basis, process.root
     cross = signal.take(axes.band_lag_index) @ basis.T
@@ -52,19 +53,28 @@ def _group_power(
     spread = _root(basis @ cross - gain @ gain.T).astype(np.float32)
     draws = spread @ _normals((count, spread.shape[1], mean.shape[1]), rng)
     draws += mean.astype(np.float32)
-    return np.square(draws, out=draws).reshape(count, -1) @ weights
+    variance = np.broadcast_to(np.sum(spread**2, axis=1, keepdims=True), mean.shape)
+    parts = np.array([mean**2, variance], np.float32), np.square(draws, out=draws)
+    return np.concatenate([each.reshape(len(each), -1) @ weights for each in parts])
 
 
 def point_draws(
     model: Model, point: Array, estimator: Estimator, count: int, rng: np.random.Generator
 ) -> Array:
-    """Delta^2 [draw, shell] at one point of the model's parameters."""
+    """Delta^2 [draw, shell] at one point of the model's parameters.
+
+    The cells are drawn independently, but the beam and any taper on the field correlate them. So
+    the draws' scatter about their expectation is widened by the factor that those two give.
+    """
     (signal,) = model.covariances(point[None], [SIGNAL]).coherent
     parts = [
         _group_power(process, signal[:, process.group.bin], weights, estimator, count, rng)
         for process, weights in zip(model.processes(point), estimator.column_weights, strict=True)
     ]
-    return np.sum(parts, axis=0, dtype=float) * model.data.scale_k**2
+    known, unknown, *draws = np.sum(parts, axis=0, dtype=float) * model.data.scale_k**2
+    expected = np.maximum(known + unknown, np.finfo(float).tiny)
+    widening = np.sqrt(model.data.power_correlation(unknown / expected))
+    return np.asarray(expected * (draws / expected) ** widening)
 
 
 def _main_changes(model: Model, fitted: Result, estimator: Estimator) -> Array:
@@ -95,7 +105,9 @@ def bands(draws: Array, suffix: str = "") -> dict[str, Array]:
         for name, reach in BANDS.items()
         for side, sign in (("lower", -1), ("upper", 1))
     }
-    return dict(zip(shares, np.quantile(np.sort(draws, 0), [*shares.values()], 0), strict=True))
+    # By Weibull's rule, an interval holds a further draw as often as it says, however few there are.
+    ends = np.quantile(draws, [*shares.values()], 0, method="weibull")
+    return dict(zip(shares, ends, strict=True))
 
 
 def with_sample_variance(

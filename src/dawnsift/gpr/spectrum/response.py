@@ -19,8 +19,6 @@ from dawnsift.gpr.specification import SIGNAL
 from dawnsift.sampling.result import Result
 from dawnsift.units import Array
 
-VISIBLE_SIGMAS, AGREED_SIGMAS = 2.0, 3.0
-
 
 @dataclass(frozen=True)
 class Response:
@@ -30,19 +28,6 @@ class Response:
     band_power_errors: Array
     leak: Array  # the coherent foregrounds that the model's weighting lets through
     window: Array  # [reported, true]: the change in what the model reports, for one in the sky
-
-    def visible(self, delta2: Array) -> Array:
-        """In which bins this much power stands out of the noise and the foregrounds."""
-        return (delta2 > VISIBLE_SIGMAS * self.band_power_errors) & (delta2 > self.leak)
-
-    def clear(self, delta2: Array) -> Array:
-        """In which the foregrounds hide neither this power, nor the least that the noise allows."""
-        return self.leak < np.maximum(delta2, VISIBLE_SIGMAS * self.band_power_errors)
-
-    def measured(self, delta2: Array) -> Array:
-        """In which the data alone give this power, and not only through a kernel's shape."""
-        agreed = np.abs(delta2 - self.band_powers) < AGREED_SIGMAS * self.band_power_errors
-        return self.visible(delta2) & agreed
 
     @classmethod
     def of(cls, model: Model, fitted: Result, estimator: Estimator) -> Self:
@@ -67,6 +52,7 @@ class Response:
             gain = cross[:, axes.channels[group.channels]] @ whiten.T
             weighted = gain.T * row_weights[:, None] @ gain
             direct += weighted.reshape(count, -1) @ each.changes.T * data.scale_k**2
+        fisher, score, leak = (each / data.noise_correlation for each in (fisher, score, leak))
         precision = fisher + np.diag(PRIOR_PRECISION * (np.arange(size) >= first))
 
         # The reported power is the signal kernel's own, plus the data's departure from the model.

@@ -15,7 +15,6 @@ from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import processes
 from dawnsift.gpr.spectrum.quadratic import GroupEstimate, Moments
-from dawnsift.spectra.gridding import beam_factors
 from dawnsift.units import Array
 
 CONFIDENCE = 0.95
@@ -77,10 +76,7 @@ class ShapeFreePower:
         sums = (counts @ [getattr(e.moments, f.name) for e in estimates] for f in fields(Moments))
         total = Moments(*(np.where(each == 0, TINY, each) for each in sums))
 
-        # The beam makes neighbouring cells share their sky, but only a taper makes them share noise.
-        of_noise = beam_factors(np.ones(1), estimator.cube.window)["beam_correlation"]
-        sky_share = (1 - total.noise_share / counts.sum()).clip(0, 1)
-        correlation = of_noise + max(data.correlation - of_noise, 0) * sky_share**2
+        correlation = data.power_correlation((1 - total.noise_share / counts.sum()).clip(0, 1))
         variance = total.variance * correlation * _scatter_excess(estimates, total)
         response = total.own_response
         return cls(
