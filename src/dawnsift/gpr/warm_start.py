@@ -12,16 +12,18 @@ from dawnsift.sampling.peaks import can_reach
 from dawnsift.sampling.result import Result
 from dawnsift.units import Array, Settings
 
-EFFECTIVE_SAMPLES = 100
+EFFECTIVE_SAMPLES, ROUGH_SAMPLES = 100, 24
 STARTS, CANDIDATES = 3, 128
 HOPELESS = 4.0  # in ln L, below the best sample of a posterior
 MOST_CALLS = 60_000
 
 
-def _sample(model: Model, starts: Array, rng: np.random.Generator) -> Result:
+def _sample(
+    model: Model, starts: Array, rng: np.random.Generator, samples: int = EFFECTIVE_SAMPLES
+) -> Result:
     """The posterior about some points of the unit cube."""
     target = Likelihood(model).target
-    result, _ = hamiltonian_sample(target, rng, EFFECTIVE_SAMPLES, starts, MOST_CALLS)
+    result, _ = hamiltonian_sample(target, rng, samples, starts, MOST_CALLS)
     return replace(result, samples=model.from_unit(result.samples))
 
 
@@ -36,6 +38,11 @@ class WarmStartFit:
         """The model on other visibilities, as `Model.with_data` takes them, and its fit to those."""
         model = self.model.with_data(visibilities)
         return model, _sample(model, model.to_unit(self.fitted.draw(STARTS, rng)), rng)
+
+    def rough_refit(self, visibilities: Array, rng: np.random.Generator) -> tuple[Model, Result]:
+        """The same in a third of the time, for when only ln Z is needed, to about 0.3."""
+        model = self.model.with_data(visibilities)
+        return model, _sample(model, model.to_unit(self.fitted.draw(1, rng)), rng, ROUGH_SAMPLES)
 
     def _starts_for(self, other: Model, rng: np.random.Generator) -> Array:
         """Good points in another model's unit cube, the best first.

@@ -24,6 +24,7 @@ from dawnsift.sampling.target import Density, Target
 from dawnsift.units import Array
 
 CHAINS, FEW_DIMENSIONS = 32, 10  # in fewer dimensions than that, there are half as many chains
+SAMPLES_A_CHAIN = 3  # there are also fewer if so few samples are wanted from each
 FIRST_SWEEPS, GROWTH = 2, 1.2  # the length of the first round, and each one's over the last
 POINTS_TO_A_SAMPLE = 3.0  # how many of the weighted points are worth an independent one, in a peak
 SAMPLES_A_DIMENSION = 3  # that a component needs, to have a say in the choice of coordinates
@@ -129,7 +130,8 @@ def hamiltonian_sample(
     normal = np.zeros(target.size, bool) if target.normal is None else target.normal
     suited = Coordinates.suited_to(_widths_at_peak(density, peaks), normal)
     mixture, density.coordinates = _moved(peaks, density.coordinates, suited), suited
-    count = CHAINS // 2 if target.size < FEW_DIMENSIONS else CHAINS
+    most = CHAINS // 2 if target.size < FEW_DIMENSIONS else CHAINS
+    count = min(most, math.ceil(effective_samples / SAMPLES_A_CHAIN))
     chains = Chains(density, np.resize(mixture.means, (count, target.size)), rng)
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
         if not density.exhausted:

@@ -14,6 +14,7 @@ NESTED = {"nautilus": (190, 5e-4), "polychord": (4500, 5e-5)}
 HAMILTONIAN_CALLS = 30  # for each effective sample
 POINT_CALLS = 40  # what predicting the signal at one posterior point costs, in likelihoods
 REPEAT_CALLS = 2500
+RIVALS = 3  # that a model's spectrum is usually checked against, each with about 20 parameters
 
 
 def _night_factor(config: Settings) -> int:
@@ -61,7 +62,8 @@ def analysis_costs(config: Settings) -> dict[str, Cost]:
     grid_s = 4 + 6e-7 * fine + runs / jobs * (0.13 + 7e-7 * cells)
     points, fields, _ = config["spectrum"]["draws"]
     draws_s = points * call_s * (POINT_CALLS + 8 * fields)
-    injection_s = [_injection_calls(model) * call_s for model in models]
+    rival_calls = RIVALS * (2.5 * REPEAT_CALLS + 100 * POINT_CALLS)
+    injection_s = [(_injection_calls(model) + rival_calls) * call_s for model in models]
     return {
         "power_spectra": Cost(2 * datasets - 1, START_S / 2),
         "vae_grid": Cost(jobs * learned, grid_s, 750 + 14e-6 * fine + 50e-6 * cells),
@@ -85,7 +87,7 @@ def validation_costs(config: Settings) -> dict[str, Cost]:
     hardest = max(fitted.values(), key=_difficulty)
     models = [fitted.get(name, hardest) for name in settings["models"]]
     jobs = min(settings["jobs"], settings["realisations"])
-    each_s = [call_s * (4 * REPEAT_CALLS * _difficulty(m) + 150 * POINT_CALLS) for m in models]
+    each_s = [call_s * (2 * REPEAT_CALLS * _difficulty(m) + 150 * POINT_CALLS) for m in models]
     batch_s = [START_S + settings["realisations"] / jobs * seconds for seconds in each_s]
     injections = len(settings["shapes"]) * (len(settings["strengths"]) + 1.5)
     injections_s = [START_S + injections * _injection_calls(model) * call_s for model in models]

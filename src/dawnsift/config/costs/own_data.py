@@ -29,6 +29,7 @@ def own_data_costs(config: Settings) -> dict[str, Cost]:
             replace(joining, seconds=join_s + AVERAGE_S * sum(values), memory_mb=2500),
         )
     subtract, disk_mb = int(data["subtract"]), 12e-6 * each
+    loss = subtract * config["subtraction"]["count_loss"]  # the injection that counts lost signal
     image_mb = (
         START_MB + 1500 + 30e-6 * min(2**25, channels * config["imaging"]["natural"]["size"] ** 2)
     )
@@ -36,7 +37,7 @@ def own_data_costs(config: Settings) -> dict[str, Cost]:
     cycles = config["imaging"]["clean"]["major_cycles"]
     return {
         "own_cube": joining,
-        "own_injected_cube": Cost(0, 3),
+        "own_injected_cube": Cost(2 * loss, 3),
         "copy_stokes": Cost(files, 3 + COPY_S * each, 1500, disk_mb, 3 + COPY_S * most),
         "own_sources": Cost(
             subtract * imaged,
@@ -44,9 +45,9 @@ def own_data_costs(config: Settings) -> dict[str, Cost]:
             image_mb + 170e-6 * pixels,
         ),
         "subtract_sources": Cost(subtract * files, 2 + 3e-6 * each, 1500, disk_mb, 2 + 3e-6 * most),
-        "inject": Cost(0, 2 + 3 * GRID_S * most, 2500, disk_mb),
-        "own_clean": Cost(subtract * imaged, 10 + 2 * cycles * GRID_S * total, image_mb),
-        "grid_own": Cost(imaged, 3 + (2 + 2 * subtract) * GRID_S * total, image_mb, 2),
+        "inject": Cost(2 * loss * files, 2 + 3 * GRID_S * most, 2500, disk_mb),
+        "own_clean": Cost((subtract + loss) * imaged, 10 + 2 * cycles * GRID_S * total, image_mb),
+        "grid_own": Cost((1 + 2 * loss) * imaged, 3 + (2 + 2 * subtract) * GRID_S * total, image_mb, 2),
     }
 
 

@@ -162,6 +162,9 @@ def visibility_costs(config: Settings) -> dict[str, Cost]:
 
     subbands, passes = config["subtraction"]["extended"]["subbands"], 2 + 1.5 * MAJOR_CYCLES
     whole, first = replace(block, channels=channels), replace(block, channels=1)
+    # The injection that counts the subtraction's loss is one more sky, CLEAN, and pair of images.
+    loss = int(config["subtraction"]["count_loss"])
+    skies += [(loss * blocks, _pixels(config, block, grid.size, area / grid.pixel**2))]
     found_pixels = snapshot.channels * uniform["size"] ** 2
     return {
         "observe": together(skies),
@@ -169,10 +172,10 @@ def visibility_costs(config: Settings) -> dict[str, Cost]:
         "image_snapshot": imaging(2, snapshot, uniform, snapshot.channels, 16, 5e-6),
         "find_sources": Cost(2, 3 + 1.5e-6 * found_pixels, 300 + 170e-6 * found_pixels),
         "predict_points": together([(2 * blocks, _points(config, block, FOUND_SHARE * inner))]),
-        "clean_extended": imaging(2, whole, natural, subbands, 0.65 * passes, 1e-5),
-        "predict_extended": together([(2 * blocks, extended)]),
-        "image": imaging(5 * blocks, block, natural, block.channels, 1, 0),
+        "clean_extended": imaging(2 + loss, whole, natural, subbands, 0.65 * passes, 1e-5),
+        "predict_extended": together([((2 + loss) * blocks, extended)]),
+        "image": imaging((5 + 2 * loss) * blocks, block, natural, block.channels, 1, 0),
         "deconvolve": imaging(5, first, natural, 1, 2 * passes, 1e-5),
         "primary_beam": Cost(1, START_S),
-        "cube": Cost(4, START_S, START_MB + 16e-6 * channels * natural["size"] ** 2, 1.5),
+        "cube": Cost(4 + 2 * loss, START_S, START_MB + 16e-6 * channels * natural["size"] ** 2, 1.5),
     }

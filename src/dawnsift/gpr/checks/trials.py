@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dawnsift.gpr.checks.comparison import Record, rms, z_scores
-from dawnsift.gpr.checks.realisations import GaussianField, thermal_noise
+from dawnsift.gpr.checks.realisations import thermal_noise
 from dawnsift.gpr.checks.verdicts import DETECTION_NATS
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.kernels import VARIANCE
@@ -39,19 +39,19 @@ class Trials:
 
     def null(self, widths: list[float], rng: np.random.Generator) -> dict[str, Array]:
         data = self.foregrounds + thermal_noise(self.estimator.cube, rng)
-        gain = (
-            narrowed(*self.model.refit(data, rng), widths)
-            - self.no_signal.refit(data, rng)[1].log_z
-        )
-        return {"null_delta_log_z_21": gain}
+        log_z = narrowed(*self.model.rough_refit(data, rng), widths)
+        return {"null_delta_log_z_21": log_z - self.no_signal.rough_refit(data, rng)[1].log_z}
 
-    def with_signal(self, field: GaussianField, rng: np.random.Generator) -> dict[str, Array]:
-        """`ideal_mk2` is what the estimator would give if there were no foregrounds at all."""
-        estimator, signal = self.estimator, field.draw(rng)
+    def with_signal(self, signal: Array, rng: np.random.Generator) -> dict[str, Array]:
+        """Add a `signal` [channel, cell] in kelvin, and find its spectrum in mK^2.
+
+        `ideal_mk2` is what the estimator would give if there were no foregrounds at all.
+        """
+        estimator = self.estimator
         noisy = signal + thermal_noise(estimator.cube, rng)
         model, fitted = self.model.refit(self.foregrounds + noisy, rng)
         draws = power_draws(model, fitted, estimator, DRAWS, rng)
-        no_signal = self.no_signal.refit(self.foregrounds + noisy, rng)[1]
+        no_signal = self.no_signal.rough_refit(self.foregrounds + noisy, rng)[1]
         return {
             "delta_log_z_21": np.array(fitted.log_z - no_signal.log_z),
             "truth_mk2": estimator.delta2(signal),

@@ -95,11 +95,10 @@ class Subject:
             read_cube(f"{self.run}/cubes/signal.h5"), data.estimator.data
         )
         field, seed = GaussianField(covariance, data.estimator), self.task["seed"]
-        rows = [
-            data.with_signal(field, stream(seed, "signal", number))
-            | null.null(prior_widths(self.task["validation"]), stream(seed, "null", number))
-            for number in track(numbers, "realisations")
-        ]
+        rows, widths = [], prior_widths(self.task["validation"])
+        for number in track(numbers, "realisations"):
+            rng, null_rng = (stream(seed, kind, number) for kind in ("signal", "null"))
+            rows.append(data.with_signal(field.draw(rng), rng) | null.null(widths, null_rng))
         return {key: np.array([row[key] for row in rows]) for key in rows[0]}
 
     def injections(self, subtracted: bool) -> list[Record]:
