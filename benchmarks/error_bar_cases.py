@@ -101,7 +101,9 @@ class Gaussian(Signal):
         level = np.exp(np.interp(np.log(0.3), np.log(k), np.log(delta2)))
         spectrum = injected_spectrum({"k_h_mpc": k, "delta2": delta2}, level)
         grid, rng = sky_grid(DEMO, DEMO["sky"]["pixel_arcsec"]), np.random.default_rng(self.seed)
-        write_image(folder / "signal.fits", gaussian_sky(spectrum, grid, channels(DEMO["band"]), rng))
+        write_image(
+            folder / "signal.fits", gaussian_sky(spectrum, grid, channels(DEMO["band"]), rng)
+        )
         return {"sky": {"signal": "signal.fits"}}
 
 

@@ -293,7 +293,7 @@ gpr:
         spread: [uniform, 0, 0.3]
       edge:
         kernel: rbf
-        variance: [log10_uniform, noise - 6, noise + 1] # over half of this is as good as none
+        variance: [log10_uniform, noise - 5, noise + 1] # its lower half is as good as none
         length_mhz: 1.25
       sidelobes:
         kernel: horizon
@@ -304,9 +304,10 @@ gpr:
         kernel: smooth
         variance: [log10_uniform, noise - 4, 0]
         slope: [normal, 0.6, 1]
-        wiggle: 0.7
-        wiggle_length: 0.6
+        wiggle: 1.1
+        wiggle_length: 0.7
         transverse_ratio: [log10_normal, 0, 0.5]
+        transverse_index: [normal, 0, 1.2]
     excess_variance: # an example: `analytic` with a term for what calibration leaves, as LOFAR uses
       intrinsic:
         kernel: matern52

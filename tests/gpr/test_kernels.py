@@ -9,6 +9,7 @@ from scipy import stats
 from dawnsift.errors import InputError
 from dawnsift.gpr.components import component_cubes
 from dawnsift.gpr.data import GroupedData
+from dawnsift.gpr.kernels.signal import CURVE_NODES, transform
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.specification import check_model
@@ -54,6 +55,42 @@ def test_reflection_is_a_smooth_sky_copied_to_a_delay():
     expected = np.cos(2 * np.pi * np.outer(LAG, delays)) @ power / power.sum()
     made = covariance(kernel="reflection", delay_us=1.07, length_mhz=2)
     np.testing.assert_allclose(made[:, 0], expected, atol=1e-9)
+
+
+SMOOTH = {"kernel": "smooth", "slope": 0.7, "wiggle": 0.8, "wiggle_length": 0.6}
+SMOOTH |= {"transverse_ratio": 1 / 9, "transverse_index": 0}
+
+
+def test_smooth_signal_has_the_prior_of_its_gaussian_process():
+    kernel = Model({"own": SMOOTH | {"variance": 1}}, DATA).kernels["own"]
+    rng, x = np.random.default_rng(0), np.log(CURVE_NODES / 0.3)
+    weights = {key: rng.standard_normal(20_000) for key in kernel.priors(SMOOTH)}
+    wiggles = np.log(kernel.spectrum(weights | {"slope": 0.7})[0] / 0.3**3) - 0.7 * x
+    to_pivot = np.exp(-0.5 * (x / 0.6) ** 2)
+    expected = np.exp(-0.5 * ((x[:, None] - x) / 0.6) ** 2) - to_pivot[:, None] - to_pivot + 1
+    np.testing.assert_allclose(wiggles.T @ wiggles / 20_000, 0.8**2 * expected, atol=0.05)
+
+
+def test_transverse_ratio_is_an_anisotropy():
+    straight = covariance(**SMOOTH | {"wiggle_length": 1e3})
+    expected = covariance(kernel="curved", slope=0.7, curvature=0, anisotropy=2)
+    np.testing.assert_allclose(straight, expected)
+
+
+def test_transverse_index_makes_the_anisotropy_depend_on_k():
+    def power(k, mu):
+        held = k.clip(0.05, 1) / 0.3
+        return (held / 3 + (1 - held / 3) * mu**2) ** 2 * held**0.7 * (0.3 / k) ** 3
+
+    made = covariance(**SMOOTH | {"wiggle_length": 1e3, "transverse_index": 2})
+    expected = transform(power, DATA.axes)
+    np.testing.assert_allclose(made, expected, atol=0.02 * expected.max())
+
+
+@pytest.mark.parametrize("wiggle", [0, -1, "much", True, ["uniform", 0, 1]])
+def test_wiggle_is_one_positive_number(wiggle):
+    with pytest.raises(InputError, match=r"mine\.signal\.wiggle is not fitted"):
+        check_model(MODEL | {"signal": SMOOTH | {"variance": 1, "wiggle": wiggle}}, "mine")
 
 
 OWN_KERNEL = """

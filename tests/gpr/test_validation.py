@@ -12,10 +12,12 @@ from dawnsift.gpr.checks.realisations import (
     isotropic_covariance,
     measured_covariance,
 )
+from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.trials import Trials, coverage, narrowed, null_distribution
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.specification import without_signal
 from dawnsift.gpr.spectrum.assessment import shape_free_limits
+from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.spectrum.response import Response
 from dawnsift.gpr.warm_start import WarmStartFit
@@ -42,19 +44,18 @@ def recovered(model, result, cube):
 
 
 def injector_of(cube, model, result, rng):
-    estimator = estimator_of(cube)
-    response = Response.of(model, result, estimator)
-    return Injector(
-        WarmStartFit(model, result), estimator, response, recovered(model, result, cube), [0.1, 0.5]
-    )
+    reach = Reach.of(model, result, estimator_of(cube))
+    return Injector(WarmStartFit(model, result), reach, recovered(model, result, cube), [0.1, 0.5])
 
 
 @pytest.mark.parametrize("amplitude", [1e-4, 0, 3e-3])
 def test_repeated_fit_agrees_with_nested_sampling(main, rng, amplitude):
-    model, repeated = WarmStartFit(*main[2:]).refit(scene(5, amplitude)[0].data, rng)
+    start, data = WarmStartFit(*main[2:]), scene(5, amplitude)[0].data
+    model, repeated = start.refit(data, rng)
     nested, _ = fit(model, SAMPLER | {"engine": "nautilus", "live_points": 150}, 1)
     assert repeated.sampler == "hamiltonian"
     assert abs(repeated.log_z - nested.log_z) < 4 * np.hypot(repeated.log_z_err, nested.log_z_err)
+    assert start.rough_refit(data, rng)[1].log_z == pytest.approx(nested.log_z, abs=1)
     ours, theirs = (each.draw(4000, rng) for each in (repeated, nested))
     assert np.all(np.abs(ours.mean(0) - theirs.mean(0)) < 0.3 * theirs.std(0))
     np.testing.assert_allclose(ours.std(0), theirs.std(0), rtol=0.25)
@@ -120,7 +121,9 @@ def test_injection_counts_what_a_subtraction_loses(main, rng):
         spectrum = injected_spectrum(
             {"k_h_mpc": estimator.shells.k, "delta2": injected}, injected[4]
         )
-        made = injector.through_subtraction(alone, added, spectrum, injected, rng)
+        made = injector.through_subtraction(
+            SubtractedInjection(alone, added), spectrum, injected, rng
+        )
         np.testing.assert_allclose(
             made["subtraction_ratio"][made["measured"]], amplitude**2, atol=0.13
         )
@@ -180,7 +183,8 @@ def test_trials_hold_for_a_right_model_and_not_for_a_wrong_one(main, rng):
             WarmStartFit(*fitted(cube, each)) for each in (components, without_signal(components))
         )
         trials = Trials(*pair, estimator, foregrounds)
-        rows = [trials.with_signal(field, rng) | trials.null([1.0], rng) for _ in range(count)]
+        signals = [field.draw(rng) for _ in range(count)]
+        rows = [trials.with_signal(each, rng) | trials.null([1.0], rng) for each in signals]
         rows = {key: np.array([row[key] for row in rows]) for key in rows[0]}
         return coverage(rows, judged) | null_distribution(rows["null_delta_log_z_21"], [1], 50)
 

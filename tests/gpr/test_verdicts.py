@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.gpr.checks.comparison import rank
 from dawnsift.gpr.checks.injection import corrected_for_loss
 from dawnsift.gpr.checks.verdicts import check, conclude
 from scenes import FREQ, LAG, MODEL, NOISE, analysed, rbf, scene
@@ -47,10 +48,12 @@ def test_no_signal_is_no_detection():
 
 def test_limits_hold_where_a_foreground_kernel_erases_the_signal():
     rough = {"kernel": "exponential", "variance": ["log10_uniform", -6, 0], "length_mhz": 0.5}
-    summary = spoilt(components=MODEL | {"rough": rough, "signal": LAYERED["signal"]})
+    rising = {"kernel": "curved", "variance": ["log10_uniform", -8, 0], "slope": 1, "curvature": 0}
+    summary = spoilt(components=MODEL | {"rough": rough, "signal": rising})
     spectrum = summary["models"]["only"]["spectrum"]
     assert np.all(spectrum["upper_68"] < spectrum["truth_mk2"] / 2)
     assert limits_hold(summary) and not summary["detection"]
+    assert summary["models"]["only"]["checks"]["hidden_signal"] == "fail"
 
 
 FAULTS = {
@@ -131,12 +134,35 @@ def test_limits_hold_the_excess_variance_too():
     )
 
 
-def test_best_model_that_passes_is_recommended(sound):
+PASSED, MARGINAL, FALSE_DETECTION = (
+    {"verdict": verdict, "delta_log_z": delta}
+    for verdict, delta in (("pass", 1.2), ("fail", -0.8), ("fail", -3.5))
+)
+
+
+@pytest.mark.parametrize(
+    ("null_of_best", "gap", "recommended"),
+    [
+        (PASSED, 1, "best"),
+        (MARGINAL, 1, "second"),
+        (MARGINAL, 47, "best"),
+        (FALSE_DETECTION, 1, "second"),
+        (FALSE_DETECTION, 47, None),
+    ],
+)
+def test_model_that_the_evidence_rules_out_is_not_recommended(
+    sound, null_of_best, gap, recommended
+):
     good = sound["models"]["only"]
-    bad = good | {"null": good["null"] | {"verdict": "fail"}}
-    summary = conclude({"best_model": "bad", "models": {"bad": bad, "good": good}}, [0.1, 0.5])
-    assert summary["best_model"] == "bad"
-    assert summary["recommended_model"] == summary["upper_limits"]["model"] == "good"
+    models = {
+        "second": good | {"null": PASSED, "log_z": good["log_z"] - gap},
+        "best": good | {"null": null_of_best},
+    }
+    summary = conclude(rank(models), [0.1, 0.5])
+    assert summary["best_model"] == "best" and summary["recommended_model"] == recommended
+    assert summary["upper_limits"]["model"] == (recommended or "best")
+    assert summary["detection"] == bool(recommended)
+    assert summary["models"]["best"]["checks"]["null"] == null_of_best["verdict"]
 
 
 @pytest.mark.parametrize(("ratio", "verdict"), [(0.75, "fail"), (1.1, "pass"), (2.5, "fail")])
@@ -154,5 +180,5 @@ def test_without_null_data_no_detection_is_claimed(sound):
 
 
 def test_limits_are_raised_by_the_loss_and_never_lowered():
-    ratio, measured = [0.5, 1.3, -0.1, 0.2], [True, True, True, False]
-    assert corrected_for_loss(np.ones(4), ratio, measured).tolist() == [2, 1, np.inf, 1]
+    kept = [0.5, 1.3, -0.1, np.nan, None]
+    assert corrected_for_loss(np.ones(5), kept).tolist() == [2, 1, np.inf, 1, 1]

@@ -19,7 +19,8 @@ def summary(faults=(), detection=True, limits=(2345.6, None, 81.0)):
     }
     spectrum |= {"lower_68": [1, 2, 3], "upper_68": [40, 50, 60]}
     model = {"log_bayes_factor": 0, "log_z_err": 0.1, "delta_log_z_21": 9, "spectrum": spectrum}
-    model["checks"] = {"null": None, "injection": "pass", "diagnostics": "pass", "faults": faults}
+    model["checks"] = dict.fromkeys(("injection", "hidden_signal", "diagnostics"), "pass")
+    model["checks"] |= {"null": None, "faults": faults}
     model["diagnostics"] = {"effective_samples": 500, "converged": True, "at_edge": []}
     return {
         "name": NAME,
@@ -69,7 +70,10 @@ def test_spectrum_is_given_only_with_a_detection():
     detected, limited = page(summary()), page(summary(detection=False))
     failed = page(summary(["It leaks."], detection=False))
     assert "signal is detected" in detected and "22.2" in detected and "measure 2 of" in detected
-    assert "No detection is claimed" in limited and "No model passed" in failed
+    assert (
+        "No detection is claimed" in limited
+        and "passed its checks, so there are upper limits only" in failed
+    )
     assert "It leaks." in failed and "recommended model is" not in failed
     for each in (limited, failed):
         assert "22.2" not in each and "signal is detected" not in each

@@ -50,6 +50,8 @@ def test_summary_and_report(folder):
         keys = ("lower_68", "delta2_mk2", "upper_68", "upper_limit_95")
         assert np.all(np.diff([model["spectrum"][key] for key in keys], axis=0) > 0)
         assert len(model["spectrum"]["truth_mk2"]) == len(model["spectrum"]["k_h_mpc"])
+    kept = np.array(made["models"]["wedge"]["spectrum"]["subtraction_ratio"], float)
+    np.testing.assert_allclose(kept[-3:], 1, atol=0.1)  # CLEAN's model is smooth along frequency
     assert made["subtraction"]["std_after_k"] < made["subtraction"]["std_before_k"] / 2
     page = (folder / "results" / "tiny" / "report.html").read_text()
     assert made["best_model"] in page and made["stand_ins"][0] in page
@@ -210,7 +212,7 @@ def test_subtraction_never_sees_the_input_sky(folder):
         "predict_extended",
     )
     jobs = [job for job in plan if any(f"rule {rule}:" in job for rule in rules)]
-    assert len(jobs) == 14
+    assert len(jobs) == 17
     assert not any("/sky/" in job for job in jobs)
     assert not any("signal" in job for job in plan if "rule fit:" in job or "rule recover:" in job)
 

@@ -30,6 +30,7 @@ OVERLAY = {
         "fit": ["wedge"],
         "sampler": {"engine": "polychord" if POLYCHORD else "hamiltonian", "live_points": 50},
     },
+    "subtraction": {"count_loss": False},  # each job waits for the scheduler
     "jobs": {"channels": 16, "keep_visibilities": False},
 }
 

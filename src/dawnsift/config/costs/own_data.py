@@ -47,7 +47,9 @@ def own_data_costs(config: Settings) -> dict[str, Cost]:
         "subtract_sources": Cost(subtract * files, 2 + 3e-6 * each, 1500, disk_mb, 2 + 3e-6 * most),
         "inject": Cost(2 * loss * files, 2 + 3 * GRID_S * most, 2500, disk_mb),
         "own_clean": Cost((subtract + loss) * imaged, 10 + 2 * cycles * GRID_S * total, image_mb),
-        "grid_own": Cost((1 + 2 * loss) * imaged, 3 + (2 + 2 * subtract) * GRID_S * total, image_mb, 2),
+        "grid_own": Cost(
+            (1 + 2 * loss) * imaged, 3 + (2 + 2 * subtract) * GRID_S * total, image_mb, 2
+        ),
     }
 
 

@@ -177,5 +177,7 @@ def visibility_costs(config: Settings) -> dict[str, Cost]:
         "image": imaging((5 + 2 * loss) * blocks, block, natural, block.channels, 1, 0),
         "deconvolve": imaging(5, first, natural, 1, 2 * passes, 1e-5),
         "primary_beam": Cost(1, START_S),
-        "cube": Cost(4 + 2 * loss, START_S, START_MB + 16e-6 * channels * natural["size"] ** 2, 1.5),
+        "cube": Cost(
+            4 + 2 * loss, START_S, START_MB + 16e-6 * channels * natural["size"] ** 2, 1.5
+        ),
     }

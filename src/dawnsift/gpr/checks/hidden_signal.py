@@ -24,9 +24,10 @@ FREE_SIGNAL = {
     "kernel": "smooth",
     "variance": ["log10_uniform", "noise - 4", 0],
     "slope": ["normal", 0.5, 1.2],
-    "wiggle": 1.0,
+    "wiggle": 1.3,
     "wiggle_length": 0.6,
     "transverse_ratio": ["log10_normal", 0, 0.5],
+    "transverse_index": ["normal", 0, 1.2],
 }
 DRAWS = (100, 2)  # posterior points, and fields for each
 
@@ -71,7 +72,9 @@ def strongest_rival(
 
     `upper` [k bin] is the top of the model's 95% interval, in mK^2.
     """
-    found = max(rivals(own, estimator, rng), key=lambda each: each.chance_above(upper)[judged].max())
+    found = max(
+        rivals(own, estimator, rng), key=lambda each: each.chance_above(upper)[judged].max()
+    )
     return {
         "without": np.array(found.without),
         "log_bayes_factor": np.array(found.log_bayes_factor),

@@ -16,7 +16,9 @@ NO_NULL_DATA = (
     "Excess variance cannot be told from a 21-cm signal, so no detection is claimed.",
 )
 CUBE_INJECTION = "The injection was made in the cube, so it misses any signal that was lost before."
-CALIBRATION = "The limits count the signal that the subtraction lost, but none that was lost before it."
+CALIBRATION = (
+    "The limits count the signal that the subtraction lost, but none that was lost before it."
+)
 
 
 def judged_bins(k_h_mpc: Array, k_range: list[float]) -> Array:

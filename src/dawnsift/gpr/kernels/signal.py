@@ -16,9 +16,11 @@ from dawnsift.units import Array
 K_PAR_STEPS = 2048
 CURVE_NODES = np.geomspace(0.05, 1.0, 14)  # in h/Mpc
 CURVE_PIVOT = 0.3
+CURVE_X = np.log(CURVE_NODES / CURVE_PIVOT)
 ANISOTROPY = Parameter("anisotropy", optional=True, not_negative=True, ends_at_zero=True)
-TRANSVERSE_RATIO = Parameter("transverse_ratio", optional=True, positive=True)
-LEAST_WIGGLE = 0.2  # of the process's standard deviation: a principal component under it is left out
+LEAST_WIGGLE = (
+    0.2  # of the process's standard deviation: a principal component under it is left out
+)
 
 
 def transform(power: Callable[[Array, Array], Array], axes: Axes) -> Array:
@@ -71,21 +73,26 @@ class Interpolated(Kernel):
         """Delta^2 [point, node] for a `variance` of one, and its derivatives."""
         raise NotImplementedError
 
+    def transverse_amplitude(self, values: Values) -> tuple[Array | None, dict[str, Array]]:
+        """The signal's amplitude across the line of sight over that along it, and its derivatives.
+
+        They broadcast to [point, node]. It is None for an isotropic signal.
+        """
+        if ANISOTROPY.name not in values:
+            return None, {}
+        a = 1 / (1 + _columns(values, ANISOTROPY.name))
+        return a, {ANISOTROPY.name: -a * a}
+
     def _terms(self, values: Values) -> tuple[Array, dict[str, Array]]:
         """The factors [point, row] on the rows of the transform's matrix, and their derivatives."""
-        delta2, found = self.spectrum(values)
-        # (1 + beta mu^2)^2 / (1 + beta)^2 is (a + (1 - a) mu^2)^2, where a = 1 / (1 + beta).
-        if (name := ANISOTROPY.name) in values:
-            a = 1 / (1 + np.reshape(values[name], (-1, 1)))
-            slope = -a * a
-        elif (name := TRANSVERSE_RATIO.name) in values:
-            a = np.sqrt(np.reshape(values[name], (-1, 1)))
-            slope = 0.5 / a
-        else:
+        (delta2, found), (a, slopes) = self.spectrum(values), self.transverse_amplitude(values)
+        if a is None:
             return delta2, found
+        # The power goes as (a + (1 - a) mu^2)^2, which has terms in 1, mu^2 and mu^4.
         powers, by_a = (a * a, 2 * a * (1 - a), (1 - a) ** 2), (2 * a, 2 - 4 * a, 2 * a - 2)
         found = {key: np.hstack([each * term for term in powers]) for key, each in found.items()}
-        found[name] = np.hstack([slope * delta2 * term for term in by_a])
+        for key, slope in slopes.items():
+            found[key] = np.hstack([slope * delta2 * term for term in by_a])
         return np.hstack([delta2 * term for term in powers]), found
 
     def _covariance(self, terms: Array) -> Array:
@@ -162,8 +169,7 @@ class Curved(Interpolated):
 
     def __init__(self, axes: Axes, options: Mapping[str, Any]) -> None:
         super().__init__(axes, CURVE_NODES)
-        x = np.log(CURVE_NODES / CURVE_PIVOT)
-        self._powers = np.array([x, x * x])
+        self._powers = np.array([CURVE_X, CURVE_X**2])
 
     def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
         shape = CURVE_PIVOT**3 * np.exp(_columns(values, "slope", "curvature") @ self._powers)
@@ -178,32 +184,54 @@ class Smooth(Interpolated):
     sum of its principal components, whose weights `shape_1`, `shape_2` and so on are fitted, each
     with a standard normal prior. At 0.3 h/Mpc along the line of sight, the signal has the power of
     white noise of this `variance`.
+
+    Its power across the line of sight, over that along it, is `transverse_ratio` times
+    exp(`transverse_index` x). That ratio is 1 / (1 + beta)^2 for an anisotropy beta, and may be over one.
     """
 
     name = "smooth"
-    parameters = (VARIANCE, Parameter("slope"), TRANSVERSE_RATIO)
+    parameters = (
+        VARIANCE,
+        Parameter("slope"),
+        Parameter("transverse_ratio", positive=True),
+        Parameter("transverse_index"),
+    )
     options = ("wiggle", "wiggle_length")
     scaled_to_its_peak = False
 
     def __init__(self, axes: Axes, options: Mapping[str, Any]) -> None:
         super().__init__(axes, CURVE_NODES)
         wiggles = _wiggles(options)
-        self._shapes = np.r_[[np.log(CURVE_NODES / CURVE_PIVOT)], [*wiggles.values()]]
+        self._shapes = np.array([CURVE_X, *wiggles.values()])
         self._names = ["slope", *wiggles]
 
     def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
         delta2 = CURVE_PIVOT**3 * np.exp(_columns(values, *self._names) @ self._shapes)
-        return delta2, {key: delta2 * each for key, each in zip(self._names, self._shapes, strict=True)}
+        return delta2, {
+            key: delta2 * each for key, each in zip(self._names, self._shapes, strict=True)
+        }
+
+    def transverse_amplitude(self, values: Values) -> tuple[Array, dict[str, Array]]:
+        ratio, index = np.hsplit(_columns(values, "transverse_ratio", "transverse_index"), 2)
+        a = np.sqrt(ratio * np.exp(index * CURVE_X))
+        return a, {"transverse_ratio": a / ratio / 2, "transverse_index": a * CURVE_X / 2}
 
     @classmethod
     def priors(cls, component: Mapping[str, Any]) -> dict[str, tuple[Parameter, Any]]:
         weights = {key: (Parameter(key), ["normal", 0, 1]) for key in _wiggles(component)}
         return super().priors(component) | weights
 
+    @classmethod
+    def check(cls, component: Mapping[str, Any], where: str) -> None:
+        super().check(component, where)
+        for key in cls.options:
+            if type(component[key]) not in (int, float) or not 0 < component[key] < np.inf:
+                raise InputError(f"{where}.{key} is not fitted, so it must be one positive number.")
+
 
 def _wiggles(options: Mapping[str, Any]) -> dict[str, Array]:
     """The principal components [node] of a `smooth` signal's process, by the names of their weights."""
-    x = np.log(np.r_[CURVE_NODES, CURVE_PIVOT])
+    x = np.r_[CURVE_X, 0]
     covariance = gaussian((x[:, None] - x) / options["wiggle_length"])
     variances, directions = np.linalg.eigh(differences(differences(covariance).T))
     components = (directions * np.sign(directions[0]) * np.sqrt(variances.clip(0))).T[::-1]
