@@ -300,8 +300,9 @@ gpr:
         variance: [log10_uniform, noise - 3, noise + 2]
         variance_index: 1
         wedge_buffer_us: 0.15
-      signal:
+      signal: &free_shape
         kernel: smooth
+        k_h_mpc: [0.05, 1]
         variance: [log10_uniform, noise - 4, 0]
         slope: [normal, 0.6, 1]
         wiggle: 1.1
@@ -338,9 +339,11 @@ gpr:
         length_mhz: [log10_normal, 0.6, 0.4]
         length_index: [log10_normal, 0, 0.7]
       signal: &signal
-        kernel: exponential
+        <<: *free_shape
+        k_h_mpc: [0.04, 3]
         variance: [log10_uniform, noise - 4, 1]
-        length_mhz: [log10_normal, -0.6, 0.6]
+        slope: [normal, 1, 1.2]
+        wiggle_length: 1
       noise: {kernel: noise, scale: noise_error}
     single_night_reflection:
       <<: *single_night

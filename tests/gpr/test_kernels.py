@@ -58,7 +58,7 @@ def test_reflection_is_a_smooth_sky_copied_to_a_delay():
 
 
 SMOOTH = {"kernel": "smooth", "slope": 0.7, "wiggle": 0.8, "wiggle_length": 0.6}
-SMOOTH |= {"transverse_ratio": 1 / 9, "transverse_index": 0}
+SMOOTH |= {"transverse_ratio": 1 / 9, "transverse_index": 0, "k_h_mpc": [0.05, 1]}
 
 
 def test_smooth_signal_has_the_prior_of_its_gaussian_process():
@@ -87,10 +87,11 @@ def test_transverse_index_makes_the_anisotropy_depend_on_k():
     np.testing.assert_allclose(made, expected, atol=0.02 * expected.max())
 
 
-@pytest.mark.parametrize("wiggle", [0, -1, "much", True, ["uniform", 0, 1]])
-def test_wiggle_is_one_positive_number(wiggle):
-    with pytest.raises(InputError, match=r"mine\.signal\.wiggle is not fitted"):
-        check_model(MODEL | {"signal": SMOOTH | {"variance": 1, "wiggle": wiggle}}, "mine")
+@pytest.mark.parametrize("key", ["wiggle", "wiggle_length", "k_h_mpc"])
+@pytest.mark.parametrize("wrong", [0, "much", True, ["uniform", 0, 1], [1, 0.1], [0, 1], [1e-9, 1]])
+def test_setting_of_a_smooth_signal_that_is_not_fitted_is_checked(key, wrong):
+    with pytest.raises(InputError, match=rf"mine\.signal\.{key} "):
+        check_model(MODEL | {"signal": SMOOTH | {"variance": 1, key: wrong}}, "mine")
 
 
 OWN_KERNEL = """

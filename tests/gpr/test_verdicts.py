@@ -48,7 +48,7 @@ def test_no_signal_is_no_detection():
 
 def test_limits_hold_where_a_foreground_kernel_erases_the_signal():
     rough = {"kernel": "exponential", "variance": ["log10_uniform", -6, 0], "length_mhz": 0.5}
-    rising = {"kernel": "curved", "variance": ["log10_uniform", -8, 0], "slope": 1, "curvature": 0}
+    rising = {"kernel": "curved", "variance": ["log10_uniform", -8, 0], "slope": 3, "curvature": 0}
     summary = spoilt(components=MODEL | {"rough": rough, "signal": rising})
     spectrum = summary["models"]["only"]["spectrum"]
     assert np.all(spectrum["upper_68"] < spectrum["truth_mk2"] / 2)

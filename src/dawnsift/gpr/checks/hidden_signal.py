@@ -22,10 +22,11 @@ from dawnsift.units import Array
 # It is freer than the signal of any model that dawnsift ships.
 FREE_SIGNAL = {
     "kernel": "smooth",
-    "variance": ["log10_uniform", "noise - 4", 0],
+    "variance": ["log10_uniform", "noise - 4", 1],
     "slope": ["normal", 0.5, 1.2],
+    "k_h_mpc": [0.04, 3],
     "wiggle": 1.3,
-    "wiggle_length": 0.6,
+    "wiggle_length": 0.7,
     "transverse_ratio": ["log10_normal", 0, 0.5],
     "transverse_index": ["normal", 0, 1.2],
 }

@@ -5,7 +5,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from dawnsift.errors import InputError, suggestion
-from dawnsift.gpr.kernels import foregrounds, instrument, signal  # noqa: F401 (they fill KERNELS)
+from dawnsift.gpr.kernels import foregrounds, free_shape, instrument, signal  # noqa: F401 (for KERNELS)
 from dawnsift.gpr.kernels.base import KERNELS, VARIANCE, Kernel, Parameter, Values
 from dawnsift.gpr.kernels.foregrounds import Stationary
 from dawnsift.seeds import file_digest

@@ -8,19 +8,14 @@ import numpy as np
 from dawnsift.cosmology import LITTLE_H
 from dawnsift.errors import InputError
 from dawnsift.gpr.axes import Axes
-from dawnsift.gpr.kernels.base import VARIANCE, Derivatives, Kernel, Parameter, Values, gaussian
-from dawnsift.gpr.solvers.mean import differences
+from dawnsift.gpr.kernels.base import VARIANCE, Derivatives, Kernel, Parameter, Values
 from dawnsift.interpolation import tents
 from dawnsift.units import Array
 
 K_PAR_STEPS = 2048
 CURVE_NODES = np.geomspace(0.05, 1.0, 14)  # in h/Mpc
 CURVE_PIVOT = 0.3
-CURVE_X = np.log(CURVE_NODES / CURVE_PIVOT)
 ANISOTROPY = Parameter("anisotropy", optional=True, not_negative=True, ends_at_zero=True)
-LEAST_WIGGLE = (
-    0.2  # of the process's standard deviation: a principal component under it is left out
-)
 
 
 def transform(power: Callable[[Array, Array], Array], axes: Axes) -> Array:
@@ -44,7 +39,7 @@ def check_table(table: Mapping[str, Any], where: str) -> None:
         raise InputError(f"{where}: k_h_mpc must ascend, and a table needs one delta2 for each.")
 
 
-def _columns(values: Values, *names: str) -> Array:
+def columns(values: Values, *names: str) -> Array:
     """Some parameters, as [point, parameter]."""
     stacked = np.stack(np.broadcast_arrays(*(values[name] for name in names)), axis=-1)
     return stacked.reshape(-1, len(names))
@@ -80,7 +75,7 @@ class Interpolated(Kernel):
         """
         if ANISOTROPY.name not in values:
             return None, {}
-        a = 1 / (1 + _columns(values, ANISOTROPY.name))
+        a = 1 / (1 + columns(values, ANISOTROPY.name))
         return a, {ANISOTROPY.name: -a * a}
 
     def _terms(self, values: Values) -> tuple[Array, dict[str, Array]]:
@@ -111,10 +106,10 @@ class Interpolated(Kernel):
 
     def __call__(self, values: Values) -> Array:
         terms, _ = self._scaled(self._terms(values)[0], {})
-        return self._covariance(_columns(values, "variance") * terms)
+        return self._covariance(columns(values, "variance") * terms)
 
     def exact_derivatives(self, values: Values) -> Derivatives:
-        (terms, found), variance = self._scaled(*self._terms(values)), _columns(values, "variance")
+        (terms, found), variance = self._scaled(*self._terms(values)), columns(values, "variance")
         found = {key: self._covariance(variance * each) for key, each in found.items()}
         shape = self._covariance(terms)
         return values["variance"] * shape, found | {"variance": shape}
@@ -153,7 +148,7 @@ class Vae(Interpolated):
         super().__init__(axes, self._decoder.k_mpc / LITTLE_H)
 
     def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
-        delta2, (by_x1, by_x2) = self._decoder.with_derivatives(_columns(values, "x1", "x2"))
+        delta2, (by_x1, by_x2) = self._decoder.with_derivatives(columns(values, "x1", "x2"))
         return delta2, {"x1": by_x1, "x2": by_x2}
 
 
@@ -169,74 +164,12 @@ class Curved(Interpolated):
 
     def __init__(self, axes: Axes, options: Mapping[str, Any]) -> None:
         super().__init__(axes, CURVE_NODES)
-        self._powers = np.array([CURVE_X, CURVE_X**2])
+        x = np.log(CURVE_NODES / CURVE_PIVOT)
+        self._powers = np.array([x, x * x])
 
     def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
-        shape = CURVE_PIVOT**3 * np.exp(_columns(values, "slope", "curvature") @ self._powers)
+        shape = CURVE_PIVOT**3 * np.exp(columns(values, "slope", "curvature") @ self._powers)
         return shape, {"slope": shape * self._powers[0], "curvature": shape * self._powers[1]}
-
-
-class Smooth(Interpolated):
-    """A signal of free, smooth shape: ln Delta^2 is a power law plus a Gaussian process in ln k.
-
-    With x = ln(k / 0.3 h/Mpc), ln Delta^2 = `slope` x + w(x) - w(0). The process w has the
-    covariance `wiggle`^2 exp(-(x - x')^2 / 2 l^2), where l is `wiggle_length`. It is written as a
-    sum of its principal components, whose weights `shape_1`, `shape_2` and so on are fitted, each
-    with a standard normal prior. At 0.3 h/Mpc along the line of sight, the signal has the power of
-    white noise of this `variance`.
-
-    Its power across the line of sight, over that along it, is `transverse_ratio` times
-    exp(`transverse_index` x). That ratio is 1 / (1 + beta)^2 for an anisotropy beta, and may be over one.
-    """
-
-    name = "smooth"
-    parameters = (
-        VARIANCE,
-        Parameter("slope"),
-        Parameter("transverse_ratio", positive=True),
-        Parameter("transverse_index"),
-    )
-    options = ("wiggle", "wiggle_length")
-    scaled_to_its_peak = False
-
-    def __init__(self, axes: Axes, options: Mapping[str, Any]) -> None:
-        super().__init__(axes, CURVE_NODES)
-        wiggles = _wiggles(options)
-        self._shapes = np.array([CURVE_X, *wiggles.values()])
-        self._names = ["slope", *wiggles]
-
-    def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
-        delta2 = CURVE_PIVOT**3 * np.exp(_columns(values, *self._names) @ self._shapes)
-        return delta2, {
-            key: delta2 * each for key, each in zip(self._names, self._shapes, strict=True)
-        }
-
-    def transverse_amplitude(self, values: Values) -> tuple[Array, dict[str, Array]]:
-        ratio, index = np.hsplit(_columns(values, "transverse_ratio", "transverse_index"), 2)
-        a = np.sqrt(ratio * np.exp(index * CURVE_X))
-        return a, {"transverse_ratio": a / ratio / 2, "transverse_index": a * CURVE_X / 2}
-
-    @classmethod
-    def priors(cls, component: Mapping[str, Any]) -> dict[str, tuple[Parameter, Any]]:
-        weights = {key: (Parameter(key), ["normal", 0, 1]) for key in _wiggles(component)}
-        return super().priors(component) | weights
-
-    @classmethod
-    def check(cls, component: Mapping[str, Any], where: str) -> None:
-        super().check(component, where)
-        for key in cls.options:
-            if type(component[key]) not in (int, float) or not 0 < component[key] < np.inf:
-                raise InputError(f"{where}.{key} is not fitted, so it must be one positive number.")
-
-
-def _wiggles(options: Mapping[str, Any]) -> dict[str, Array]:
-    """The principal components [node] of a `smooth` signal's process, by the names of their weights."""
-    x = np.r_[CURVE_X, 0]
-    covariance = gaussian((x[:, None] - x) / options["wiggle_length"])
-    variances, directions = np.linalg.eigh(differences(differences(covariance).T))
-    components = (directions * np.sign(directions[0]) * np.sqrt(variances.clip(0))).T[::-1]
-    kept = components[np.abs(components).max(axis=1) > LEAST_WIGGLE]
-    return {f"shape_{n}": options["wiggle"] * each for n, each in enumerate(kept, 1)}
 
 
 class Bands(Kernel):
@@ -256,7 +189,7 @@ class Bands(Kernel):
         self._names = list(self.priors(options))
 
     def __call__(self, values: Values) -> Array:
-        return np.tensordot(_columns(values, *self._names), self._shapes, 1)
+        return np.tensordot(columns(values, *self._names), self._shapes, 1)
 
     def exact_derivatives(self, values: Values) -> Derivatives:
         return self(values), dict(zip(self._names, self._shapes, strict=True))
