@@ -124,13 +124,17 @@ DEVELOPMENT = (
     ],
 )
 KEPT_ASIDE = (
-    [Foreground("synthetic", 301), Foreground("synthetic", 302), Foreground("real", 303, 0)],
+    [Foreground("synthetic", 501), Foreground("synthetic", 502), Foreground("real", 503, 350)],
     [
-        Lightcone("demo", 401),  # 0.94
-        Lightcone("middle", 402, {"log_f_star": -1.3, "log_f_esc": -0.9, "alpha_esc": -0.5}),
-        Lightcone("late", 403, {"log_f_star": -0.9, "log_f_esc": -0.6}),  # 0.43
-        Gaussian("flat", 404, {0.05: 9, 1: 11}),
-        Gaussian("peaked", 405, {0.05: 5, 0.14: 20, 0.22: 60, 0.45: 15, 1: 15}),
+        Lightcone("demo", 601),  # 0.94
+        Lightcone(
+            "middle",  # 0.64
+            602,
+            {"log_f_star": -1.1, "log_f_esc": -0.5, "alpha_esc": -0.3, "log_m_turn": 9},
+        ),
+        Lightcone("late", 603, {"log_f_star": -0.85, "log_f_esc": -0.55}),  # 0.23
+        Gaussian("flat", 604, {0.05: 24, 1: 20}),
+        Gaussian("peaked", 605, {0.05: 6, 0.15: 35, 0.4: 10, 1: 10}),
     ],
 )
 

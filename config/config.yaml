@@ -293,8 +293,9 @@ gpr:
         spread: [uniform, 0, 0.3]
       edge:
         kernel: rbf
-        variance: [log10_uniform, noise - 5, noise + 1] # its lower half is as good as none
-        length_mhz: 1.25
+        variance: [log10_uniform, noise - 5, noise + 1.5] # its lower half is as good as none
+        variance_index: -2
+        length_mhz: 1.6
       sidelobes:
         kernel: horizon
         variance: [log10_uniform, noise - 3, noise + 2]

@@ -7,7 +7,6 @@ import pytest
 from scipy.special import softmax
 
 import dawnsift
-from dawnsift.config.load import overlaid
 from dawnsift.cube import VisibilityCube
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.gpr.checks.comparison import Pair, rms, score_model, z_scores
@@ -30,17 +29,20 @@ from support import ROOT, config, gaussian_cube
 PEAKED = ROOT / "tests" / "gpr" / "data" / "peaked.h5"
 PEAKED_TRUTH = np.array([18.24, 35.23, 38.96, 35.28, 23.65, 13.27, 7.6, 5.33])
 LAYERED = config()["gpr"]["models"]["layered"]
-LAYERED_OF_6791D5A = overlaid(
-    LAYERED,
-    {"tail": {"spread": 0.1}, "edge": {"variance": ["log10_uniform", "noise - 2", "noise + 1"]}},
-) | {
+LAYERED_OF_6791D5A = LAYERED | {
+    "tail": LAYERED["tail"] | {"spread": 0.1},
+    "edge": {
+        "kernel": "rbf",
+        "variance": ["log10_uniform", "noise - 2", "noise + 1"],
+        "length_mhz": 1.25,
+    },
     "signal": {
         "kernel": "curved",
         "variance": ["log10_uniform", "noise - 4", 0],
         "slope": ["normal", 1, 1],
         "curvature": ["normal", 0, 1],
         "anisotropy": ["uniform", 0, 4],
-    }
+    },
 }
 
 

@@ -136,8 +136,7 @@ def hamiltonian_sample(
     for _ in range(FIRST_SWEEPS + search * target.size // 6):
         if not density.exhausted:
             chains.trajectory(mixture, mixture.roots)
-            if search:
-                chains.redraw()
+            chains.redraw()
 
     rounds: list[Points] = []
     while True:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.blas import dtrsm
@@ -10,7 +11,7 @@ from scipy.special import ndtr
 
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
-from dawnsift.gpr.solvers.mean import differences
+from dawnsift.gpr.solvers.mean import differences, undifferenced
 from dawnsift.gpr.solvers.process import GroupProcess
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.sampling.result import Result
@@ -42,39 +43,59 @@ def _group_power(
 ) -> Array:
     """One group's part of Delta^2 [row, shell]. `signal` is the signal's covariance [lag].
 
-    The first row is the power of the signal's conditional mean, and the second is the power that
-    this mean lacks. The others are `count` draws. `weights` are the group's `column_weights`.
+    The first three rows are the power of the signal's conditional mean, the part of that which is
+    expected from the noise, and the power that the mean lacks. The others are `count` draws.
+    `weights` are the group's `column_weights`.
     """
     axes, basis, root = estimator.data.axes, estimator.basis, process.root
     cross = signal.take(axes.band_lag_index) @ basis.T
     held = axes.channels[process.group.channels]
     gain = dtrsm(1, root, differences(cross[held]).T, side=1, lower=1, trans_a=1)
-    mean = dtrsm(1, root, gain, side=1, lower=1) @ differences(process.mean)
+    wiener_filter = undifferenced(dtrsm(1, root, gain, side=1, lower=1).T).T
+    mean = (wiener_filter @ (process.mean - process.mean[-1])).astype(np.float32)
     spread = _root(basis @ cross - gain @ gain.T).astype(np.float32)
     draws = spread @ _normals((count, spread.shape[1], mean.shape[1]), rng)
-    draws += mean.astype(np.float32)
-    variance = np.broadcast_to(np.sum(spread**2, axis=1, keepdims=True), mean.shape)
-    parts = np.array([mean**2, variance], np.float32), np.square(draws, out=draws)
+    draws += mean
+    rows = np.empty((3, *mean.shape), np.float32)
+    rows[0] = mean**2
+    rows[1] = np.vecdot(wiener_filter @ process.mean_error, wiener_filter)[:, None]
+    rows[2] = np.vecdot(spread, spread)[:, None]
+    parts = rows, np.square(draws, out=draws)
     return np.concatenate([each.reshape(len(each), -1) @ weights for each in parts])
 
 
-def point_draws(
-    model: Model, point: Array, estimator: Estimator, count: int, rng: np.random.Generator
-) -> Array:
-    """Delta^2 [draw, shell] at one point of the model's parameters.
+class _Prediction(NamedTuple):
+    """What one point of a model's parameters says of the power in the observed field, in mK^2."""
 
-    The cells are drawn independently, but the beam and any taper on the field correlate them. So
-    the draws' scatter about their expectation is widened by the factor that those two give.
-    """
+    expected: Array  # [shell]
+    draws: Array  # [draw, shell]
+    sky_share: Array  # [shell]: how much of the data that it rests on is sky, and not noise
+
+
+def _predict(
+    model: Model, point: Array, estimator: Estimator, count: int, rng: np.random.Generator
+) -> _Prediction:
     (signal,) = model.covariances(point[None], [SIGNAL]).coherent
     parts = [
         _group_power(process, signal[:, process.group.bin], weights, estimator, count, rng)
         for process, weights in zip(model.processes(point), estimator.column_weights, strict=True)
     ]
-    known, unknown, *draws = np.sum(parts, axis=0, dtype=float) * model.data.scale_k**2
-    expected = np.maximum(known + unknown, np.finfo(float).tiny)
+    power = np.sum(parts, axis=0, dtype=float) * model.data.scale_k**2
+    known, noise, unknown, *draws = np.maximum(power, np.finfo(float).tiny)
+    expected = known + unknown
     widening = np.sqrt(model.data.power_correlation(unknown / expected))
-    return np.asarray(expected * (draws / expected) ** widening)
+    return _Prediction(expected, expected * (draws / expected) ** widening, 1 - noise / known)
+
+
+def point_draws(
+    model: Model, point: Array, estimator: Estimator, count: int, rng: np.random.Generator
+) -> Array:
+    """Delta^2 [draw, shell] in mK^2 at one point of the model's parameters.
+
+    The cells are drawn independently, but the beam and any taper on the field correlate them. So
+    the draws' scatter about their expectation is widened by the factor that those two give.
+    """
+    return _predict(model, point, estimator, count, rng).draws
 
 
 def _main_changes(model: Model, fitted: Result, estimator: Estimator) -> Array:
@@ -94,9 +115,22 @@ def power_draws(
     counts: tuple[int, int],
     rng: np.random.Generator,
 ) -> Array:
-    """Delta^2 [draw, shell] in the observed field, for `counts` posterior points and fields of each."""
-    points = fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng)
-    return np.concatenate([point_draws(model, each, estimator, counts[1], rng) for each in points])
+    """Delta^2 [draw, shell] in the observed field, for `counts` posterior points and fields of each.
+
+    The likelihood allows for a taper, but takes the sky in each cell as independent, although the
+    beam correlates it. So where a shell's estimate rests on sky and not on noise, the scatter
+    between the points is widened by the factor that the beam's shape gives.
+    """
+    points, data = (
+        fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng),
+        model.data,
+    )
+    predictions = [_predict(model, each, estimator, counts[1], rng) for each in points]
+    expected, draws, sky_share = map(np.array, zip(*predictions, strict=True))
+    correlation = data.power_correlation(np.median(sky_share, axis=0).clip(0))
+    widening = np.sqrt(correlation / data.noise_correlation)
+    shifts = (expected / np.median(expected, axis=0)) ** (widening - 1)
+    return np.concatenate(draws * shifts[:, None])
 
 
 def bands(draws: Array, suffix: str = "") -> dict[str, Array]:
