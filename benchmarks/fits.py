@@ -26,6 +26,12 @@ from timing import timed
 LAYERED = DEMO["gpr"]["models"]["layered"]
 FAINT = ["log10_uniform", "noise - 3", "noise + 2"]
 THIRTY_PARAMETERS = LAYERED | {
+    "tail": LAYERED["tail"] | {"spread": 0.1},
+    "edge": {
+        "kernel": "rbf",
+        "variance": ["log10_uniform", "noise - 2", "noise + 1"],
+        "length_mhz": 1.25,
+    },
     "sidelobes": LAYERED["sidelobes"] | {"variance_index": ["normal", 1, 1]},
     "reflection": DEMO["gpr"]["models"]["single_night_reflection"]["reflection"],
     "excess": {
@@ -135,7 +141,7 @@ def waits(data):
     fit_s, fit = timed(lambda: dawnsift.fit_model(cube, "layered"))
     no_signal_s, spectrum_s = timed(lambda: fit.log_z_no21)[0], timed(lambda: fit.spectrum)[0]
     print(
-        f"fit {fit_s:.1f} s, no-signal model {no_signal_s:.1f} s, spectrum and injection {spectrum_s:.1f} s"
+        f"fit {fit_s:.1f} s, no-signal model {no_signal_s:.1f} s, spectrum and checks {spectrum_s:.1f} s"
     )
     quiet = cube.data - fit.components["signal"].data
     foregrounds = sum(each.data for name, each in fit.components.items() if name != "signal")

@@ -22,6 +22,7 @@ imaging: # Table 2
   uniform: {<<: *image, size: 2048, pixel_arcsec: 16}
 subtraction:
   extended: {auto_mask: 4}
+  count_loss: false # the paper does not count it, and here it would add 500 jobs and a third CLEAN
 cube: {bin_width: 20} # the paper states no baseline range; these are ps_eor's defaults
 spectrum: {draws: [50, 50, 100]}
 vae:

@@ -62,9 +62,12 @@ def analysis_costs(config: Settings) -> dict[str, Cost]:
     grid_s = 4 + 6e-7 * fine + runs / jobs * (0.13 + 7e-7 * cells)
     points, fields, _ = config["spectrum"]["draws"]
     draws_s = points * call_s * (POINT_CALLS + 8 * fields)
+    subtracted = is_simulated(config) or config["data"]["subtract"]
+    counted = config["subtraction"]["count_loss"]
     rival_calls = RIVALS * (2.5 * REPEAT_CALLS + 100 * POINT_CALLS)
     injection_s = [(_injection_calls(model) + rival_calls) * call_s for model in models]
     return {
+        "injection_sky": Cost(int(subtracted and counted), START_S, 400, 10),
         "power_spectra": Cost(2 * datasets - 1, START_S / 2),
         "vae_grid": Cost(jobs * learned, grid_s, 750 + 14e-6 * fine + 50e-6 * cells),
         "train_vae": Cost(learned, 3 + 5e-4 * steps, 400),
@@ -92,7 +95,6 @@ def validation_costs(config: Settings) -> dict[str, Cost]:
     injections = len(settings["shapes"]) * (len(settings["strengths"]) + 1.5)
     injections_s = [START_S + injections * _injection_calls(model) * call_s for model in models]
     return {
-        "injection_sky": Cost(len(settings["shapes"]), START_S, 400, 10),
         "recover_injections": Cost(
             len(models), statistics.mean(injections_s), memory, longest=2 * max(injections_s)
         ),
