@@ -125,6 +125,7 @@ EVERY_PARAMETER = {
     "table": SIGNAL | {"k_h_mpc": [0.1, 0.3, 1], "delta2": [1, 4, 5]},
     "vae": SIGNAL | {"x1": ["uniform", -2, 2], "x2": ["normal", 0, 1]},
     "curved": SIGNAL | {"slope": ["normal", 1, 1], "curvature": ["normal", 0, 1]},
+    "smooth": MODELS["layered"]["signal"] | {"variance": WIDE},
     "bands": {"variance": WIDE, "k_h_mpc": [0.05, 0.2, 0.5, 2]},
 }
 

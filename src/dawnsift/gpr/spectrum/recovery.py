@@ -121,14 +121,11 @@ def power_draws(
     beam correlates it. So where a shell's estimate rests on sky and not on noise, the scatter
     between the points is widened by the factor that the beam's shape gives.
     """
-    points, data = (
-        fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng),
-        model.data,
-    )
+    points = fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng)
     predictions = [_predict(model, each, estimator, counts[1], rng) for each in points]
     expected, draws, sky_share = map(np.array, zip(*predictions, strict=True))
-    correlation = data.power_correlation(np.median(sky_share, axis=0).clip(0))
-    widening = np.sqrt(correlation / data.noise_correlation)
+    correlation = model.data.power_correlation(np.median(sky_share, axis=0).clip(0))
+    widening = np.sqrt(correlation / model.data.noise_correlation)
     shifts = (expected / np.median(expected, axis=0)) ** (widening - 1)
     return np.concatenate(draws * shifts[:, None])
 
