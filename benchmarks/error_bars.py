@@ -35,8 +35,8 @@ from error_bar_cases import DEVELOPMENT, KEPT_ASIDE, build
 from inputs import DEMO
 
 VALIDATION = DEMO["validation"]
-REALISATIONS = {"development": 10, "aside": 16}  # for each pair of a foreground and a signal
-NULLS, NULL_JOBS = 1000, 12
+REALISATIONS = {"development": 6, "aside": 16}  # for each pair of a foreground and a signal
+NULLS, NULL_JOBS = 1000, 6
 
 
 def pairs(part):

@@ -372,7 +372,7 @@ gpr:
 validation: # see docs/validation.md. Only `k_h_mpc` matters outside `snakemake validate`
   k_h_mpc: [0.1, 0.5] # the range over which injections and error bars are judged
   models: [recommended, wedge] # of those that are fitted; `recommended` is the best if none passes
-  realisations: 100 # with the signal, and as many without
+  realisations: 32 # with the signal, and as many without; STAND-IN for 100, to count coverage to 2%
   jobs: 4 # for each model
   narrower_priors: [0.8, 0.6] # middle shares of the 21-cm variance's prior, for the null test
   strengths: [0.4, 1, 5] # of injections, in units of the one that every run makes

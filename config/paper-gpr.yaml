@@ -75,3 +75,4 @@ gpr:
         variance: [log10_uniform, -4, -0.2]
         length_mhz: [uniform, 2, 6]
       signal: *signal
+validation: {realisations: 100}

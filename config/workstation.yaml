@@ -16,4 +16,5 @@ lightcone: {box_mpc: 1223, cells: 256, depth_cells: null} # STAND-IN for 512 cel
 imaging:
   natural: {size: 192, pixel_arcsec: 160} # an economy: they hold all of the track's baselines
   uniform: {size: 2048, pixel_arcsec: 16, padding: 2} # Table 2
+validation: {realisations: 100}
 jobs: {keep_visibilities: false}

@@ -11,7 +11,7 @@ runpy.run_path(os.path.join(workflow.basedir, "scripts", "_library.py"))
 from dawnsift import cosmology
 from dawnsift.config import bands
 from dawnsift.config.checks import validate
-from dawnsift.config.data_settings import is_simulated, stamp, user_files
+from dawnsift.config.data_settings import is_simulated, stamp, subtracts_sources, user_files
 from dawnsift.config.stages import STAGE_VERSIONS
 from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError, ProgramError
@@ -31,7 +31,7 @@ config.update(BANDS[BAND])
 OTHER_BANDS = range(1, len(BANDS)) if BAND == 0 else []
 
 SIMULATED = is_simulated(config)  # whether the truth and null data exist
-THROUGH_SUBTRACTION = SIMULATED or config["data"]["subtract"]  # whether injections can pass one
+THROUGH_SUBTRACTION = subtracts_sources(config)
 USER_FILES = user_files(config)
 RUN = bands.folder(config)
 CACHE = os.path.expanduser(config["cache"])

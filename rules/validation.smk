@@ -39,7 +39,7 @@ rule injection_sky:
     resources:
         **resources("injection_sky"),
     params:
-        version=STAGE_VERSIONS["comparison"],
+        version=STAGE_VERSIONS["injection"],
         validation=lambda w: int(w.number) and {key: VALIDATION[key] for key in SKY_KEYS},
         band=config["band"],
         seed=lambda w: seed("injection", w.number),

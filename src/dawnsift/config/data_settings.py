@@ -47,6 +47,11 @@ def is_simulated(config: Settings) -> bool:
     return not any(config["data"][key] for key in (*WAYS, "nights"))
 
 
+def subtracts_sources(config: Settings) -> bool:
+    """Whether dawnsift does the subtraction itself, so that an injection can pass through it."""
+    return is_simulated(config) or bool(config["data"]["subtract"])
+
+
 def nights_of(data: Settings) -> list[Settings]:
     """Each night's whole `data` settings, once they are `resolved`. A single way in is one night."""
     return [data | night | {"nights": None} for night in data["nights"] or []]

@@ -16,6 +16,7 @@ STAGE_VERSIONS = {
     "cube": 1,
     "vae": 1,
     "fit": 4,
+    "injection": 1,
     "comparison": 5,
     "ensemble": 1,
     "denoiser": 1,

@@ -4,7 +4,7 @@ import math
 import statistics
 
 from dawnsift.config.costs.cost import START_S, Cost
-from dawnsift.config.data_settings import is_simulated
+from dawnsift.config.data_settings import is_simulated, subtracts_sources
 from dawnsift.gpr import specification
 from dawnsift.gpr.vae.grid import grid_models
 from dawnsift.units import Settings
@@ -62,12 +62,11 @@ def analysis_costs(config: Settings) -> dict[str, Cost]:
     grid_s = 4 + 6e-7 * fine + runs / jobs * (0.13 + 7e-7 * cells)
     points, fields, _ = config["spectrum"]["draws"]
     draws_s = points * call_s * (POINT_CALLS + 8 * fields)
-    subtracted = is_simulated(config) or config["data"]["subtract"]
-    counted = config["subtraction"]["count_loss"]
+    counts_loss = subtracts_sources(config) and config["subtraction"]["count_loss"]
     rival_calls = RIVALS * (2.5 * REPEAT_CALLS + 100 * POINT_CALLS)
     injection_s = [(_injection_calls(model) + rival_calls) * call_s for model in models]
     return {
-        "injection_sky": Cost(int(subtracted and counted), START_S, 400, 10),
+        "injection_sky": Cost(int(counts_loss), START_S, 400, 10),
         "power_spectra": Cost(2 * datasets - 1, START_S / 2),
         "vae_grid": Cost(jobs * learned, grid_s, 750 + 14e-6 * fine + 50e-6 * cells),
         "train_vae": Cost(learned, 3 + 5e-4 * steps, 400),

@@ -12,9 +12,8 @@ from dawnsift.gpr.kernels.signal import CURVE_PIVOT, Interpolated, columns
 from dawnsift.units import Array
 
 NODE_SPACING = 0.23  # in ln k
-LEAST_WIGGLE = (
-    0.2  # of the process's standard deviation: a principal component under it is left out
-)
+# A principal component is left out if it is under this share of the process's standard deviation.
+LEAST_WIGGLE = 0.2
 WIDEST_RANGE = 1e4  # the highest k over the lowest
 
 
