@@ -4,8 +4,8 @@ import csv
 import sys
 from pathlib import Path
 
-from dawnsift.config.costs import estimate
-from dawnsift.config.load import load_config
+from dawnsift.planning.load import load_config
+from dawnsift.stages.costs import estimate
 
 config = load_config(sys.argv[1:])
 run, cache = Path("results", config["name"]), Path(config["cache"])

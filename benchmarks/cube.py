@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from astropy.io import fits
 
+from dawnsift.core.image import Grid, ImageCube
 from dawnsift.formats.fits_image import read_images, write_image
-from dawnsift.image import Grid, ImageCube
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform, baseline_edges, cube_spectra, spherical_bins
 from inputs import DEMO

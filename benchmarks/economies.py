@@ -13,8 +13,8 @@ import numpy as np
 from scipy.signal import resample
 from scipy.special import softmax
 
-from dawnsift.config.load import load_config
-from dawnsift.coordinates import to_lmn
+from dawnsift.core.coordinates import to_lmn
+from dawnsift.core.result import effective_size
 from dawnsift.formats.survey import read_survey
 from dawnsift.gpr.checks.realisations import thermal_noise
 from dawnsift.gpr.data import GroupedData
@@ -23,12 +23,12 @@ from dawnsift.gpr.fit import fit
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.recovery import point_draws
-from dawnsift.sampling.result import effective_size
+from dawnsift.planning.load import load_config
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
 from dawnsift.sky.patch import inner_radius
 from dawnsift.sky.sources import split_sky
 from dawnsift.spectra.power import baseline_edges
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import main_track
 from small_case import SmallCase, Visibilities
 
 POINTS, FEWEST_POINTS = 1000, 300
@@ -113,7 +113,7 @@ def outer():
     survey = {"gleam": Path(CONFIG["cache"], "downloads/gleam.catalogue.fits")}
     survey = read_survey(survey.get(settings["catalogue"], settings["catalogue"]))
     more = settings | {"outer_count": MORE_OUTER}
-    sources = split_sky(survey, Observation.track(CONFIG), inner_radius(CONFIG), more)
+    sources = split_sky(survey, main_track(CONFIG), inner_radius(CONFIG), more)
     full = usual_plus([sources[len(CASE.sources) :]])
     none = usual_plus([], [CASE.sources[~is_inner(CASE.sources)]])
     name = f"{settings['outer_count']} outer sources for {MORE_OUTER}"

@@ -17,7 +17,7 @@ from dawnsift.gpr.checks.injection import injected_spectrum
 from dawnsift.sky.gaussian import gaussian_sky
 from dawnsift.sky.patch import sky_grid
 from dawnsift.sky.toy_bubbles import ToyUniverse
-from dawnsift.telescope.observation import channels
+from dawnsift.telescope.schedule import channels
 from inputs import DEMO
 
 REPOSITORY = Path(__file__).resolve().parents[1]

@@ -19,6 +19,7 @@ os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS
 import numpy as np
 
 import dawnsift
+from dawnsift.core.seeds import stream
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import write_json
 from dawnsift.gpr.checks.comparison import INJECTION, RIVAL
@@ -30,7 +31,6 @@ from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.specification import without_signal
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.seeds import stream
 from error_bar_cases import DEVELOPMENT, KEPT_ASIDE, build
 from inputs import DEMO
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model

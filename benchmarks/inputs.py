@@ -2,20 +2,18 @@
 
 import numpy as np
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.config.load import load_config, overlaid
-from dawnsift.coordinates import to_radec
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import to_radec
+from dawnsift.planning.load import load_config, overlaid
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
 from dawnsift.sky.patch import inner_radius, sky_grid
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import main_track
 
 DEMO = load_config([])
 
 
 def track(layout="SKA1", **observation):
-    return Observation.track(
-        overlaid(DEMO, {"telescope": {"layout": layout}, "observation": observation})
-    )
+    return main_track(overlaid(DEMO, {"telescope": {"layout": layout}, "observation": observation}))
 
 
 def pixels(track, pixel_arcsec=DEMO["sky"]["pixel_arcsec"]):

@@ -21,8 +21,9 @@ import numpy as np
 from pyuvdata import UVData
 
 import dawnsift
-from dawnsift.coordinates import local_axes
-from dawnsift.cosmology import LITTLE_H, Geometry
+from dawnsift.core.coordinates import local_axes
+from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.units import LIGHT_SPEED, jy_per_kelvin
 from dawnsift.formats.cube_hdf5 import read_cube, write_cube
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
@@ -30,7 +31,6 @@ from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.assessment import shape_free_limits
 from dawnsift.gpr.spectrum.recovery import recover_spectrum
 from dawnsift.ingest.beams import beam_of
-from dawnsift.units import LIGHT_SPEED, jy_per_kelvin
 from scenes import EDGES, NOISE, estimator_of, night_scene
 
 PIXEL = 0.01  # of the injected sky, in radians

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dawnsift.cube import Nights
+from dawnsift.core.cube import Nights
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model

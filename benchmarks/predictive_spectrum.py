@@ -5,8 +5,8 @@ ps_eor predicts once a point. Without --full it is timed on ten of the points.
 
 import numpy as np
 
+from dawnsift.core.result import Result
 from dawnsift.gpr.estimator import Estimator
-from dawnsift.sampling.result import Result
 from gp_case import Case, Peer
 from inputs import DEMO
 from timing import best_of, installed, row, timed

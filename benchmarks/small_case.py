@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.observation import Observation
 from dawnsift.formats.sky import read_sky
 from dawnsift.imaging.dataset import Chunk
 from dawnsift.imaging.embedded import clean
 from dawnsift.imaging.imager import Imager, ImageSettings
-from dawnsift.imaging.passes import Degridding
+from dawnsift.nufft.passes import Degridding
 from dawnsift.spectra.gridding import field_grid, grid_visibilities
 from dawnsift.telescope.noise import noise_rms_jy
-from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.predict_pixels import PixelPredictor
 from dawnsift.telescope.predict_track import catalogue_samples
+from dawnsift.telescope.schedule import main_track
 from dawnsift.telescope.simulate import ACCURACY, beam_image
 
 
@@ -68,7 +69,7 @@ class SmallCase:
     """With four times the nights, a quarter of the baselines have the noise of them all."""
 
     def __init__(self, config):
-        self.config, whole = config, Observation.track(config)
+        self.config, whole = config, main_track(config)
         self.track = replace(
             whole,
             telescope=replace(whole.telescope, stations=whole.telescope.stations[::2]),

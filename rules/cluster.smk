@@ -2,7 +2,7 @@
 
 import shlex
 
-from dawnsift.config.costs import estimate
+from dawnsift.stages.costs import estimate
 from dawnsift.errors import ProgramError
 from dawnsift.programs import Program, programs_in_use
 

@@ -8,17 +8,17 @@ from types import SimpleNamespace
 
 runpy.run_path(os.path.join(workflow.basedir, "scripts", "_library.py"))
 
-from dawnsift import cosmology
-from dawnsift.config import bands
-from dawnsift.config.checks import validate
-from dawnsift.config.data_settings import is_simulated, stamp, subtracts_sources, user_files
-from dawnsift.config.stages import STAGE_VERSIONS
-from dawnsift.config.stand_ins import stand_ins
+from dawnsift.core import cosmology
+from dawnsift.planning import bands
+from dawnsift.planning.checks import validate
+from dawnsift.planning.data_settings import is_simulated, stamp, subtracts_sources, user_files
+from dawnsift.stages.versions import STAGE_VERSIONS
+from dawnsift.planning.stand_ins import stand_ins
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.gpr import specification
 from dawnsift.gpr.vae.grid import analysed_k_perp, grid_models
-from dawnsift.seeds import child_seed, digest, file_digest
-from dawnsift.telescope.observation import channels
+from dawnsift.core.seeds import child_seed, digest, file_digest
+from dawnsift.telescope.schedule import channels
 
 # These rules analyse one band. For each further one, bands.smk loads them again with its number.
 BAND = config.pop("band_number", 0)

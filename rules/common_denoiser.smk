@@ -1,6 +1,6 @@
 # Names and helpers for denoiser.smk.
 
-from dawnsift.config.stand_ins import describe_ensemble
+from dawnsift.planning.stand_ins import describe_ensemble
 from dawnsift.denoise.models import NAMED_MODELS
 
 DENOISER = config["denoiser"]

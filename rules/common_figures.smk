@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from dawnsift.config.costs import by_target
-from dawnsift.paths import PACKAGE
+from dawnsift.stages.costs import by_target
+from dawnsift.core.paths import PACKAGE
 
 CAPTIONS = Path(workflow.basedir, "rules", "captions")
 # A change to a plot redraws the figures, which is cheap, and reruns nothing else.
-PLOTS = digest([file_digest(path) for path in sorted(PACKAGE.glob("plots/*.*"))])
+PLOTS = digest([file_digest(path) for path in sorted(PACKAGE.glob("report/*.*"))])
 PAPER_MODELS = ("wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline")  # its appendices
 SEVERAL_NIGHTS = len(config["data"]["nights"] or []) > 1
 LEARNED = specification.needs_vae(config["gpr"])

@@ -1,6 +1,6 @@
 # Names and helpers for inference.smk.
 
-from dawnsift.config.stand_ins import describe_ensemble
+from dawnsift.planning.stand_ins import describe_ensemble
 from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.inference import VARIANTS
 from dawnsift.inference.forward import Space

@@ -1,6 +1,6 @@
 # Names and helpers for own_cube.smk and own_visibilities.smk.
 
-from dawnsift.config.data_settings import night_files, nights_of, side_files
+from dawnsift.planning.data_settings import night_files, nights_of, side_files
 from dawnsift.ingest.beams import is_uvbeam
 from dawnsift.ingest.visibility_files import numbers_in_band
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from _job import job
 
-from dawnsift.plots.exhibit import Exhibit, publish
-from dawnsift.plots.style import use_style
+from dawnsift.report.exhibit import Exhibit, publish
+from dawnsift.report.style import use_style
 
 
 def publish_all(makers: dict[str, Callable[[], Exhibit]]) -> None:

@@ -1,9 +1,9 @@
 from _job import job
 
+from dawnsift.core.seeds import child_seed
 from dawnsift.formats.records import write_json
 from dawnsift.inference.problem import Problem
 from dawnsift.inference.results import coverage, pooled_coverage
-from dawnsift.seeds import child_seed
 
 settings, files = job.params.settings, (job.input.data, job.input.scatter)
 pooled = {}

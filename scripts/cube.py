@@ -5,12 +5,12 @@ from dawnsift.formats.fits_image import read_image, read_images
 from dawnsift.imaging.imager import ImageSettings
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.telescope.noise import noise_rms_jy
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import main_track
 
 cube = grid_visibilities(
     read_images(job.input.dirty),
     read_images(job.input.psf),
-    noise_rms_jy(Observation.track(job.params.setup)),
+    noise_rms_jy(main_track(job.params.setup)),
     job.params.cube,
     read_image(job.input.beam).data[0],
     ImageSettings(**job.params.image).taper,

@@ -3,7 +3,7 @@ from _job import job
 
 from dawnsift.denoise.evaluation import PAIRED
 from dawnsift.formats.records import read_arrays, read_json
-from dawnsift.plots import denoiser
+from dawnsift.report import denoiser
 
 labels, hera = job.params.tests, read_arrays(job.input.hera, "spectra")
 scores = {

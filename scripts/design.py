@@ -1,10 +1,10 @@
 from _job import job
 
+from dawnsift.core.seeds import stream
 from dawnsift.formats.records import write_arrays
 from dawnsift.inference.design import first_round, next_round
 from dawnsift.inference.forward import Space
 from dawnsift.inference.problem import Problem
-from dawnsift.seeds import stream
 
 settings, count, rng = job.params.settings, job.params.points, stream(job.params.seed)
 space = Space(settings["free"], settings["fixed"])

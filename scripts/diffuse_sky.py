@@ -1,12 +1,12 @@
 from _job import job
 
+from dawnsift.core.seeds import stream
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.gsm import read_gsm
-from dawnsift.seeds import stream
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
 from dawnsift.sky.gsm import gsm_sky
 from dawnsift.sky.patch import inner_radius, sky_grid
-from dawnsift.telescope.observation import channels
+from dawnsift.telescope.schedule import channels
 
 patch = job.params.patch
 grid, freq = sky_grid(patch, job.params.pixel_arcsec), channels(patch["band"])

@@ -1,5 +1,6 @@
 from _job import job
 
+from dawnsift.core.seeds import stream
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.cube_hdf5 import read_cube
@@ -9,7 +10,6 @@ from dawnsift.formats.spectrum_ecsv import write_spherical
 from dawnsift.gpr.components import component_cubes
 from dawnsift.gpr.export import challenge_power, write_components
 from dawnsift.gpr.fit import load_model
-from dawnsift.seeds import stream
 
 model = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
 fitted, cube, rng = read_fit(job.input.fit), read_cube(job.input.cube), stream(job.params.seed)

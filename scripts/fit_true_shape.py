@@ -1,12 +1,12 @@
 from _job import job
 
+from dawnsift.core.seeds import stream
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import read_arrays, write_json
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit, load_model
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.gpr.spectrum.recovery import recover_spectrum
-from dawnsift.seeds import stream
 
 truth, components = read_arrays(job.input.truth, "spectra"), job.params.components
 shape = {"kernel": "table", "k_h_mpc": truth["k_h_mpc"], "delta2": truth["delta2_mk2"]}

@@ -4,7 +4,7 @@ from _figures import publish_all
 from _job import job
 
 from dawnsift.formats.records import read_arrays, read_json
-from dawnsift.plots import checks, evidence, nights, spectra
+from dawnsift.report import checks, evidence, nights, spectra
 
 summary = read_json(job.input.summary, "summary")
 cubes = {Path(path).stem: read_arrays(path, "spectra") for path in job.input.spectra}

@@ -3,7 +3,7 @@ from functools import partial
 from _figures import publish_all
 from _job import job
 
-from dawnsift.plots.settings import imaging, listed, models, priors, signal
+from dawnsift.report.settings import imaging, listed, models, priors, signal
 
 settings, fitted = job.params.settings, job.params.models
 vae = {"latents": 2, "optimiser": "Adagrad", **settings["vae"]["training"]}

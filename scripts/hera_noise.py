@@ -3,9 +3,9 @@ import numpy as np
 from _job import job
 
 from dawnsift.formats.records import read_arrays, write_arrays
-from dawnsift.formats.spectrum_npz import grid_in
 from dawnsift.inference.footprint import shells
 from dawnsift.inference.hera import sensitivity
+from dawnsift.spectra.cylindrical import grid_in
 
 test = read_arrays(job.input[0], "spectra")
 redshifts = np.unique(test["redshift"])

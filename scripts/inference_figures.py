@@ -7,7 +7,7 @@ from _job import job
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.records import read_json
 from dawnsift.inference.problem import Problem
-from dawnsift.plots.inference import footprints, histories, posteriors
+from dawnsift.report.inference import footprints, histories, posteriors
 
 summary = read_json(job.input.summary, "summary")
 fits = {Path(path).parent.name: read_fit(path) for path in job.input.fits}

@@ -1,14 +1,14 @@
 from _job import job
 
+from dawnsift.core.seeds import stream
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.records import read_json
 from dawnsift.gpr.checks.injection import PIVOT_H_MPC, RISING, injected_spectrum
 from dawnsift.gpr.checks.subtraction_loss import noise_level_mk2
 from dawnsift.gpr.checks.validation import injection_level, through_subtraction
-from dawnsift.seeds import stream
 from dawnsift.sky.gaussian import gaussian_sky, sky_about
-from dawnsift.telescope.observation import channels
+from dawnsift.telescope.schedule import channels
 
 cube, number = read_cube(job.input.cube), int(job.wildcards.number)
 if number == 0:

@@ -2,7 +2,7 @@ from _job import job
 
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.records import read_json, write_json
-from dawnsift.plots.report import render_bands
+from dawnsift.report.page import render_bands
 
 bands = {
     label: read_json(path, "summary") | {"redshift": redshift}

@@ -1,12 +1,12 @@
 from _job import job
 
-from dawnsift.cosmology import comoving_distance, redshift
+from dawnsift.core.cosmology import comoving_distance, redshift
 from dawnsift.formats.fits_image import write_image
 from dawnsift.sky.lightcone import observed_sky
 from dawnsift.sky.own_signal import read_signal
 from dawnsift.sky.patch import inner_radius, sky_grid
 from dawnsift.sky.reionisation import Universe
-from dawnsift.telescope.observation import channels
+from dawnsift.telescope.schedule import channels
 
 box, patch = job.params.lightcone, job.params.patch
 freq, grid = channels(patch["band"]), sky_grid(patch, job.params.pixel_arcsec)

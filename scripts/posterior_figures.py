@@ -5,9 +5,9 @@ from _job import job
 
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.records import read_json
-from dawnsift.plots.corner import model_posterior
-from dawnsift.plots.exhibit import Exhibit
-from dawnsift.plots.style import model_styles
+from dawnsift.report.corner import model_posterior
+from dawnsift.report.exhibit import Exhibit
+from dawnsift.report.style import model_styles
 
 
 def draw(model: str, path: str) -> Exhibit:

@@ -1,13 +1,13 @@
 from _engines import simulator
 from _job import job
 
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import ARCSEC
 from dawnsift.formats.fits_image import write_image
-from dawnsift.image import Grid, ImageCube
 from dawnsift.spectra.gridding import field_grid
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import ARCSEC
+from dawnsift.telescope.schedule import main_track
 
-middle, image = Observation.track(job.params.setup).at_band_centre(), job.params.image
+middle, image = main_track(job.params.setup).at_band_centre(), job.params.image
 whole = Grid(image["size"], image["pixel_arcsec"] * ARCSEC, middle.centre)
 grid = field_grid(whole, job.params.field_deg)
 write_image(

@@ -1,12 +1,12 @@
 from _job import job
 
+from dawnsift.core.seeds import stream
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import write_arrays
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.fit import load_model
 from dawnsift.gpr.spectrum.assessment import assess
-from dawnsift.seeds import stream
 
 bound = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
 fitted = read_fit(job.input.fit)

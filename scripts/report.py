@@ -4,9 +4,9 @@ from _job import job
 
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.records import read_json
-from dawnsift.plots.provenance import stage_costs, versions
-from dawnsift.plots.report import render_report
 from dawnsift.programs import programs_in_use
+from dawnsift.report.page import render_report
+from dawnsift.report.provenance import stage_costs, versions
 
 run = Path(job.output[0]).parent
 provenance = {

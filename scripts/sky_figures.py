@@ -5,12 +5,12 @@ from _figures import publish_all
 from _job import job
 
 from dawnsift.formats.fits_image import read_image
-from dawnsift.plots.sky import layout, sky_image
+from dawnsift.report.sky import layout, sky_image
 from dawnsift.sky.patch import inner_radius
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import central_snapshot, main_track
 
 setup, images = job.params.setup, {Path(path).stem: read_image(path) for path in job.input}
-whole, track = Observation.snapshot(setup).telescope, Observation.track(setup).telescope
+whole, track = central_snapshot(setup).telescope, main_track(setup).telescope
 wide = partial(sky_image, inner_radius=inner_radius(setup))
 publish_all(
     {

@@ -3,12 +3,12 @@ from pathlib import Path
 
 from _job import job
 
+from dawnsift.core.seeds import digest, file_digest
 from dawnsift.denoise.examples import Examples
 from dawnsift.denoise.score import train_score
 from dawnsift.denoise.spectra import read_ensemble, read_paper_spectra
 from dawnsift.denoise.spline_training import train_spline
 from dawnsift.formats.weights import write_weights
-from dawnsift.seeds import digest, file_digest
 
 kind, recipe = job.wildcards.kind, job.params.recipe
 ensembles = [read_ensemble(job.input[f"ensemble_{n}"]) for n in range(len(recipe["ensembles"]))]

@@ -2,10 +2,10 @@ import numpy as np
 
 from _job import job
 
+from dawnsift.core.progress import track
+from dawnsift.core.seeds import child_seed
 from dawnsift.formats.records import write_arrays
 from dawnsift.gpr.vae.grid import SeenSpectrum, grid_models
-from dawnsift.progress import track
-from dawnsift.seeds import child_seed
 from dawnsift.sky.reionisation import Universe
 
 grid, number = job.params.grid, int(job.wildcards.job)

@@ -2,7 +2,7 @@ from _figures import publish_all
 from _job import job
 
 from dawnsift.formats.records import read_json
-from dawnsift.plots import checks
+from dawnsift.report import checks
 
 validation = read_json(job.input.validation, "summary")["validation"]
 models = read_json(job.input.summary, "summary")["models"]

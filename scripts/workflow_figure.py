@@ -5,7 +5,7 @@ import tempfile
 from _figures import publish_all
 from _job import job
 
-from dawnsift.plots.graph import rule_graph
+from dawnsift.report.graph import rule_graph
 
 with tempfile.NamedTemporaryFile("w", suffix=".json") as overlay:
     json.dump(job.params.overlay, overlay)

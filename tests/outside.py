@@ -10,14 +10,14 @@ import pytest
 from astropy.coordinates import EarthLocation
 
 import dawnsift
-from dawnsift.config import bands
-from dawnsift.config.checks import validate
-from dawnsift.config.data_settings import OWN_KEYS
-from dawnsift.config.load import overlaid
+from dawnsift.core.units import LIGHT_SPEED
 from dawnsift.ingest.images import stack
 from dawnsift.ingest.visibility_files import open_file
-from dawnsift.telescope.array import Telescope
-from dawnsift.units import LIGHT_SPEED
+from dawnsift.planning import bands
+from dawnsift.planning.checks import validate
+from dawnsift.planning.data_settings import OWN_KEYS
+from dawnsift.planning.load import overlaid
+from dawnsift.telescope.layouts import build_telescope
 from support import config
 
 PS_EOR = os.environ.get("DAWNSIFT_PS_EOR_PYTHON")
@@ -38,7 +38,7 @@ def _empty(every):
     from pyuvdata import Telescope as Array
     from pyuvdata import UVData
 
-    ska = Telescope.of(config()["telescope"]).core(170)
+    ska = build_telescope(config()["telescope"]).core(170)
     positions = dict(enumerate(ska.offsets_ecef[::every]))
     site = EarthLocation.from_geodetic(*np.degrees([ska.longitude, ska.latitude]), 0)
     array = Array.new(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.cube import Nights
+from dawnsift.core.cube import Nights
 from dawnsift.gpr.checks.comparison import Pair, rank, score_model
 from dawnsift.gpr.checks.diagnostics import diagnose
 from dawnsift.gpr.checks.verdicts import conclude

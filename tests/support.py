@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 import yaml
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.config.load import overlaid, read_config
-from dawnsift.config.ranges import standard_ranges
-from dawnsift.coordinates import to_radec
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import to_radec
+from dawnsift.core.cube import VisibilityCube
 from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.telescope.observation import Observation
+from dawnsift.planning.load import overlaid, read_config
+from dawnsift.planning.ranges import standard_ranges
+from dawnsift.telescope.schedule import main_track
 from dawnsift.telescope.simulate import simulate_sky
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -68,7 +68,7 @@ def config(**changes):
 
 def observation(channels=4, every=3, **changes):
     """A short track with some of the core's stations."""
-    track = Observation.track(config(band={"channels": channels}, observation={"time_samples": 2}))
+    track = main_track(config(band={"channels": channels}, observation={"time_samples": 2}))
     stations = replace(track.telescope, stations=track.telescope.stations[::every])
     return replace(track, telescope=stations, **changes)
 

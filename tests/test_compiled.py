@@ -5,7 +5,7 @@ import sys
 
 KERNEL = """
 import sys
-from dawnsift.compiled import kernel
+from dawnsift.core.compiled import kernel
 
 @kernel()
 def twice(x):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from astropy.cosmology import FlatLambdaCDM
 
-from dawnsift import cosmology
+from dawnsift.core import cosmology
 
 
 def test_distances_match_astropy():

@@ -10,12 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dawnsift.config import bands
-from dawnsift.config.checks import fit_settings, validate
-from dawnsift.config.data_settings import nights_of
-from dawnsift.config.load import defaults, overlaid
-from dawnsift.config.ranges import ranges_of_cube
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.result import Result
+from dawnsift.core.seeds import child_seed, stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.gpr import specification
@@ -30,10 +28,12 @@ from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.ingest.images import stack
 from dawnsift.ingest.reading import fitted_cube
 from dawnsift.ingest.visibility_files import copy_stokes, files_of, numbers_in_band, open_file
-from dawnsift.sampling.result import Result
-from dawnsift.seeds import child_seed, stream
+from dawnsift.planning import bands
+from dawnsift.planning.checks import fit_settings, validate
+from dawnsift.planning.data_settings import nights_of
+from dawnsift.planning.load import defaults, overlaid
+from dawnsift.planning.ranges import ranges_of_cube
 from dawnsift.spectra.power import baseline_edges
-from dawnsift.units import Array, Settings
 
 type Files = str | Path | Sequence[str | Path] | None
 type Noise = Files | dict[str, Files]
@@ -193,7 +193,7 @@ class Fit:
         """Draw the spectrum on Matplotlib axes, by default those of a new figure, and give them."""
         from matplotlib import pyplot
 
-        from dawnsift.plots.spectra import draw_spectrum
+        from dawnsift.report.spectra import draw_spectrum
 
         axes = axes or pyplot.subplots(layout="constrained")[1]
         draw_spectrum(axes, self.spectrum)

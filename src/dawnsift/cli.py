@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from dawnsift import __version__
+from dawnsift.core.paths import WORKFLOW
 from dawnsift.errors import InputError, ProgramError
-from dawnsift.paths import WORKFLOW
 
 
 def _run(arguments: list[str]) -> None:
@@ -25,15 +25,15 @@ def _run(arguments: list[str]) -> None:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from dawnsift.config.template import write_template
+    from dawnsift.planning.template import write_template
 
     write_template(options.file)
     print(f"Edit {options.file}, then: dawnsift run --configfile {shlex.quote(str(options.file))}")
 
 
 def _check(options: argparse.Namespace) -> None:
-    from dawnsift.config.load import load_config
-    from dawnsift.config.preflight import describe
+    from dawnsift.planning.load import load_config
+    from dawnsift.planning.preflight import describe
 
     for line in describe(load_config(options.configfile)):
         print(line, flush=True)

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from dawnsift.core.units import Settings
 from dawnsift.errors import ProgramError
-from dawnsift.units import Settings
 
 TAIL_LINES = 20
 # The module's name and the command are arguments of this script, so they are never parsed as code.

@@ -1,9 +1,9 @@
 import pytest
 
-from dawnsift.config.checks import validate
-from dawnsift.config.stand_ins import stand_ins
 from dawnsift.errors import InputError
 from dawnsift.gpr.specification import no_signal_name
+from dawnsift.planning.checks import validate
+from dawnsift.planning.stand_ins import stand_ins
 from support import config
 
 

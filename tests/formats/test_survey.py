@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from astropy.table import Table
 
+from dawnsift.core.image import Grid
 from dawnsift.errors import InputError
 from dawnsift.formats.gsm import read_gsm
 from dawnsift.formats.survey import read_survey
-from dawnsift.image import Grid
 from dawnsift.sky.gsm import gsm_sky
 from support import DATA, needs_data
 

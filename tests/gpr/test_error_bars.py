@@ -7,7 +7,8 @@ import pytest
 from scipy.special import softmax
 
 import dawnsift
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.result import Result
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.gpr.checks.comparison import Pair, rms, score_model, z_scores
 from dawnsift.gpr.checks.realisations import thermal_noise
@@ -19,7 +20,6 @@ from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.assessment import assess
 from dawnsift.gpr.spectrum.recovery import bands, power_draws
-from dawnsift.sampling.result import Result
 from dawnsift.spectra.gridding import beam_factors
 from scenes import FREQ, LAG, NOISE, SPECTRUM, estimator_of, fitted, rbf, scene
 from support import ROOT, config, gaussian_cube

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.core.result import Result
 from dawnsift.gpr.checks.comparison import Pair, null_test, z_scores
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
@@ -10,7 +11,6 @@ from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.specification import without_signal
 from dawnsift.gpr.spectrum.recovery import power_draws, recover_spectrum
-from dawnsift.sampling.result import Result
 from dawnsift.spectra.power import cube_spectra
 from scenes import EDGES, MODEL, SAMPLER, SPECTRUM, scene
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
 from dawnsift.gpr.checks.injection import Injector, injected_spectrum
 from dawnsift.gpr.checks.realisations import (
     GaussianField,

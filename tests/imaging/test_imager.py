@@ -3,15 +3,15 @@ import pytest
 from astropy.io import fits
 from astropy.wcs import WCS
 
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import ARCSEC
 from dawnsift.formats.fits_catalogue import write_catalogue
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.sky import read_sky
-from dawnsift.image import Grid, ImageCube
 from dawnsift.imaging import dataset
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.telescope.simulate import simulate_sky
-from dawnsift.units import ARCSEC
 from support import observation, observed, sources_at
 
 SETTINGS = ImageSettings(128, 240)

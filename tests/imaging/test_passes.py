@@ -5,13 +5,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from dawnsift.coordinates import complete_lmn
-from dawnsift.image import ImageCube
-from dawnsift.imaging import gridder
+from dawnsift.core.coordinates import complete_lmn
+from dawnsift.core.image import ImageCube
+from dawnsift.core.spans import split_evenly
 from dawnsift.imaging.dataset import Chunk
 from dawnsift.imaging.imager import Imager, ImageSettings
-from dawnsift.imaging.lattice import Lattice
-from dawnsift.spans import split_evenly
+from dawnsift.nufft import ducc
+from dawnsift.nufft.multichannel import MultichannelGridder
 
 SETTINGS = ImageSettings(32, 900)  # it reaches 115 wavelengths
 EVEN = np.linspace(122e6, 128e6, 24)
@@ -25,8 +25,8 @@ def data_set(freq_hz, *chunks):
 
 @pytest.fixture(params=["all rows", "short rows", "no rows"])
 def shared(request, monkeypatch):
-    """Which rows share a lattice. ducc0 takes the others."""
-    calls = {"lattice": 0, "ducc0": 0}
+    """Which rows share a multichannel gridder. ducc0 takes the others."""
+    calls = {"multichannel": 0, "ducc0": 0}
 
     def counted(owner, name, label):
         function = getattr(owner, name)
@@ -34,12 +34,14 @@ def shared(request, monkeypatch):
             owner, name, lambda *args: (calls.update({label: 1}), function(*args))[1]
         )
 
-    counted(Lattice, "add", "lattice")
-    counted(gridder, "to_image", "ducc0")
+    counted(MultichannelGridder, "add", "multichannel")
+    counted(ducc, "to_image", "ducc0")
     most_m = {"all rows": np.inf, "short rows": 250, "no rows": 0}[request.param]
-    monkeypatch.setattr(Lattice, "nbytes", property(lambda own: np.inf if own.uv_m > most_m else 0))
+    monkeypatch.setattr(
+        MultichannelGridder, "nbytes", property(lambda own: np.inf if own.uv_m > most_m else 0)
+    )
     yield
-    assert calls == {"lattice": most_m > 0, "ducc0": most_m < np.inf}
+    assert calls == {"multichannel": most_m > 0, "ducc0": most_m < np.inf}
 
 
 def fringes(uvw, freq_hz, grid):

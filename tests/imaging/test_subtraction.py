@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.core.units import ARCSEC
 from dawnsift.formats.fits_catalogue import read_catalogue, write_catalogue
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.embedded import clean
 from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.source_finder import correct_for_beam, filter_by_index, find_sources
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import central_snapshot
 from dawnsift.telescope.simulate import beam_image, simulate_noise, simulate_sky
-from dawnsift.units import ARCSEC
 from support import config, observation, observed, rms, sources_at
 
 CLEAN = config()["imaging"]["clean"] | {"subbands": 4, "terms": None, "multiscale": False}
@@ -22,7 +22,7 @@ UNIFORM = ImageSettings(384, 100, "uniform", taper_arcsec=300)
 def snapshot():
     """Small stations, so that the beam is still strong 4 degrees out."""
     changes = {"telescope": {"station_diameter_m": 10}, "snapshot": {"max_baseline_m": 2000}}
-    return replace(Observation.snapshot(config(**changes)), nights=1e4)
+    return replace(central_snapshot(config(**changes)), nights=1e4)
 
 
 def found_in(files, snapshot):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from dawnsift.core.units import ARCSEC
 from dawnsift.formats.wsclean_list import read_source_list
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
@@ -10,7 +11,6 @@ from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.wsclean import WSClean, gridder_flags
 from dawnsift.programs import Program
 from dawnsift.telescope.simulate import simulate_noise, simulate_sky
-from dawnsift.units import ARCSEC
 from support import config, needs_program, observation, observed, rms, sources_at
 
 TRACK = observation(freq_hz=np.linspace(122e6, 134e6, 4))

@@ -10,13 +10,13 @@ from pyuvdata import GaussianBeam, Telescope, UVData
 
 import dawnsift
 import outside
-from dawnsift.coordinates import local_axes
-from dawnsift.cosmology import Geometry
+from dawnsift.core.coordinates import local_axes
+from dawnsift.core.cosmology import Geometry
+from dawnsift.core.units import FWHM_PER_SIGMA, LIGHT_SPEED, jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.ingest.baselines import average_rows
 from dawnsift.ingest.beams import beam_of
 from dawnsift.spectra.power import DelayTransform
-from dawnsift.units import FWHM_PER_SIGMA, LIGHT_SPEED, jy_per_kelvin
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 FREQ = 150e6 + 2e5 * np.arange(72)

@@ -10,7 +10,7 @@ import pytest
 
 import dawnsift
 import outside
-from dawnsift.cube import WeightedCube
+from dawnsift.core.cube import WeightedCube
 from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import read_cube, write_cube
 from dawnsift.formats.ps_eor import write_ps_eor

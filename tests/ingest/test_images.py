@@ -7,9 +7,9 @@ from astropy.wcs import WCS
 
 import dawnsift
 import outside
-from dawnsift.coordinates import to_lmn
+from dawnsift.core.coordinates import to_lmn
+from dawnsift.core.units import jy_per_kelvin
 from dawnsift.errors import InputError
-from dawnsift.units import jy_per_kelvin
 
 SIZE, PIXEL_DEG, CENTRE_DEG = 40, 0.125, (30.0, -45.0)
 FREQ_MHZ = 150 + 0.2 * np.arange(10)

@@ -10,16 +10,16 @@ from pyuvdata import UVData
 
 import dawnsift
 import outside
-from dawnsift.config.checks import validate
-from dawnsift.config.preflight import describe
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import stokes, terms
-from dawnsift.image import Grid, ImageCube
 from dawnsift.ingest.predict import from_catalogue, from_pixels
 from dawnsift.ingest.visibility_files import open_file
+from dawnsift.planning.checks import validate
+from dawnsift.planning.preflight import describe
 from dawnsift.spectra.power import cube_spectra
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
-from dawnsift.units import jy_per_kelvin
 from outside import FREQ, SETTINGS, written
 from support import DATA, config, needs_data, observation, sources_at
 

@@ -5,12 +5,12 @@ import pytest
 from astropy.table import Table
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from dawnsift.image import Grid, ImageCube
-from dawnsift.plots.corner import density
-from dawnsift.plots.exhibit import Exhibit, publish, stack
-from dawnsift.plots.provenance import path_digest, stage_costs
-from dawnsift.plots.sky import sky_image
-from dawnsift.plots.style import MODEL_STYLES, model_styles
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.report.corner import density
+from dawnsift.report.exhibit import Exhibit, publish, stack
+from dawnsift.report.provenance import path_digest, stage_costs
+from dawnsift.report.sky import sky_image
+from dawnsift.report.style import MODEL_STYLES, model_styles
 
 
 @pytest.mark.parametrize("mass", [0.68, 0.95])

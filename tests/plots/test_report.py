@@ -1,9 +1,9 @@
 import pytest
 
 from browser import needs_chromium, opened
-from dawnsift.config.schema import conform
 from dawnsift.errors import InputError
-from dawnsift.plots.report import render_bands, render_report
+from dawnsift.planning.schema import conform
+from dawnsift.report.page import render_bands, render_report
 from support import config
 
 NAME = "<b>x</b>"

@@ -6,15 +6,15 @@ import tarfile
 import numpy as np
 import pytest
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import complete_lmn
+from dawnsift.core.array import Telescope
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import complete_lmn
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import ARCSEC
 from dawnsift.formats.measurement_set import read_axes, read_rows
-from dawnsift.telescope.array import Telescope
 from dawnsift.telescope.beam import beam_power
-from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.telescope.simulate import simulate_sky
-from dawnsift.units import ARCSEC
 from support import REFERENCE
 
 FOLDER = REFERENCE / "oskar"

@@ -9,13 +9,13 @@ import pytest
 from astropy.cosmology import Planck15
 from scipy.special import j1
 
-from dawnsift.cosmology import Geometry
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import LIGHT_SPEED
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.spectra.power import DelayTransform, spherical_bins
-from dawnsift.units import LIGHT_SPEED
 from support import REFERENCE
 
 FOLDER = REFERENCE / "ps_eor"

@@ -8,7 +8,7 @@ from anesthetic import read_chains
 from scipy.special import logsumexp, ndtri, softmax
 from scipy.stats import multivariate_normal, norm
 
-from dawnsift import progress
+from dawnsift.core import progress
 from dawnsift.errors import InputError
 from dawnsift.formats.chains import read_fit, write_fit
 from dawnsift.sampling.coordinates import Coordinates

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.integrate import quad
 
-from dawnsift.image import Grid
+from dawnsift.core.array import first_null
+from dawnsift.core.image import Grid
 from dawnsift.sky.diffuse import diffuse_sky, random_field, uniform_sky
 from dawnsift.sky.sources import COUNT_TERMS, draw_sources, split_sky
-from dawnsift.telescope.array import first_null
 from support import observation, sources_at
 
 

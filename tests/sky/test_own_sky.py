@@ -6,20 +6,21 @@ import numpy as np
 import pytest
 from astropy.coordinates import EarthLocation
 
-from dawnsift import cosmology
-from dawnsift.config.checks import validate
-from dawnsift.config.stand_ins import stand_ins
+from dawnsift.core import cosmology
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import ARCSEC
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.survey import read_survey
-from dawnsift.image import Grid, ImageCube
+from dawnsift.planning.checks import validate
+from dawnsift.planning.stand_ins import stand_ins
 from dawnsift.sky.own_signal import read_signal
 from dawnsift.sky.sources import split_sky
-from dawnsift.telescope.array import Telescope
+from dawnsift.telescope.layouts import build_telescope
 from dawnsift.telescope.noise import noise_rms_jy
-from dawnsift.telescope.observation import Observation, channels
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
-from dawnsift.units import ARCSEC
+from dawnsift.telescope.schedule import channels, main_track
 from support import REFERENCE, config, observation
 
 OSKAR = REFERENCE / "oskar"
@@ -41,7 +42,7 @@ def telescope(folder, **changes):
 def test_oskars_folder_and_sky_give_oskars_visibilities():
     theirs = np.load(OSKAR / "dipole.npz")
     times, freq = theirs["time_mjd_utc"], theirs["freq_hz"]
-    own = Telescope.of(telescope(OSKAR / "telescope.tm")["telescope"])
+    own = build_telescope(telescope(OSKAR / "telescope.tm")["telescope"])
     track = Observation(own, tuple(np.radians(theirs["phase_centre_deg"])), 0, 1, 1, freq, 1e5)
     made = CataloguePredictor(track, read_survey(OSKAR / "sky.osm"), dtype=complex)(times[0])
     np.testing.assert_allclose(made, theirs["vis"][0], atol=1e-4 * theirs["vis"].std())
@@ -94,7 +95,7 @@ def test_other_layouts_and_stations_of_tiles(tmp_path, form):
     folder = shutil.copytree(
         OSKAR / "telescope.tm", tmp_path / "a.tm", copy_function=shutil.copyfile
     )
-    plain = Telescope.of(telescope(folder)["telescope"])
+    plain = build_telescope(telescope(folder)["telescope"])
     places = EarthLocation.from_geocentric(*(plain.site_ecef + plain.offsets_ecef).T, unit="m")
     columns = places.to_geocentric() if form == "ecef" else places.to_geodetic()
     (folder / "layout.txt").unlink()
@@ -103,7 +104,7 @@ def test_other_layouts_and_stations_of_tiles(tmp_path, form):
     )
     (folder / "station000" / "tile").mkdir()
     (folder / "station000" / "tile" / "layout.txt").write_text("-1 0\n1 0\n")
-    made = Telescope.of(telescope(folder)["telescope"])
+    made = build_telescope(telescope(folder)["telescope"])
     np.testing.assert_allclose(made.stations, plain.stations, atol=1e-5)
     np.testing.assert_allclose(made.antennas[1::2], plain.antennas + np.array([1, 0]))
 
@@ -115,9 +116,7 @@ def test_own_telescope_sets_the_site_and_the_noise_and_reruns_when_it_changes(tm
     first = validate(telescope(folder, sefd_jy=4000))
     assert any("a.tm" in sentence for sentence in stand_ins(first))
     seconds = 1000 * 3600 / first["observation"]["time_samples"]
-    np.testing.assert_allclose(
-        noise_rms_jy(Observation.track(first)), 4000 / np.sqrt(2e5 * seconds)
-    )
+    np.testing.assert_allclose(noise_rms_jy(main_track(first)), 4000 / np.sqrt(2e5 * seconds))
     (folder / "position.txt").write_text("116, -27\n")
     assert validate(telescope(folder, sefd_jy=4000))["telescope"] != first["telescope"]
     (folder / "position.txt").write_text("6.87, 62.9\n")

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import dawnsift
+from dawnsift.core.image import Grid, ImageCube
 from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.formats.fits_image import write_image
-from dawnsift.image import Grid, ImageCube
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import main_track
 from support import config, observed, sources_at
 
 FREQ = 122e6 + 5e5 * np.arange(24)
@@ -23,7 +23,7 @@ def images(tmp_path_factory):
     rng, made = np.random.default_rng(1), {}
     for metres in (500, 2000):
         settings = {"time_samples": 6, "core_radius_m": 1500, "max_baseline_m": metres}
-        track = Observation.track(config(observation=settings))
+        track = main_track(config(observation=settings))
         telescope = replace(track.telescope, stations=track.telescope.stations[::3])
         track = replace(track, telescope=telescope, freq_hz=FREQ)
         sky = made.setdefault("sky", sources_at(track.centre, *rng.uniform(-0.04, 0.04, (2, 20))))

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from dawnsift import cosmology
-from dawnsift.image import Grid
+from dawnsift.core import cosmology
+from dawnsift.core.image import Grid
+from dawnsift.core.units import ARCSEC
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.sky.lightcone import observed_sky
@@ -10,7 +11,6 @@ from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 from dawnsift.telescope.noise import noise_rms_jy
 from dawnsift.telescope.simulate import simulate_noise
-from dawnsift.units import ARCSEC
 from support import config, gaussian_cube, observation, observed
 
 FREQ = 122e6 + 2.5e5 * np.arange(24)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.core.interpolation import gauss_rule
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import ImageSettings
-from dawnsift.interpolation import gauss_rule
 from dawnsift.telescope.noise import noise_rms_jy
 from dawnsift.telescope.simulate import simulate_noise
 from support import observation, observed, sources_at

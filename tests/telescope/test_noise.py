@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from dawnsift.config.checks import SENSITIVITY_MHZ
+from dawnsift.core.seeds import child_seed
 from dawnsift.errors import InputError
-from dawnsift.seeds import child_seed
-from dawnsift.telescope.array import tools21cm_table
+from dawnsift.planning.checks import SENSITIVITY_MHZ
+from dawnsift.telescope.layouts import tools21cm_table
 from dawnsift.telescope.noise import Noise, noise_rms_jy, sefd_jy
-from dawnsift.telescope.observation import Observation
+from dawnsift.telescope.schedule import observation_part
 from support import config, observation
 
 
 def block_of(start, stop):
     setup = {key: config()[key] for key in ("telescope", "field", "band", "observation")}
-    return Observation.part(setup | {"channels": [start, stop]})
+    return observation_part(setup | {"channels": [start, stop]})
 
 
 def test_noise_follows_the_radiometer_equation():

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.core.image import Grid, ImageCube
 from dawnsift.errors import InputError
-from dawnsift.image import Grid, ImageCube
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.programs import Program
 from dawnsift.telescope import simulate

@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from dawnsift.config.load import read_config
 from dawnsift.formats import gleam
 from dawnsift.formats.fits_catalogue import read_catalogue
+from dawnsift.planning.load import read_config
 from support import ROOT, planned, workflow
 
 GLEAM = "cache/downloads/gleam.catalogue.fits"

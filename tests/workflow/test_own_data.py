@@ -13,16 +13,16 @@ from astropy.io import fits
 from astropy.table import Table
 
 import outside
-from dawnsift.config.load import overlaid
-from dawnsift.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import ARCSEC, jy_per_kelvin
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.fits_image import read_image, write_image
 from dawnsift.formats.ps_eor import write_ps_eor
-from dawnsift.image import Grid, ImageCube
+from dawnsift.planning.load import overlaid
 from dawnsift.spectra.gridding import Cells
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
-from dawnsift.units import ARCSEC, jy_per_kelvin
 from outside import FREQ, SETTINGS
 from support import REFERENCE, ROOT, config, gaussian_cube, needs_program, planned, workflow
 

@@ -10,7 +10,7 @@ import pytest
 from anesthetic import read_chains
 
 from browser import needs_chromium, opened
-from dawnsift.config.stages import STAGE_VERSIONS
+from dawnsift.core.seeds import file_digest
 from dawnsift.denoise import denoise
 from dawnsift.denoise.spectra import read_ensemble
 from dawnsift.formats.cube_hdf5 import read_cube
@@ -18,7 +18,7 @@ from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.fits_image import read_image
 from dawnsift.formats.measurement_set import read_rows
 from dawnsift.formats.records import read_arrays
-from dawnsift.seeds import file_digest
+from dawnsift.stages.versions import STAGE_VERSIONS
 from support import ROOT, planned, workflow
 
 pytestmark = pytest.mark.xdist_group("run")

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
 
 NODES = (18, 10)  # along k, and along the angle
 SIZE = NODES[0] * NODES[1]

@@ -4,14 +4,14 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from dawnsift.core.progress import track
+from dawnsift.core.seeds import child_seed, stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.denoise.spectra import ROW_KEYS
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_table
-from dawnsift.progress import track
-from dawnsift.seeds import child_seed, stream
 from dawnsift.sky.cubes import simulated_cubes
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array, Settings
 
 PARAMETERS = ("log_f_star", "log_f_esc", "log_m_turn", "log_l_x", "e0_ev")
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.filling import fill_between
 from dawnsift.denoise.models import Denoiser, load_denoiser
 from dawnsift.errors import InputError
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
 
 # About twice the span of the training, each way.
 LIMITS = {"cells": (12, 1280), "cell size, box_mpc / cells,": (0.2, 32), "box_mpc": (15, 5000)}

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.denoise.estimate import denoise_grid
 from dawnsift.denoise.models import Denoiser
 from dawnsift.denoise.spectra import FLOOR_MK2, Spectra
-from dawnsift.units import Array
 
 MU_MIN = 0.97
 LATE_NEUTRAL = 0.05

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.denoise.basis import NODES, SIZE, Basis, spline_design
 from dawnsift.denoise.spectra import FLOOR_MK2, PAPER_REALISATIONS, Spectra
 from dawnsift.errors import InputError
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
 
 NEIGHBOURS = 10
 MIXED = 3

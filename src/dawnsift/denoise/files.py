@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.denoise.estimate import denoise_grid
 from dawnsift.denoise.models import load_denoiser
 from dawnsift.errors import InputError
 from dawnsift.formats.records import write_arrays
-from dawnsift.formats.spectrum_npz import grid_in, read_npz, require
-from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
+from dawnsift.formats.spectrum_npz import read_npz, require
+from dawnsift.spectra.cylindrical import CylindricalGrid, grid_in
 
 
 def _spectra_in(source: Path, box_mpc: float | None) -> tuple[CylindricalGrid, dict[str, Array]]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from dawnsift.core.interpolation import tents
+from dawnsift.core.units import Array
 from dawnsift.denoise.basis import Basis
-from dawnsift.interpolation import tents
-from dawnsift.units import Array
 
 
 def fill_between(basis: Basis, values: Array) -> Array:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.spline_network import SplineDenoiser
-from dawnsift.units import Array
 
 NAMED_MODELS = ("shipped", "published")
 SHIPPED = Path(__file__).with_name("shipped.safetensors")

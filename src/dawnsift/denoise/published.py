@@ -5,6 +5,7 @@ from importlib.resources import files
 import numpy as np
 import torch
 
+from dawnsift.core.units import Array
 from dawnsift.denoise import diffusion
 from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.filling import fill_between
@@ -12,7 +13,6 @@ from dawnsift.denoise.sde import marginal
 from dawnsift.denoise.training import best_device
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
 
 # The solver starts from the realisation, with no noise added, in place of 200 draws of the prior.
 START, STEPS = 0.1, 6

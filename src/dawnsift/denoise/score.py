@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.denoise import diffusion
 from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.examples import Examples
@@ -16,7 +17,6 @@ from dawnsift.denoise.sde import marginal
 from dawnsift.denoise.training import best_device, train
 from dawnsift.denoise.unet import UNet
 from dawnsift.errors import InputError
-from dawnsift.units import Array, Settings
 
 CONDITIONS = 7
 DRAWS_AT_ONCE = 256

@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.records import read_arrays
-from dawnsift.formats.spectrum_npz import grid_in, read_npz
-from dawnsift.seeds import stream
-from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
+from dawnsift.formats.spectrum_npz import read_npz
+from dawnsift.spectra.cylindrical import CylindricalGrid, grid_in
 
 PAPER_MOCK = (-1.23, -1.36, 8.26, 40.59, 1395)
 PAPER_REALISATIONS = 200

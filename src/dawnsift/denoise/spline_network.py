@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
+from dawnsift.core.units import Array
 from dawnsift.denoise.basis import LEAST_SCATTER, SIZE, Basis, excess, spline_design
-from dawnsift.units import Array
 
 STUDENT_DEGREES = 6  # of the errors in ln Delta^2 that training assumes
 SIGMA_PER_SCALE = 1.09  # half the width of that distribution's central 68.3%

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.denoise.examples import Examples
 from dawnsift.denoise.spline_network import STUDENT_DEGREES, forward, layer_shapes, prepare
 from dawnsift.denoise.training import best_device, train
-from dawnsift.seeds import stream
-from dawnsift.units import Array, Settings
 
 
 def _train_member(

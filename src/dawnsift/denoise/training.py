@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from dawnsift.core.progress import Progress, logger
+from dawnsift.core.seeds import child_seed, stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.formats.atomic import atomic
-from dawnsift.progress import Progress, logger
-from dawnsift.seeds import child_seed, stream
-from dawnsift.units import Array, Settings
 
 CHECKPOINT_SECONDS = 60.0
 WARM_UP_SHARE = 0.03

@@ -7,9 +7,9 @@ from typing import Any
 import h5py
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.spectrum_npz import read_npz
-from dawnsift.units import Array
 
 FIELD = "brightness_temp"
 

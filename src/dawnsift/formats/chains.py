@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.formats import records
 from dawnsift.formats.atomic import atomic
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array
 
 
 def quantiles(samples: Array, weights: Array) -> Array:

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from dawnsift.coordinates import Direction
+from dawnsift.core.coordinates import Direction
+from dawnsift.core.units import EARTH_RAD_S, Array
 from dawnsift.errors import InputError
-from dawnsift.units import EARTH_RAD_S, Array
 
 BLOCK_VALUES = 2**22  # correlations that are read at once
 BLOCK_ROWS = 2**19

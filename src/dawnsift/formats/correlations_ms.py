@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import (
     BLOCK_ROWS,
@@ -16,7 +17,6 @@ from dawnsift.formats.correlations import (
 )
 from dawnsift.formats.faults import reading
 from dawnsift.formats.measurement_set import open_table
-from dawnsift.units import Array
 
 KIND = "a Measurement Set"
 NAMES = ("I", "Q", "U", "V", "RR", "RL", "LR", "LL", "XX", "XY", "YX", "YY")

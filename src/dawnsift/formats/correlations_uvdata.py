@@ -14,10 +14,10 @@ from astropy.utils import data as downloads
 from astropy.utils import iers
 from pyuvdata import UVData
 
+from dawnsift.core.units import DAY_S, EARTH_RAD_S, Array
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import SAMPLED_ROWS, Pointing, Rows, Window, choose_field
 from dawnsift.formats.faults import reading
-from dawnsift.units import DAY_S, EARTH_RAD_S, Array
 
 MOST_ROWS = 10_000_000  # pyuvdata holds every row's time and baseline in memory
 MOST_MIRIAD_BYTES = 2e9

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import h5py
 
-from dawnsift.cube import Dropped, Nights, VisibilityCube
+from dawnsift.core.cube import Dropped, Nights, VisibilityCube
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 

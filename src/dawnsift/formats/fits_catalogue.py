@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from astropy.table import Table
 
-from dawnsift.catalogue import Catalogue
+from dawnsift.core.catalogue import Catalogue
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 

@@ -14,10 +14,10 @@ from astropy.io import fits
 from astropy.utils.exceptions import AstropyWarning
 from astropy.wcs import WCS
 
+from dawnsift.core.image import Grid
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.faults import reading
-from dawnsift.image import Grid
-from dawnsift.units import Array
 
 MOST_PIXELS = 16384  # along a side
 # The codes of a STOKES axis that can stand for each parameter, the preferred first.

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from astropy.io import fits
 
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import Settings
 from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.image import Grid, ImageCube
-from dawnsift.units import Settings
 
 UNITS = {unit.upper(): unit for unit in ("K", "Jy/pixel", "Jy/beam", "")}
 BEAM_KEYS = ("BMAJ", "BMIN", "BPA")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.units import Array
 
 RECORDS = 307_455
 COLUMNS = {

@@ -6,8 +6,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.units import Array
 
 COMPONENTS = ("Synchrotron", "CMB", "HI", "Dust1", "Dust2", "Free-Free")
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from casacore import tables
 
-from dawnsift.coordinates import Direction
+from dawnsift.core.coordinates import Direction
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import DAY_S, Array
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import DAY_S, Array
 
 STOKES_I = 1
 TOPOCENTRIC = 5

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.telescope.array import Telescope
-from dawnsift.units import ARCSEC, Settings
+from dawnsift.core.array import Telescope
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.units import ARCSEC, Settings
 
 
 def write_telescope(folder: Path, telescope: Telescope) -> None:

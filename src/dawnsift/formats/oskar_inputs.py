@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import local_axes
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import local_axes
+from dawnsift.core.units import ARCSEC, Array
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_lines
-from dawnsift.units import ARCSEC, Array
 
 LAYOUTS = ("layout.txt", "layout_ecef.txt", "layout_wgs84.txt")
 MOST_STATIONS, MOST_ANTENNAS = 2048, 16384

@@ -7,14 +7,13 @@ from typing import Any
 import h5py
 import numpy as np
 
-from dawnsift.cube import VisibilityCube, WeightedCube
+from dawnsift.core.cube import VisibilityCube, WeightedCube
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.faults import reading
 from dawnsift.formats.fits_image import axis_keys
-from dawnsift.spectra.gridding import grid_of
-from dawnsift.units import Array
 
 MOST_VALUES = 2**26
 
@@ -80,7 +79,7 @@ def read_ps_eor(path: str | Path) -> WeightedCube:
 
 def write_ps_eor(path: str | Path, cube: VisibilityCube) -> None:
     """Its weights are the inverse variances of the complex noise, in 1/K^2."""
-    grid = grid_of(cube)
+    grid = cube.image_grid
     keys = axis_keys(grid, cube.freq_hz[0], cube.channel_hz)
     keys |= {"WCSAXES": 4, "shape": np.array([grid.size, grid.size])}
     groups = {"ft_cube": cube.data, "weights": (0.5 / cube.noise_variance).astype(complex)}

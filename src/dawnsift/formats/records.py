@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.units import Array
 
 
 def _plain(value: Any) -> Any:

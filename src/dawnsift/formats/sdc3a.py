@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.cosmology import Geometry
+from dawnsift.core.cosmology import Geometry
+from dawnsift.core.units import Array
 from dawnsift.formats.atomic import atomic
-from dawnsift.units import Array
 
 EDGES_H_MPC = 0.025 + 0.05 * np.arange(11)  # of both axes
 BINS = len(EDGES_H_MPC) - 1

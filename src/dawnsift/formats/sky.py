@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from dawnsift.catalogue import Catalogue
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.image import ImageCube
+from dawnsift.core.units import Array
 from dawnsift.formats.fits_catalogue import read_catalogue, write_catalogue
 from dawnsift.formats.fits_image import read_image, write_image
-from dawnsift.image import ImageCube
-from dawnsift.units import Array
 
 
 def read_sky(path: str | Path, freq_hz: Array, terms: int | None = None) -> Catalogue | ImageCube:

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from astropy.table import Table
 
-from dawnsift.cosmology import LITTLE_H
+from dawnsift.core.cosmology import LITTLE_H
+from dawnsift.core.units import Array
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.units import Array
 
 POWERS = ("delta2_mk2", "noise_mk2", "free_", "lower_", "upper_", "model_limit", "thermal_limit")
 CROSS_NIGHT = ("cross_night_delta2_mk2", "cross_night_sigma_mk2")

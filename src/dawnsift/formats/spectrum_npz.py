@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
 
 GRID_KEYS = ("box_mpc", "cells", "kperp_edges", "kpar_edges")
 
@@ -37,8 +36,3 @@ def require(arrays: dict[str, Array], needed: Iterable[str], path: str | Path) -
         raise InputError(
             f"{path} has no numbers named {', '.join(missing)}. It has {', '.join(arrays)}."
         )
-
-
-def grid_in(arrays: dict[str, Array], path: str | Path) -> CylindricalGrid:
-    require(arrays, GRID_KEYS, path)
-    return CylindricalGrid.checked(*(arrays[key] for key in GRID_KEYS))

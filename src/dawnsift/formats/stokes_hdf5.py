@@ -13,10 +13,10 @@ from pathlib import Path
 
 import h5py
 
+from dawnsift.core.units import Array
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.correlations import Pointing
-from dawnsift.units import Array
 
 TILE = (1024, 16)  # rows and channels
 

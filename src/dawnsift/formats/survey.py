@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from astropy.table import Table
 
-from dawnsift.catalogue import Catalogue
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.gleam import read_gleam_columns
 from dawnsift.formats.oskar_inputs import read_sky_model
 from dawnsift.formats.text_table import normalised, read_table
 from dawnsift.formats.wsclean_list import is_source_list, read_source_list
-from dawnsift.units import Array
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.units import Array
 
 HEADER_WITHIN = 200  # lines
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #DIV/0!

@@ -3,9 +3,9 @@
 import numpy as np
 from pyuvdata import UVBeam
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations_uvdata import offline
-from dawnsift.units import Array
 
 KIND = "a beam of pyuvdata's"
 # Stokes I, or else the parallel hands XX, YY, RR and LL, by their numbers in AIPS.

@@ -7,10 +7,10 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.units import Array, Settings
 
 
 def write_weights(path: str | Path, weights: dict[str, Array], description: Settings) -> None:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.catalogue import Catalogue
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.units import ARCSEC
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_lines
-from dawnsift.units import ARCSEC
 
 HEADER = re.compile(r"\s*format\s*=(.*)|\s*#\s*\((.*)\)\s*=\s*format\s*", re.I)
 COMMA = re.compile(r",(?![^\[]*\])")  # but not within a spectrum's brackets

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dawnsift.cosmology import Geometry
-from dawnsift.units import Array
+from dawnsift.core.cosmology import Geometry
+from dawnsift.core.units import Array
 
 ON_GRID = 1e-3  # of a channel's width
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import GroupProcess
 from dawnsift.gpr.specification import SIGNAL
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array
 
 POINTS = 20  # of the posterior, that the means are averaged over
 

@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.gpr.axes import Axes
 from dawnsift.spectra.gridding import beam_factors
 from dawnsift.spectra.power import baseline_bins
-from dawnsift.units import Array
 
 NOISE_SPREAD = 2.5  # the largest ratio of two single baselines' noise variances within a bin
 

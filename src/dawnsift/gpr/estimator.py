@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Array, Settings
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.kernels.signal import k_bin_covariances
 from dawnsift.spectra.power import DelayTransform, SphericalBins, inverse_variance, spherical_bins
-from dawnsift.units import Array, Settings
 
 
 @dataclass(frozen=True)

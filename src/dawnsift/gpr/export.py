@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
 from dawnsift.formats.cube_hdf5 import write_cube
@@ -14,10 +16,8 @@ from dawnsift.formats.ps_eor import write_ps_eor
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.recovery import power_draws
-from dawnsift.sampling.result import Result
 from dawnsift.spectra.gridding import to_images
 from dawnsift.spectra.power import MK2_PER_K2, DelayTransform, SphericalBins, inverse_variance
-from dawnsift.units import Array, Settings
 
 
 def write_components(folder: Path, model: Model, cubes: dict[str, VisibilityCube]) -> None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.sensitivity import Sensitivity
-from dawnsift.units import Array
 
 PRIOR_PRECISION = 12.0  # of a parameter in the unit cube
 NOISE_SIGMAS = 3.5  # a noise factor this many standard errors from another is no chance

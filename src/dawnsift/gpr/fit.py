@@ -3,6 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from dawnsift.core.progress import logger
+from dawnsift.core.result import Result
+from dawnsift.core.units import Settings
 from dawnsift.formats.chains import write_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.gpr.checks.diagnostics import diagnose, stopped
@@ -10,11 +13,8 @@ from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.vae.decoder import Decoder
-from dawnsift.progress import logger
 from dawnsift.sampling.engines import checkpoints, sample
-from dawnsift.sampling.result import Result
 from dawnsift.spectra.power import baseline_edges
-from dawnsift.units import Settings
 
 
 def fit(

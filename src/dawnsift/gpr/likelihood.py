@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from dawnsift.core.spans import spans
+from dawnsift.core.units import Array
 from dawnsift.gpr.kernels import VARIANCE
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers import Solver, fastest_solver
 from dawnsift.sampling.target import Target
-from dawnsift.spans import spans
-from dawnsift.units import Array
 
 POINTS_PER_BATCH = 32  # keeps the kernels' temporary arrays in the processor's cache
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.gpr import specification
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.kernels import Values, kernel_class
@@ -14,7 +15,6 @@ from dawnsift.gpr.kernels.instrument import NoiseScale
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import GroupProcess, processes
 from dawnsift.gpr.vae.decoder import Decoder
-from dawnsift.units import Array, Settings
 
 
 class Derivative(NamedTuple):

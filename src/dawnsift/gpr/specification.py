@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
+from dawnsift.core.seeds import digest
+from dawnsift.core.units import Settings
 from dawnsift.errors import InputError
 from dawnsift.gpr.kernels import Parameter, kernel_class, kernel_file
 from dawnsift.gpr.kernels.base import INCOHERENT_SHARE
 from dawnsift.gpr.kernels.instrument import NoiseScale
 from dawnsift.gpr.kernels.signal import Vae
 from dawnsift.sampling.priors import Prior
-from dawnsift.seeds import digest
-from dawnsift.units import Settings
 
 SIGNAL = "signal"  # the component that stands for the 21-cm signal
 NOISE_ERROR = "noise_error"  # as a prior: about one, to within the error of the noise's variance

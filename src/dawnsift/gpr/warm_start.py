@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array, Settings
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.sampling.hamiltonian import hamiltonian_sample
 from dawnsift.sampling.peaks import can_reach
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array, Settings
 
 EFFECTIVE_SAMPLES, ROUGH_SAMPLES = 100, 24
 STARTS, CANDIDATES = 3, 128

@@ -1,7 +1,6 @@
 """Gridding, deconvolution and source finding."""
 
 CHUNK_VALUES = 2**23  # visibilities that are read at once
-FEWEST_CHANNELS = 8  # that are worth gridding together
 
 
 def rows_at_once(size: int, channels: float) -> int:

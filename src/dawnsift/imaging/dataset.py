@@ -8,11 +8,11 @@ from typing import Protocol
 
 import numpy as np
 
-from dawnsift.coordinates import Direction
+from dawnsift.core.coordinates import Direction
+from dawnsift.core.progress import track
+from dawnsift.core.units import Array
 from dawnsift.formats import measurement_set
 from dawnsift.imaging import CHUNK_VALUES
-from dawnsift.progress import track
-from dawnsift.units import Array
 
 CHUNK_ROWS = 2**21
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import radler
 
-from dawnsift.image import ImageCube
+from dawnsift.core.image import ImageCube
+from dawnsift.core.progress import logger
+from dawnsift.core.spans import split_evenly
+from dawnsift.core.units import Settings
 from dawnsift.imaging.dataset import Visibilities
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
-from dawnsift.progress import logger
-from dawnsift.spans import split_evenly
-from dawnsift.units import Settings
 
 MAJOR_CYCLE_ACCURACY = 1e-4
 

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from dawnsift.image import Grid, ImageCube
-from dawnsift.imaging import CHUNK_VALUES, gridder, rows_at_once
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.spans import split_evenly
+from dawnsift.core.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
+from dawnsift.imaging import CHUNK_VALUES, rows_at_once
 from dawnsift.imaging.dataset import Visibilities
-from dawnsift.imaging.passes import Degridding, Gridding
-from dawnsift.imaging.pieces import Piece, joined
-from dawnsift.spans import split_evenly
-from dawnsift.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
+from dawnsift.imaging.weighted_chunks import WeightedChunk, joined
+from dawnsift.nufft import ducc
+from dawnsift.nufft.passes import Degridding, Gridding
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,9 @@ class Imager:
         self.grid = Grid(settings.size, settings.pixel_arcsec * ARCSEC, dataset.centre)
         self.freq_hz = np.array([dataset.freq_hz[group].mean() for group in groups])
         self._by_cell = self._cell_weights()
-        self._kept: list[Piece] | None = None
+        self._kept: list[WeightedChunk] | None = None
 
-    def _natural_pieces(self) -> Iterator[Piece]:
+    def _natural_chunks(self) -> Iterator[WeightedChunk]:
         for chunk in self._dataset.chunks():
             channels = chunk.first_channel + np.arange(len(chunk.vis))
             used = self._group_of[channels] >= 0
@@ -64,36 +65,36 @@ class Imager:
             uvw, vis, freq = chunk.uvw, chunk.vis[own].T, self._dataset.freq_hz[channels[own]]
             weights = np.ones((1, len(uvw))) if chunk.weight is None else chunk.weight
             weights = (weights[own] if len(weights) > 1 else weights).T.astype(np.float32)
-            if not gridder.in_reach(uvw, freq.max(keepdims=True), self.grid).all():
-                weights = weights * gridder.in_reach(uvw, freq, self.grid)
+            if not ducc.in_reach(uvw, freq.max(keepdims=True), self.grid).all():
+                weights = weights * ducc.in_reach(uvw, freq, self.grid)
             rows = weights.any(axis=1)
             if not rows.all():
                 uvw, weights, vis = uvw[rows], weights[rows], vis[rows]
             if len(uvw):
-                yield Piece(uvw, freq, self._group_of[channels[own]], weights, vis)
+                yield WeightedChunk(uvw, freq, self._group_of[channels[own]], weights, vis)
 
-    def _weighted(self, piece: Piece) -> Piece:
+    def _weighted(self, chunk: WeightedChunk) -> WeightedChunk:
         if self._by_cell is None:
-            return piece
-        return replace(piece, weights=piece.weights * self._by_cell[self._cells(piece)])
+            return chunk
+        return replace(chunk, weights=chunk.weights * self._by_cell[self._cells(chunk)])
 
-    def _pieces(self) -> Iterator[Piece]:
-        """With the image's weights. One piece, or a chunk's worth, is kept for the next pass."""
+    def _chunks(self) -> Iterator[WeightedChunk]:
+        """With the image's weights. If they are few, they are kept for the next pass."""
         if self._kept is not None:
             yield from self._kept
             return
-        kept: list[Piece] = []
+        kept: list[WeightedChunk] = []
         values, enough = 0, partial(rows_at_once, self.grid.size)
-        for piece in joined(map(self._weighted, self._natural_pieces()), enough):
-            kept = [*kept, piece] if not values or values + piece.vis.size <= CHUNK_VALUES else []
-            values += piece.vis.size
-            yield piece
+        for chunk in joined(map(self._weighted, self._natural_chunks()), enough):
+            kept = [*kept, chunk] if not values or values + chunk.vis.size <= CHUNK_VALUES else []
+            values += chunk.vis.size
+            yield chunk
         self._kept = kept or None
 
-    def _cells(self, piece: Piece) -> Array:
+    def _cells(self, chunk: WeightedChunk) -> Array:
         """The cell of the half uv plane that each visibility [row, channel] falls in."""
-        size, uvw = self.grid.size * self._settings.padding, piece.uvw
-        per_metre = piece.freq_hz * (size * self.grid.pixel / LIGHT_SPEED)
+        size, uvw = self.grid.size * self._settings.padding, chunk.uvw
+        per_metre = chunk.freq_hz * (size * self.grid.pixel / LIGHT_SPEED)
         scale = np.where(uvw[:, 1:2] < 0, -per_metre, per_metre)
         x = np.clip(np.floor(uvw[:, :1] * scale).astype(int) + size // 2, 0, size - 1)
         return np.minimum((uvw[:, 1:2] * scale).astype(int), size // 2 - 1) * size + x
@@ -107,29 +108,29 @@ class Imager:
         weights = settings.taper(*np.meshgrid(steps - steps[size // 2], steps[: size // 2])).ravel()
         if settings.weighting == "uniform":
             counts = np.zeros(len(weights))
-            for piece in self._natural_pieces():
-                own = np.broadcast_to(piece.weights, piece.vis.shape).ravel()
-                counts += np.bincount(self._cells(piece).ravel(), own, len(counts))
+            for chunk in self._natural_chunks():
+                own = np.broadcast_to(chunk.weights, chunk.vis.shape).ravel()
+                counts += np.bincount(self._cells(chunk).ravel(), own, len(counts))
             weights /= np.where(counts > 0, counts, 1)
         return weights.astype(np.float32)
 
-    def _grid(self, values: Iterable[tuple[Piece, Array | int]]) -> ImageCube:
-        """Image each piece's values [row, channel], with its weights."""
+    def _grid(self, values: Iterable[tuple[WeightedChunk, Array | int]]) -> ImageCube:
+        """Image each chunk's values [row, channel], with its weights."""
         total = np.zeros(len(self.freq_hz))
         gridding = Gridding(self.grid, len(total), self._settings.accuracy, self._dataset.rows)
-        for piece, vis in values:
-            gridding.add(piece.uvw, piece.freq_hz, piece.groups, piece.weights * vis)
-            np.add.at(total, piece.groups, piece.weights.sum(axis=0, dtype=float))
+        for chunk, vis in values:
+            gridding.add(chunk.uvw, chunk.freq_hz, chunk.groups, chunk.weights * vis)
+            np.add.at(total, chunk.groups, chunk.weights.sum(axis=0, dtype=float))
         images = gridding.images()
         images /= np.where(total > 0, total, 1)[:, None, None]
         return ImageCube(images, self.freq_hz, self.grid, "Jy/beam", weight=total)
 
     def psf(self) -> ImageCube:
-        return self._grid((piece, 1) for piece in self._pieces())
+        return self._grid((chunk, 1) for chunk in self._chunks())
 
     @cached_property
     def _dirty(self) -> ImageCube:
-        return self._grid((piece, piece.vis) for piece in self._pieces())
+        return self._grid((chunk, chunk.vis) for chunk in self._chunks())
 
     def dirty(self) -> ImageCube:
         return self._dirty
@@ -142,6 +143,6 @@ class Imager:
             self.grid, lambda freq: model.as_fluxes(freq, terms).data, accuracy, self._dataset.rows
         )
         smooth = terms or len(model.freq_hz) == 1  # or else it steps from one channel to the next
-        pieces = (each.thinned(diagonal, accuracy) if smooth else each for each in self._pieces())
-        seen = self._grid((piece, predict(piece.uvw, piece.freq_hz)) for piece in pieces)
+        chunks = (each.thinned(diagonal, accuracy) if smooth else each for each in self._chunks())
+        seen = self._grid((chunk, predict(chunk.uvw, chunk.freq_hz)) for chunk in chunks)
         return replace(dirty, data=dirty.data - seen.data)

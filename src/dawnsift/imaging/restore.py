@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage, signal
 
-from dawnsift import ellipse
-from dawnsift.catalogue import Catalogue
-from dawnsift.image import ImageCube
-from dawnsift.units import Array
+from dawnsift.core import ellipse
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.image import ImageCube
+from dawnsift.core.units import Array
 
 MAIN_LOBE = 0.3  # of the peak
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift import ellipse
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import tangent_projection, to_radec
+from dawnsift.core import ellipse
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import tangent_projection, to_radec
+from dawnsift.core.image import ImageCube
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_image import write_image
-from dawnsift.image import ImageCube
-from dawnsift.units import Array, Settings
 
 
 def correct_for_beam(image: ImageCube, beam: Array, settings: Settings) -> ImageCube:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.image import ImageCube
+from dawnsift.core.units import Settings
 from dawnsift.formats.atomic import scratch_beside
 from dawnsift.formats.fits_image import read_images
 from dawnsift.formats.wsclean_list import read_source_list
-from dawnsift.image import ImageCube
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
 from dawnsift.programs import Program
-from dawnsift.units import Settings
 
 # The w-stacking settings of Liu et al.'s Table 2.
 W_STACKING = {"oversampling": 4095, "grid-mode": "kb", "kernel-size": 15}

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import qmc
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.inference.problem import Problem
 from dawnsift.sampling.hamiltonian import Approximation, hamiltonian_sample
-from dawnsift.sampling.result import Result
 from dawnsift.sampling.target import LogLikelihood, Target
-from dawnsift.units import Array
 
 POPULATION = 300
 BROADENING = 4.0  # a temperature, which about doubles each width

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg, optimize
 from scipy.spatial.distance import cdist
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 TUNING_POINTS = 120
 NEAREST_POWER = 3  # on the squared distance, in the weights of nearby left-out errors

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.formats.text_table import read_table
 from dawnsift.inference.galaxies import Parameters, luminosity_function
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
-from dawnsift.units import Array, Settings
 
 BRIGHTEST = -20.0  # brighter galaxies are dimmed by dust, which the model lacks
 DEPTH, DEPTH_ABOVE, DEPTH_BELOW = 0.0569, 0.0081, 0.0086  # Qin et al. 2020, from Planck

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from dawnsift import interpolation
+from dawnsift.core import interpolation
+from dawnsift.core.units import Array
 from dawnsift.denoise.estimate import denoise_grid
 from dawnsift.denoise.models import Denoiser
 from dawnsift.errors import InputError
 from dawnsift.inference.measurements import Measurements
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array
 
 SHELL_WIDTH = 0.2  # in ln k
 REACH = 0.1  # in ln k: how far past the last bin's mean a datum still lies inside that bin

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.inference.emulator import Emulator
 from dawnsift.inference.galaxies import log_photons
 from dawnsift.inference.simulations import NO_GAS, PARAMETERS, Simulations, named, simulate
 from dawnsift.sampling.priors import Prior
-from dawnsift.units import Array, Settings
 
 POWER_SCALE_MK2 = 1.0  # power is interpolated linearly below this, and in its logarithm above
 

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from scipy.special import hyp2f1
 
-from dawnsift.cosmology import (
+from dawnsift.core.cosmology import (
     CMB_K,
     LITTLE_H,
     OMEGA_BARYON,
@@ -19,7 +19,7 @@ from dawnsift.cosmology import (
     TILT,
     expansion_rate,
 )
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 type Parameters = Mapping[str, Array]
 

@@ -7,14 +7,14 @@ from astropy.cosmology.units import littleh
 from astropy.utils import iers
 from scipy.linalg import block_diag
 
-from dawnsift.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.units import LIGHT_SPEED, LINE_HZ, Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.inference import BUFFER_S
 from dawnsift.inference.footprint import shells, tents
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid
 from dawnsift.spectra.power import TAPERS
-from dawnsift.units import LIGHT_SPEED, LINE_HZ, Array, Settings
 
 DISH_M, BAND_HZ, NIGHT_HOURS = 14.0, 8e6, 12
 LATITUDE_RAD, RECEIVER_K, SPACING_M = -0.536189, 100, 14.6

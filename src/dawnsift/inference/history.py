@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from dawnsift.cosmology import HUBBLE_DISTANCE_MPC, LITTLE_H, OMEGA_BARYON, expansion_rate
-from dawnsift.units import Array
+from dawnsift.core.cosmology import HUBBLE_DISTANCE_MPC, LITTLE_H, OMEGA_BARYON, expansion_rate
+from dawnsift.core.units import Array
 
 REDSHIFTS = np.linspace(0, 30, 151)
 HELIUM_MASS_SHARE, HELIUM_IONISED_Z = 0.24, 3.0

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import optimize
 from scipy.special import log_ndtr
 
+from dawnsift.core.units import Array
 from dawnsift.inference.forward import Prediction
 from dawnsift.inference.measurements import Measurements
-from dawnsift.units import Array
 
 MOST_CORRELATION = 0.95
 SCALE_BOUNDS = (0.5, 3.0)

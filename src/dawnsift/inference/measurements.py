@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri
 
-from dawnsift import cosmology
-from dawnsift.cube import VisibilityCube
+from dawnsift.core import cosmology
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.records import read_arrays, write_arrays
 from dawnsift.formats.text_table import read_table
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
-from dawnsift.units import Array, Settings
 
 COLUMNS = {
     "z": "z|redshift",

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.denoise.models import load_denoiser
 from dawnsift.inference.external import External
 from dawnsift.inference.footprint import Footprint
@@ -14,7 +15,6 @@ from dawnsift.inference.forward import Forward, Interpolated, Observer, Predicti
 from dawnsift.inference.likelihood import SpectrumLikelihood, measure_correlation, measure_scale
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid, named
-from dawnsift.units import Array, Settings
 
 POINTS_AT_ONCE = 512
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.result import effective_size
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.formats.chains import quantiles, write_fit
 from dawnsift.inference.design import broad_posterior
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
 from dawnsift.inference.problem import POINTS_AT_ONCE, Problem
 from dawnsift.inference.simulations import named
 from dawnsift.sampling.engines import checkpoints, sample
-from dawnsift.sampling.result import effective_size
 from dawnsift.sampling.target import Target
-from dawnsift.seeds import stream
-from dawnsift.units import Array, Settings
 
 HISTORY_DRAWS = 400
 COVERAGE_POINTS = 30_000

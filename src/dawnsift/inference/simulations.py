@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.progress import track
+from dawnsift.core.units import Array, Settings
 from dawnsift.formats.records import read_arrays, write_arrays
-from dawnsift.progress import track
 from dawnsift.sky.cubes import simulated_cubes
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.units import Array, Settings
 
 logger = logging.getLogger(__name__)
 

@@ -17,9 +17,9 @@ from typing import Self
 import numpy as np
 from scipy.spatial import KDTree
 
-from dawnsift.coordinates import local_axes
+from dawnsift.core.coordinates import local_axes
+from dawnsift.core.units import Array
 from dawnsift.formats.correlations import Pointing
-from dawnsift.units import Array
 
 TIME_LOSS, REDUNDANCY_LOSS = 0.007, 0.003  # of the signal's power, at most
 SAMPLED_CELLS = 500

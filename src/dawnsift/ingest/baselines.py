@@ -11,8 +11,10 @@ import h5py
 import numpy as np
 from scipy import ndimage, sparse
 
-from dawnsift.coordinates import local_axes
-from dawnsift.cube import VisibilityCube, WeightedCube
+from dawnsift.core.coordinates import local_axes
+from dawnsift.core.cube import VisibilityCube, WeightedCube
+from dawnsift.core.progress import track
+from dawnsift.core.units import LIGHT_SPEED, Array, Settings, jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.formats import stokes_hdf5
 from dawnsift.formats.correlations import Pointing
@@ -23,8 +25,6 @@ from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import flagged_visibilities
 from dawnsift.ingest.selection import measured
 from dawnsift.ingest.stored import Stored
-from dawnsift.progress import track
-from dawnsift.units import LIGHT_SPEED, Array, Settings, jy_per_kelvin
 
 VALUES_AT_ONCE = 2**22
 SMOOTH_CHANNELS = 3.0  # over which a row's departure from its cell's mean is taken to be smooth

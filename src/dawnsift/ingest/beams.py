@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift.coordinates import to_radec
+from dawnsift.core.coordinates import to_radec
+from dawnsift.core.image import Grid
+from dawnsift.core.units import FWHM_PER_SIGMA, LIGHT_SPEED, Array
 from dawnsift.errors import InputError
-from dawnsift.image import Grid
-from dawnsift.units import FWHM_PER_SIGMA, LIGHT_SPEED, Array
 
 # What `data.beam` may be: a word, a file, or {gaussian_fwhm_deg: 9.3}.
 type BeamSetting = str | dict[str, float] | None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dawnsift.units import Array, Settings
+from dawnsift.core.units import Array, Settings
 
 SAME_HZ = 10.0  # channels this close are one
 FEWEST, MOST = 8, 1024  # in a band

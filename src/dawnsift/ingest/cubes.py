@@ -5,17 +5,17 @@ from dataclasses import replace
 import h5py
 import numpy as np
 
-from dawnsift.cube import VisibilityCube, WeightedCube
+from dawnsift.core.cube import VisibilityCube, WeightedCube
+from dawnsift.core.image import Grid
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.faults import reading
 from dawnsift.formats.ps_eor import read_ps_eor
-from dawnsift.image import Grid
 from dawnsift.ingest import CHANNEL_DIFFERENCES, NIGHT_DIFFERENCES, noise
 from dawnsift.ingest.beams import field_beam
 from dawnsift.ingest.selection import measured
 from dawnsift.spectra.gridding import beam_factors
-from dawnsift.units import Array, Settings
 
 BEAM_PIXELS = 64
 

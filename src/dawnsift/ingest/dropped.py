@@ -6,11 +6,11 @@ from dataclasses import asdict
 
 import numpy as np
 
-from dawnsift.cosmology import redshift
-from dawnsift.cube import Dropped, VisibilityCube
+from dawnsift.core.cosmology import redshift
+from dawnsift.core.cube import Dropped, VisibilityCube
+from dawnsift.core.units import Array, Settings
 from dawnsift.formats import stokes_hdf5
 from dawnsift.ingest import channels
-from dawnsift.units import Array, Settings
 
 MUCH = 0.1  # a run says so if it drops more than this share of the data
 LISTED = "listed in data.flagged_mhz"

@@ -9,8 +9,8 @@ of like baseline length. A draw has the power of a real value, which its expecta
 import numpy as np
 from scipy import linalg
 
+from dawnsift.core.units import Array
 from dawnsift.spectra.gaps import ITERATIONS, DelaySpectrum
-from dawnsift.units import Array
 
 ROUNDS = 12  # of fitting the spectra and drawing; each leaves about the holes' share of the error
 ITERATIONS_A_ROUND = 4

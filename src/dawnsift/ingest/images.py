@@ -6,18 +6,18 @@ from functools import cache
 
 import numpy as np
 
-from dawnsift.coordinates import separation
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.coordinates import separation
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.image import Grid
+from dawnsift.core.progress import track
+from dawnsift.core.units import ARCSEC, Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_cube import FitsCube
-from dawnsift.image import Grid
 from dawnsift.ingest import STOKES_V, channels, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import listed_channels
 from dawnsift.ingest.selection import measured
-from dawnsift.progress import track
 from dawnsift.spectra.gridding import Cells, a_few, field_grid
-from dawnsift.units import ARCSEC, Array, Settings
 
 PEAK_TOLERANCE = 0.05  # of a PSF's one
 HDF5_SUFFIXES = (".h5", ".hdf5")

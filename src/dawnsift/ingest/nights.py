@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from dawnsift.cube import Nights, VisibilityCube, WeightedCube
+from dawnsift.core.cube import Nights, VisibilityCube, WeightedCube
+from dawnsift.core.progress import logger, track
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.ingest import NIGHT_DIFFERENCES, channels, noise, outliers
 from dawnsift.ingest.dropped import warning, with_dropped
 from dawnsift.ingest.filling import filled
-from dawnsift.progress import logger, track
-from dawnsift.units import Array, Settings
 
 COMPARED_VALUES = 20_000  # of each two nights, to find whether they are the same
 SAME_NOISE = 1e-4  # nights whose difference has less of their noise's power are one observation

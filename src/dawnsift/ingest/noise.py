@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.cube import WeightedCube
+from dawnsift.core.cube import WeightedCube
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.ingest import CHANNEL_DIFFERENCES, TIME_DIFFERENCES, channels
 from dawnsift.ingest.smoothing import by_baseline, by_frequency
-from dawnsift.units import Array
 
 FOURTH_DIFFERENCE = np.array([1, -4, 6, -4, 1])
 DIFFERENCE_WORTH = 0.38  # of an independent value, since neighbouring differences overlap

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import ndimage
 from scipy.special import gammainccinv
 
+from dawnsift.core.units import Array
 from dawnsift.ingest.channels import FEWEST
 from dawnsift.ingest.filling import channel_positions, filled, real_columns
 from dawnsift.spectra.gaps import DelaySpectrum
-from dawnsift.units import Array
 
 CHANCE = 1e-6  # that any one channel or cell of sound data is flagged
 LEAST_CHANNEL_RATIO, LEAST_CELL_RATIO, LEAST_NIGHT_RATIO = 3.0, 5.0, 5.0

@@ -3,14 +3,14 @@
 import finufft
 import numpy as np
 
-from dawnsift import ellipse
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import Direction, tangent_projection, to_lmn
-from dawnsift.image import ImageCube
-from dawnsift.imaging.gridder import in_reach
-from dawnsift.imaging.passes import Degridding
+from dawnsift.core import ellipse
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import Direction, tangent_projection, to_lmn
+from dawnsift.core.image import ImageCube
+from dawnsift.core.units import LIGHT_SPEED, Array
 from dawnsift.ingest.beams import BeamSetting, beam_of
-from dawnsift.units import LIGHT_SPEED, Array
+from dawnsift.nufft.ducc import in_reach
+from dawnsift.nufft.passes import Degridding
 
 ACCURACY = 1e-7
 

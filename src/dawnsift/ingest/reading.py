@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Settings
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.ingest import BASELINES
 from dawnsift.ingest.cubes import from_cube
 from dawnsift.ingest.images import Images
 from dawnsift.ingest.nights import joined
-from dawnsift.units import Settings
 
 
 def _night_cube(night: Settings, prepared: Sequence[str], settings: Settings) -> VisibilityCube:

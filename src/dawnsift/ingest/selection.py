@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.cube import WeightedCube
+from dawnsift.core.cube import WeightedCube
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.ingest import channels
 from dawnsift.ingest.dropped import listed_channels, with_dropped
-from dawnsift.units import Array, Settings
 
 EMPTY = 1e-3  # of the largest weight: no more than the sidelobes of other cells
 CHANNEL_WORTH = 8  # a band gives up 8% of its cells rather than 1% of its channels

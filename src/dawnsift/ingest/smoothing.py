@@ -4,7 +4,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy import ndimage, special
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 SIGMAS = 5  # that a further term, or a level of its own, must be worth
 MOST_DEGREE = 4

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.coordinates import Direction
+from dawnsift.core.coordinates import Direction
+from dawnsift.core.progress import track
+from dawnsift.core.spans import spans
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats import stokes_hdf5
 from dawnsift.imaging import CHUNK_VALUES
 from dawnsift.imaging.dataset import Chunk
 from dawnsift.ingest import channels
-from dawnsift.progress import track
-from dawnsift.spans import spans
-from dawnsift.units import Array
 
 CHUNK_ROWS, CHUNK_CHANNELS = 2**20, 128
 

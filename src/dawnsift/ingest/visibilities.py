@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
-from dawnsift.image import ImageCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.image import ImageCube
+from dawnsift.core.spans import spans
+from dawnsift.core.units import Settings
 from dawnsift.imaging.imager import Imager, ImageSettings
 from dawnsift.ingest import STOKES_V, TIME_DIFFERENCES, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import flagged_visibilities
 from dawnsift.ingest.selection import measured
 from dawnsift.ingest.stored import Stored
-from dawnsift.spans import spans
 from dawnsift.spectra.gridding import Cells, a_few
-from dawnsift.units import Settings
 
 PIXELS_AT_ONCE = 2**25
 

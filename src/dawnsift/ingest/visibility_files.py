@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.progress import track
+from dawnsift.core.units import DAY_S, Settings
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.formats import stokes_hdf5
 from dawnsift.formats.correlations import VisibilityFile, blocks, stokes, terms
 from dawnsift.ingest import STOKES_V, channels
-from dawnsift.progress import track
-from dawnsift.units import DAY_S, Settings
 
 ARCHIVES = (".tar", ".gz", ".tgz", ".zip")
 SAMPLED_BLOCKS = 8  # of a file, for its summary

@@ -7,13 +7,13 @@ from math import comb
 import h5py
 import numpy as np
 
+from dawnsift.core.spans import spans
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.stokes_hdf5 import TILE
 from dawnsift.imaging import CHUNK_VALUES
 from dawnsift.ingest import CHANNEL_DIFFERENCES, NIGHT_DIFFERENCES, STOKES_V, TIME_DIFFERENCES
 from dawnsift.ingest.smoothing import by_frequency
-from dawnsift.spans import spans
-from dawnsift.units import Array, Settings
 
 ROWS = 2**19  # several times of the largest array
 BETWEEN_NIGHTS_S = 4 * 3600

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, log_expit, logit, softmax
 
+from dawnsift.core.units import Array
 from dawnsift.sampling.chains import Points
-from dawnsift.units import Array
 
 STATE_WORTH = 0.5  # of an independent sample, roughly; any value gives a consistent estimate
 BRACKET = 50.0  # nats

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from scipy.special import log_softmax, softmax
 
+from dawnsift.core.units import Array
 from dawnsift.sampling.mixture import Mixture
 from dawnsift.sampling.target import Density
-from dawnsift.units import Array
 
 WANTED_ACCEPTANCE = 0.7
 TRAJECTORY = 1.5  # its length, in the widths of the posterior

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, log_expit, ndtr, ndtri
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 EDGE = 1e-12  # points nearer than this to a face of the cube are left out
 PRIOR_WIDTH = 12**-0.5

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from dawnsift.core.result import Result
+from dawnsift.core.seeds import digest, file_digest, stream
+from dawnsift.core.units import Settings
 from dawnsift.errors import InputError
 from dawnsift.sampling import hamiltonian
 from dawnsift.sampling.quadrature import quadrature
 from dawnsift.sampling.replay import replayed
-from dawnsift.sampling.result import Result
 from dawnsift.sampling.target import Target
-from dawnsift.seeds import digest, file_digest, stream
-from dawnsift.units import Settings
 
 # The default bound on a nested sampler's calls of the likelihood.
 MOST_CALLS = {"nautilus": 5_000_000, "polychord": 500_000_000}

@@ -14,14 +14,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from dawnsift.core.result import Result, effective_size
+from dawnsift.core.units import Array
 from dawnsift.sampling.bridge import Bridge
 from dawnsift.sampling.chains import Chains, Points
 from dawnsift.sampling.coordinates import EDGE, Coordinates
 from dawnsift.sampling.mixture import Mixture
 from dawnsift.sampling.peaks import about_peaks, laplace_root
-from dawnsift.sampling.result import Result, effective_size
 from dawnsift.sampling.target import Density, Target
-from dawnsift.units import Array
 
 CHAINS, FEW_DIMENSIONS = 32, 10  # in fewer dimensions than that, there are half as many chains
 SAMPLES_A_CHAIN = 3  # there are also fewer if so few samples are wanted from each

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import gammaln, logsumexp, softmax
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 LEAST_DEGREES = 3  # of freedom. Heavy tails explore in a few dimensions, but are wasted in many
 FIT_STEPS = 10

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from nautilus import Sampler
 
+from dawnsift.core.progress import Progress
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.formats.atomic import atomic
-from dawnsift.progress import Progress
-from dawnsift.sampling.result import Result
 from dawnsift.sampling.target import Target
-from dawnsift.units import Array
 
 REPORT_SECONDS = 10
 

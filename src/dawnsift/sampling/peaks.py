@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.special import ndtr
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.sampling.mixture import Mixture
 from dawnsift.sampling.target import Density, Target
-from dawnsift.units import Array
 
 CLIMBS = 8  # in each wave; in few dimensions, the first two have half as many
 LONGEST_STEP = 1.0  # in any one coordinate

@@ -9,9 +9,9 @@ import pypolychord
 from mpi4py import MPI
 from pypolychord.output import PolyChordOutput
 
-from dawnsift.sampling.result import Result
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.sampling.target import LogLikelihood
-from dawnsift.units import Array
 
 LOG_ZERO = -1e30
 CALLS_A_DIMENSION = 25  # for each dead point, roughly: five slices of about five calls

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.units import Array
 
 KINDS = ("uniform", "log10_uniform", "normal", "log10_normal")
 _FROM_NOISE = re.compile(r"noise\s*(?:([+-])\s*(\d+\.?\d*))?")

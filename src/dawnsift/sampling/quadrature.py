@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from dawnsift.sampling.result import Result
+from dawnsift.core.result import Result
 from dawnsift.sampling.target import LogLikelihood
 
 POINTS, ROUNDS, FINE = 12, 4, 4000

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.sampling.target import Target
-from dawnsift.units import Array
 
 
 class _Log:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dawnsift.progress import Progress
+from dawnsift.core.progress import Progress
+from dawnsift.core.units import Array
 from dawnsift.sampling.coordinates import EDGE, PRIOR_WIDTH, Coordinates
-from dawnsift.units import Array
 
 # The log-likelihoods of points [point, dimension] of the unit cube; -inf rejects a point.
 type LogLikelihood = Callable[[Array], Array]

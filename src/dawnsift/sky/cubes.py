@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift import cosmology
+from dawnsift.core import cosmology
+from dawnsift.core.units import Array, Settings
 from dawnsift.spectra.cylindrical import cubic_chunks
-from dawnsift.units import Array, Settings
 
 # What each kind of `physics` does with peculiar velocities.
 VELOCITIES = {

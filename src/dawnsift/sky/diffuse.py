@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dawnsift.image import Grid, ImageCube
-from dawnsift.units import Array
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import Array
 
 MEAN_K, MEAN_HZ, MEAN_INDEX = 390.0, 128e6, -2.8
 # C_l = 700 mK^2 (1000 / l)^2.4 at 130 MHz, above l = 100.

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy import fft
 
-from dawnsift.cosmology import Geometry
-from dawnsift.cube import VisibilityCube
-from dawnsift.image import Grid, ImageCube
-from dawnsift.units import Array
+from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import Array
 
 WIDEST = 0.5  # radius in radians
 OVERSAMPLING = 1.5  # of the longest baseline

@@ -8,9 +8,9 @@ from astropy_healpix import HEALPix, npix_to_nside
 from scipy import ndimage
 from scipy.interpolate import PchipInterpolator
 
-from dawnsift.coordinates import to_radec
-from dawnsift.image import Grid
-from dawnsift.units import Array, jy_per_kelvin
+from dawnsift.core.coordinates import to_radec
+from dawnsift.core.image import Grid
+from dawnsift.core.units import Array, jy_per_kelvin
 
 SAMPLES_PER_PIXEL = 4
 SMOOTHING_PIXELS = 0.8  # Gaussian sigma; it leaves 3e-6 of the pattern of HEALPix's pixels

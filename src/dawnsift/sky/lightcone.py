@@ -3,10 +3,10 @@
 import numpy as np
 import tools21cm
 
-from dawnsift import cosmology
-from dawnsift.image import Grid, ImageCube
+from dawnsift.core import cosmology
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import Array
 from dawnsift.sky.resample import channel_means, resample_plane
-from dawnsift.units import Array
 
 
 def channel_distances(freq_hz: Array) -> Array:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift import cosmology
+from dawnsift.core import cosmology
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats.faults import reading
-from dawnsift.image import Grid, ImageCube
-from dawnsift.telescope.observation import channels
-from dawnsift.units import Array, Settings
+from dawnsift.telescope.schedule import channels
 
 MOST_CELLS = 2**28  # of a .npy file, which is held in memory
 SPLINE_POINTS = 4

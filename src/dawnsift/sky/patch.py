@@ -2,10 +2,10 @@
 
 import math
 
-from dawnsift.image import Grid
-from dawnsift.telescope.array import first_null
-from dawnsift.telescope.observation import phase_centre
-from dawnsift.units import ARCSEC, Settings
+from dawnsift.core.array import first_null
+from dawnsift.core.image import Grid
+from dawnsift.core.units import ARCSEC, Settings
+from dawnsift.telescope.schedule import phase_centre
 
 
 def inner_radius(setup: Settings) -> float:

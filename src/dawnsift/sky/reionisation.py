@@ -9,8 +9,8 @@ from astropy import units
 from py21cmfast import rsds
 from py21cmfast.wrapper.cfuncs import get_matter_power_values
 
-from dawnsift import cosmology
-from dawnsift.units import Array, Settings
+from dawnsift.core import cosmology
+from dawnsift.core.units import Array, Settings
 
 PARAMETERS = {
     "log_f_star": "F_STAR10_ACG",

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.interpolate import make_interp_spline
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 
 def resample_plane(plane: Array, side: float, pixel: float, size: int) -> Array:

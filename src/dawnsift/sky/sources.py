@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import to_lmn
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import to_lmn
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import Array, Settings
 from dawnsift.telescope.beam import mean_beam
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import Array, Settings
 
 # Franzen et al. 2019: log10(S^2.5 dN/dS) in powers of log10 S, with S in Jy, per steradian.
 COUNT_TERMS = (3.52, 0.307, -0.388, -0.0404, 0.0351, 0.006)

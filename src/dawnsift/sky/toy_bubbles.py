@@ -6,8 +6,8 @@ spheres with a lognormal spread of radii, around sources that cluster with the d
 
 import numpy as np
 
-from dawnsift.seeds import stream
-from dawnsift.units import Array, Settings
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import Array, Settings
 
 SHAPE_MPC = 0.13  # the wavenumber that BBKS's q is in units of
 SIGMA_8, SIGMA_8_MPC = 0.81, 11.8

@@ -2,12 +2,14 @@
 
 from dataclasses import astuple, dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.units import Array
+from dawnsift.formats.spectrum_npz import GRID_KEYS, require
 
 MOST_CELLS, MOST_BINS = 2048, 512  # along an axis
 ROUNDING = 1e-6  # a mode this near an edge belongs to the bin above, or to the last one
@@ -190,3 +192,9 @@ def cubic_chunks(lightcone: Array, centres: Array) -> list[Array]:
     if np.any(starts < 0) or np.any(starts + side > lightcone.shape[2]):
         raise InputError("The lightcone is too short to hold a cube around each redshift.")
     return [lightcone[..., start : start + side] for start in starts]
+
+
+def grid_in(arrays: dict[str, Array], path: str | Path) -> CylindricalGrid:
+    """The grid that the `arrays` of an archive describe. `path` is the archive's, for a message."""
+    require(arrays, GRID_KEYS, path)
+    return CylindricalGrid.checked(*(arrays[key] for key in GRID_KEYS))

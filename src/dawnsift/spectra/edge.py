@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dawnsift.image import Grid
-from dawnsift.units import Array
+from dawnsift.core.image import Grid
+from dawnsift.core.units import Array
 
 EDGE_DEG = 0.2
 HARMLESS_WAVELENGTHS = 150  # beyond the longest baseline that is analysed

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 ITERATIONS = 30
 JITTER = 1e-13  # of the variance

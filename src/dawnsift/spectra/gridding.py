@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.fft import fft, rfft
 
-from dawnsift.cube import VisibilityCube, WeightedCube
+from dawnsift.core.cube import VisibilityCube, WeightedCube
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.units import Array, Settings, jy_per_kelvin
 from dawnsift.errors import InputError
-from dawnsift.image import Grid, ImageCube
 from dawnsift.spectra.edge import EDGE_DEG, edge_profile, has_far_baselines
-from dawnsift.units import Array, Settings, jy_per_kelvin
 
 
 def field_grid(grid: Grid, field_deg: float) -> Grid:
@@ -144,15 +144,9 @@ def grid_visibilities(
     )
 
 
-def grid_of(cube: VisibilityCube) -> Grid:
-    """Pixels over a cube's field, four to its shortest wave."""
-    size = 4 * (1 + round(np.abs([cube.u, cube.v]).max() * cube.field))
-    return Grid(size, cube.field / size, cube.centre)
-
-
 def to_images(cube: VisibilityCube) -> ImageCube:
     """The sky in kelvin, through the beam, as far as the cube's cells hold it."""
-    grid = grid_of(cube)
+    grid = cube.image_grid
     x, y = (np.rint(axis * cube.field).astype(int) for axis in (cube.u, -cube.v))
     plane = np.zeros((grid.size, grid.size), complex)
     images = np.empty((len(cube.data), *plane.shape), np.float32)

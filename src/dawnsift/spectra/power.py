@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dawnsift.cosmology import Geometry
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.spectra.gaps import expected_power
-from dawnsift.units import Array
 
 MK2_PER_K2 = 1e6
 # Coefficients of cos(2 pi n x), for x from 0 to 1 across the band.

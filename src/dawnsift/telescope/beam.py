@@ -6,9 +6,9 @@ import finufft
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from dawnsift.interpolation import from_nodes, terms_needed
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import LIGHT_SPEED, Array
+from dawnsift.core.interpolation import from_nodes, terms_needed
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import LIGHT_SPEED, Array
 
 ACCURACY = 1e-9
 POINTS_PER_TRANSFORM = 2**20

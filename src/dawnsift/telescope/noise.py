@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from dawnsift.core.observation import Observation
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import BOLTZMANN, JANSKY, Array
 from dawnsift.errors import InputError
-from dawnsift.seeds import stream
-from dawnsift.telescope.array import tools21cm_table
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import BOLTZMANN, JANSKY, Array
+from dawnsift.telescope.layouts import tools21cm_table
 
 
 def sefd_jy(freq_hz: Array) -> Array:

@@ -7,21 +7,21 @@ from pathlib import Path
 import numpy as np
 from astropy.io import fits
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import to_radec
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import to_radec
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.observation import Observation
+from dawnsift.core.progress import track
+from dawnsift.core.seeds import child_seed
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.formats import oskar
 from dawnsift.formats.atomic import scratch_beside
 from dawnsift.formats.measurement_set import read_rows, write_ms
-from dawnsift.image import Grid, ImageCube
-from dawnsift.imaging.gridder import in_reach
+from dawnsift.nufft.ducc import in_reach
 from dawnsift.programs import Program
-from dawnsift.progress import track
-from dawnsift.seeds import child_seed
 from dawnsift.telescope.beam import MOST_TIMES
 from dawnsift.telescope.noise import noise_rms_jy
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import Array, Settings
 
 WIDEST_GAUSSIAN = np.radians(
     1

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dawnsift import ellipse
-from dawnsift.catalogue import Catalogue
-from dawnsift.compiled import kernel
-from dawnsift.coordinates import tangent_projection, to_lmn
+from dawnsift.core import ellipse
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.compiled import kernel
+from dawnsift.core.coordinates import tangent_projection, to_lmn
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import LIGHT_SPEED, Array
 from dawnsift.telescope.beam import beam_power
-from dawnsift.telescope.observation import Observation
-from dawnsift.units import LIGHT_SPEED, Array
 
 SOURCES_PER_PASS = 256
 STATIONS_PER_STRIP = 32

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dawnsift.coordinates import complete_lmn
-from dawnsift.image import ImageCube
-from dawnsift.imaging import FEWEST_CHANNELS, gridder
+from dawnsift.core.coordinates import complete_lmn
+from dawnsift.core.image import ImageCube
+from dawnsift.core.observation import Observation
+from dawnsift.core.units import Array
+from dawnsift.nufft import FEWEST_CHANNELS, ducc
 from dawnsift.telescope.beam import beam_power
-from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.snapshot import FlatSnapshot
-from dawnsift.units import Array
 
 
 class PixelPredictor:
@@ -31,7 +31,7 @@ class PixelPredictor:
         observation, flux, freq = self._observation, self._flux, self._observation.freq_hz
         uvw = observation.uvw(mjd)
         vis = np.zeros((len(uvw), len(freq)), complex)
-        held = gridder.in_reach(uvw, freq, self._grid)
+        held = ducc.in_reach(uvw, freq, self._grid)
         rows = held.any(axis=1)
         if not (len(flux) and rows.any()):
             return vis.T
@@ -45,5 +45,5 @@ class PixelPredictor:
         image = np.zeros(self._lit.shape)
         for channel, own in enumerate(freq[:, None]):
             image[self._lit] = flux[:, channel]
-            vis[:, [channel]] = gridder.to_visibilities(image, uvw, own, self._grid, self._accuracy)
+            vis[:, [channel]] = ducc.to_visibilities(image, uvw, own, self._grid, self._accuracy)
         return vis.T

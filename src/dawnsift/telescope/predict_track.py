@@ -7,13 +7,13 @@ from itertools import batched
 import numpy as np
 from scipy.linalg.blas import sgemm
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import to_lmn
-from dawnsift.interpolation import onto_gauss_nodes
-from dawnsift.progress import track
-from dawnsift.telescope.observation import Observation
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import to_lmn
+from dawnsift.core.interpolation import onto_gauss_nodes
+from dawnsift.core.observation import Observation
+from dawnsift.core.progress import track
+from dawnsift.core.units import Array
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
-from dawnsift.units import Array
 
 SAMPLES_PER_PASS = 16
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from dawnsift.catalogue import Catalogue
-from dawnsift.coordinates import complete_lmn
+from dawnsift.core.catalogue import Catalogue
+from dawnsift.core.coordinates import complete_lmn
+from dawnsift.core.image import Grid, ImageCube
+from dawnsift.core.observation import Observation
+from dawnsift.core.progress import track
+from dawnsift.core.units import Array
 from dawnsift.formats.measurement_set import write_ms
-from dawnsift.image import Grid, ImageCube
-from dawnsift.progress import track
 from dawnsift.telescope.beam import mean_beam
 from dawnsift.telescope.noise import Noise
-from dawnsift.telescope.observation import Observation
 from dawnsift.telescope.predict_pixels import PixelPredictor
-from dawnsift.units import Array
 
 ACCURACY = 1e-7  # the diffuse sky is 1e5 times brighter than the signal
 

@@ -1,17 +1,17 @@
 """Visibilities of many directions and channels at one moment, when the array is nearly flat.
 
 Then w = a u + b v + d with d small. The first two terms only shift each direction, and the third
-is a short power series, so no w-planes are needed. Directions and baselines each have a `Stencil`
+is a short power series, so no w-planes are needed. Directions and baselines each have a `GriddingOperator`
 that all channels share, and a matrix product joins the two grids.
 """
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1
 
-from dawnsift.imaging.lattice import turn
-from dawnsift.imaging.stencil import Kernel, Stencil
-from dawnsift.interpolation import terms_needed
-from dawnsift.units import LIGHT_SPEED, Array
+from dawnsift.core.interpolation import terms_needed
+from dawnsift.core.units import LIGHT_SPEED, Array
+from dawnsift.nufft.multichannel import phasor
+from dawnsift.nufft.operator import GriddingKernel, GriddingOperator
 
 OVERSAMPLING = 1.6
 MOST_CELLS = 400  # along a side; beyond it, ducc0's FFTs are faster
@@ -23,7 +23,7 @@ class FlatSnapshot:
     """Baselines [row, 3] in metres, and directions [source, 3]."""
 
     def __init__(self, uvw: Array, freq_hz: Array, lmn: Array, accuracy: float) -> None:
-        self._kernel, self._waves = Kernel(accuracy, OVERSAMPLING), freq_hz / LIGHT_SPEED
+        self._kernel, self._waves = GriddingKernel(accuracy, OVERSAMPLING), freq_hz / LIGHT_SPEED
         self._mirrored = uvw[:, 1:2] < 0
         uvw = np.where(self._mirrored, -uvw, uvw)
         tilt = np.linalg.lstsq(uvw[:, :2], uvw[:, 2])[0]
@@ -44,9 +44,11 @@ class FlatSnapshot:
     def is_small(self) -> bool:
         return self._terms <= MOST_TERMS and 2 * np.abs(self._sky).max() <= MOST_CELLS
 
-    def _stencil(self, points: Array, axes: tuple[Array, Array], series: Array) -> Stencil:
+    def _operator(
+        self, points: Array, axes: tuple[Array, Array], series: Array
+    ) -> GriddingOperator:
         shares = np.vander(series, self._terms, increasing=True)
-        return Stencil(self._kernel, points - [axis[0] for axis in axes], shares)
+        return GriddingOperator(self._kernel, points - [axis[0] for axis in axes], shares)
 
     def _transform(self, sky: Array, cells: Array, v: Array, u: Array) -> Array:
         """From the sky's grid to the ground's, both as [y, x, term, channel]."""
@@ -57,7 +59,7 @@ class FlatSnapshot:
         powers = np.arange(self._terms)[:, None, None]
         factorials = np.maximum(powers, 1).cumprod(axis=0)
         for channel, own in enumerate(np.ascontiguousarray(sky.transpose(3, 2, 1, 0))):
-            across = turn(scales[channel] * products, float)[where]
+            across = phasor(scales[channel] * products, float)[where]
             across *= 1 / tapers[channel, :, None]
             half = (own @ across[:, -len(v) :].view(float)).view(complex)  # [term, x, v]
             half *= (2j * np.pi * self._waves[channel]) ** powers / factorials
@@ -79,8 +81,8 @@ class FlatSnapshot:
         cells = self._kernel.axis(-field, field)
         v, u = self._kernel.axis(0, reach), self._kernel.axis(-reach, reach)
         sky = np.zeros((len(cells), len(cells), self._terms, len(self._waves)))
-        self._stencil(self._sky, (cells, cells), self._depth).spread(flux, sky)
+        self._operator(self._sky, (cells, cells), self._depth).spread(flux, sky)
         ground = self._transform(sky, cells, v, u).view(float)
-        vis = self._stencil(self._ground, (v, u), self._height).gather(ground).view(complex)
+        vis = self._operator(self._ground, (v, u), self._height).gather(ground).view(complex)
         vis *= 1 / self._taper()
         return np.conjugate(vis, out=vis, where=self._mirrored)

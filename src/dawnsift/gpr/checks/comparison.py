@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift.units import Array
+from dawnsift.core.units import Array
 
 type Record = dict[str, Any]
 

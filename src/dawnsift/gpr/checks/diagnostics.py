@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.result import Result
 from dawnsift.gpr.checks.residuals import Residuals
 from dawnsift.gpr.fisher import NOISE_SIGMAS, noise_level
 from dawnsift.gpr.model import Model
-from dawnsift.sampling.result import Result
 
 FEWEST_SAMPLES = 100
 LARGEST_LOG_Z_ERROR = 0.5

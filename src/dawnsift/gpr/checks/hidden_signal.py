@@ -13,11 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.units import Array
 
 # It is freer than the signal of any model that dawnsift ships.
 FREE_SIGNAL = {

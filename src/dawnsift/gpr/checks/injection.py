@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dawnsift.core.units import Array, Settings
 from dawnsift.gpr.checks.realisations import GaussianField, isotropic_covariance
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.verdicts import judged_bins
@@ -12,7 +13,6 @@ from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.units import Array, Settings
 
 PIVOT_H_MPC = 0.3
 RISING = {"k_h_mpc": [0.05, 1.0], "delta2": [0.05, 1.0]}  # the shape that every run injects

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy import ndimage, optimize
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import GroupedData, noise_correlation
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.kernels.signal import transform
-from dawnsift.units import Array
 
 MARGIN = 8  # cells about the uv grid, for the beam to spread from
 

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from scipy.special import gammainc, gammaincc
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers.process import GroupProcess
 from dawnsift.gpr.specification import SIGNAL
-from dawnsift.units import Array
 
 FALSE_ALARM = 1e-3  # of each test, were the model right
 SWAMPED = 0.01  # where noise and signal are less of the power than this, no signal is learnt

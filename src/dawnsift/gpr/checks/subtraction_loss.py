@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.shape_free import ShapeFreePower
 from dawnsift.spectra.power import DelayTransform
-from dawnsift.units import Array
 
 LARGEST_ERROR = 0.1  # of the share of the amplitude that is kept, for that share to be used
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.gpr.checks.comparison import Record, rms, z_scores
 from dawnsift.gpr.checks.realisations import thermal_noise
 from dawnsift.gpr.checks.verdicts import DETECTION_NATS
@@ -13,8 +15,6 @@ from dawnsift.gpr.model import Model
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.gpr.spectrum.recovery import bands, power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array
 
 DRAWS = (120, 2)  # posterior points, and fields for each
 

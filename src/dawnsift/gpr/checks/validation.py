@@ -5,6 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.progress import track
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import read_json
@@ -19,10 +22,7 @@ from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import load_model
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.progress import track
-from dawnsift.seeds import stream
 from dawnsift.spectra.power import baseline_edges, cube_spectra
-from dawnsift.units import Array, Settings
 
 RECOMMENDED = "recommended"  # or the best, where none is
 UNKNOWN = ("realisations", "rms_z", "coverage_68", "coverage_95", "false_detection_rate")

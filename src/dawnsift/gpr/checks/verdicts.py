@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.checks.comparison import Record
-from dawnsift.units import Array
 
 DETECTION_NATS = 3.0
 ALLOWED_NATS = 5.0  # a model that is further below the highest evidence is ruled out

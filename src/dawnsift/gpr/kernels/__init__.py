@@ -4,11 +4,11 @@ import sys
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
+from dawnsift.core.seeds import file_digest
 from dawnsift.errors import InputError, suggestion
 from dawnsift.gpr.kernels import foregrounds, free_shape, instrument, signal  # noqa: F401 (for KERNELS)
 from dawnsift.gpr.kernels.base import KERNELS, VARIANCE, Kernel, Parameter, Values
 from dawnsift.gpr.kernels.foregrounds import Stationary
-from dawnsift.seeds import file_digest
 
 __all__ = ["VARIANCE", "Kernel", "Parameter", "Stationary", "Values", "kernel_class", "kernel_file"]
 

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError, suggestion
 from dawnsift.gpr.axes import Axes
 from dawnsift.sampling.priors import Prior
-from dawnsift.units import Array
 
 # Parameter values by name. Each is a number, or an array [point, 1, 1] for many points at once.
 type Values = Mapping[str, Array | float]

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy.special import j0
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.axes import Axes
 from dawnsift.gpr.kernels.base import (
     STEP,
@@ -18,7 +19,6 @@ from dawnsift.gpr.kernels.base import (
     decay,
     gaussian,
 )
-from dawnsift.units import Array
 
 LENGTH = Parameter("length_mhz", optional=True, positive=True)
 WHITE_BELOW = 0.2  # of a channel's width: a shorter length leaves neighbouring channels independent

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.gpr.axes import Axes
 from dawnsift.gpr.kernels.base import VARIANCE, Parameter, Values, gaussian
 from dawnsift.gpr.kernels.signal import CURVE_PIVOT, Interpolated, columns
-from dawnsift.units import Array
 
 NODE_SPACING = 0.23  # in ln k
 # A principal component is left out if it is under this share of the process's standard deviation.

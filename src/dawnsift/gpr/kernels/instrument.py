@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.kernels.base import Derivatives, Kernel, Parameter, Values, decay, gaussian
 from dawnsift.gpr.kernels.foregrounds import BaselineDependent
-from dawnsift.units import Array
 
 
 class Reflection(BaselineDependent):

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from dawnsift.cosmology import LITTLE_H
+from dawnsift.core.cosmology import LITTLE_H
+from dawnsift.core.interpolation import tents
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.gpr.axes import Axes
 from dawnsift.gpr.kernels.base import VARIANCE, Derivatives, Kernel, Parameter, Values
-from dawnsift.interpolation import tents
-from dawnsift.units import Array
 
 K_PAR_STEPS = 2048
 CURVE_NODES = np.geomspace(0.05, 1.0, 14)  # in h/Mpc

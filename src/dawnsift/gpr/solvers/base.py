@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import GroupedData
-from dawnsift.units import Array
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import helmert
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.solvers.base import Covariances, Solver
 from dawnsift.gpr.solvers.lanes import OneNightLaneSolver
-from dawnsift.units import Array
 
 
 def has_equal_nights(data: GroupedData) -> bool:

@@ -14,7 +14,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from dawnsift import compiled
+from dawnsift.core import compiled
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.simd import (
     WIDTH,
     inverse_root,
@@ -25,7 +26,6 @@ from dawnsift.gpr.solvers.simd import (
     store,
     times,
 )
-from dawnsift.units import Array
 
 BLOCK = 4
 # AVX-512 has 32 registers. With the 16 of AVX2, a block's sums are done two columns at a time.

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dawnsift import compiled
+from dawnsift.core import compiled
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.lane_algebra import (
     BLOCK,
     add_block,
@@ -25,7 +26,6 @@ from dawnsift.gpr.solvers.lane_algebra import (
     whiten,
 )
 from dawnsift.gpr.solvers.simd import WIDTH, load, minus, plus, plus_product, splat, store, times
-from dawnsift.units import Array
 
 
 class Kernels(NamedTuple):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dawnsift import compiled
+from dawnsift.core import compiled
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.lane_algebra import (
     BLOCK,
     add_block,
@@ -26,7 +27,6 @@ from dawnsift.gpr.solvers.lane_algebra import (
 )
 from dawnsift.gpr.solvers.lane_wide import factorise_and_whiten
 from dawnsift.gpr.solvers.simd import load, minus, plus, plus_product, splat, store, times
-from dawnsift.units import Array
 
 
 class Lanes(NamedTuple):

@@ -4,10 +4,10 @@ The columns are taken a strip at a time. Each strip is finished, and then taken 
 to its right, in tiles that do fit. The layouts are those of `lane_algebra`.
 """
 
-from dawnsift import compiled
+from dawnsift.core import compiled
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.lane_algebra import add_block, inverse_at, sweep
 from dawnsift.gpr.solvers.simd import load, minus, splat, store
-from dawnsift.units import Array
 
 STRIP, TILE = 32, 16  # in panels
 

@@ -6,6 +6,8 @@ loops of `lane_one_night` and `lane_nights`, which run near the processor's limi
 
 import numpy as np
 
+from dawnsift.core.spans import spans
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.solvers import lane_nights, lane_one_night
 from dawnsift.gpr.solvers.base import Covariances, Solver
@@ -13,8 +15,6 @@ from dawnsift.gpr.solvers.lane_algebra import BLOCK, BLOCK_FITS_REGISTERS, align
 from dawnsift.gpr.solvers.lapack import LapackSolver
 from dawnsift.gpr.solvers.mean import differences
 from dawnsift.gpr.solvers.simd import WIDTH
-from dawnsift.spans import spans
-from dawnsift.units import Array
 
 MOST_CACHED_CHANNELS = 200  # beyond this, tiling the lanes' matrices pays
 # Beyond this, LAPACK beats those loops that are not tiled, and without AVX-512 the others too.

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg.blas import dtrsm
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.base import Covariances, Solver
 from dawnsift.gpr.solvers.mean import differences, undifferenced
 from dawnsift.gpr.solvers.process import GroupProcess, inverse_from_root, processes
-from dawnsift.units import Array
 
 
 def _add_gradient(

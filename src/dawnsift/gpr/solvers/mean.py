@@ -9,8 +9,8 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg.blas import dtrsm
 
-from dawnsift import compiled
-from dawnsift.units import Array
+from dawnsift.core import compiled
+from dawnsift.core.units import Array
 
 
 def differences(values: Array) -> Array:

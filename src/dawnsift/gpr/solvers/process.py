@@ -17,10 +17,10 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg.lapack import dpotri
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.mean import difference_root, stationary_difference_root, whitening
-from dawnsift.units import Array
 
 
 def inverse_from_root(root: Array) -> Array:

@@ -7,9 +7,9 @@ Here they are split between the nights' mean and the differences of nights: see 
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import GroupProcess
-from dawnsift.units import Array
 
 
 def _traces(left: Array, right: Array) -> Array:

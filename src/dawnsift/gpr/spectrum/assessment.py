@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from dawnsift.cube import VisibilityCube
+from dawnsift.core.cube import VisibilityCube
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array, Settings
 from dawnsift.gpr.checks.comparison import CROSS_NIGHT, INJECTION, RIVAL
 from dawnsift.gpr.checks.hidden_signal import strongest_rival
 from dawnsift.gpr.checks.injection import RISING, Injector, corrected_for_loss, injected_spectrum
@@ -15,8 +17,6 @@ from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import recover_spectrum
 from dawnsift.gpr.spectrum.shape_free import ShapeFreePower, thermal_limit
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array, Settings
 
 
 def _sure_noise(model: Model, point: Array) -> float:

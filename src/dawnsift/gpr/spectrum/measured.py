@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers.mean import difference_root, whitening
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.gpr.spectrum.response import Response
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array
 
 MEASURED_SIGMAS = 3.0
 LEAST_IN_VIEW = 0.85

@@ -15,9 +15,9 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.solvers.mean import difference_root, whitening
 from dawnsift.gpr.solvers.process import GroupProcess
-from dawnsift.units import Array
 
 
 def _weightings(process: GroupProcess) -> Array:

@@ -9,13 +9,13 @@ from scipy.linalg.blas import dtrsm
 from scipy.linalg.lapack import dpstrf
 from scipy.special import ndtr
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers.mean import differences, undifferenced
 from dawnsift.gpr.solvers.process import GroupProcess
 from dawnsift.gpr.specification import SIGNAL
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array
 
 BANDS = {"68": 1, "95": 2, "997": 3}  # each band's name, and its reach in standard deviations
 

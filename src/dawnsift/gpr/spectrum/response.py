@@ -9,6 +9,8 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.result import Result
+from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fisher import PRIOR_PRECISION, covariance_derivatives, inverse
 from dawnsift.gpr.kernels.signal import k_bin_covariances
@@ -16,8 +18,6 @@ from dawnsift.gpr.model import Model
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.sensitivity import Sensitivity
 from dawnsift.gpr.specification import SIGNAL
-from dawnsift.sampling.result import Result
-from dawnsift.units import Array
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 from scipy.special import gammaincinv, ndtri
 
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import processes
 from dawnsift.gpr.spectrum.quadratic import GroupEstimate, Moments
-from dawnsift.units import Array
 
 CONFIDENCE = 0.95
 LEAST_OWN_SHARE = 1 / 3  # of a bin's response, that must be to the bin itself

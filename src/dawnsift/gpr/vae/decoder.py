@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.units import Array
 from dawnsift.formats import records
-from dawnsift.units import Array
 
 LEAK = 0.2  # slope of the hidden layers' activation below zero
 

@@ -4,11 +4,11 @@ import itertools
 
 import numpy as np
 
-from dawnsift.cosmology import LITTLE_H, Geometry
-from dawnsift.seeds import stream
+from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.seeds import stream
+from dawnsift.core.units import Array, Settings
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.telescope.observation import channels
-from dawnsift.units import Array, Settings
+from dawnsift.telescope.schedule import channels
 
 K_BINS = 12
 

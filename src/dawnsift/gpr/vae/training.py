@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from dawnsift.core.progress import track
+from dawnsift.core.units import Array, Settings
 from dawnsift.errors import InputError
 from dawnsift.gpr.vae.decoder import LEAK, Decoder, to_shape
-from dawnsift.progress import track
-from dawnsift.units import Array, Settings
 
 LATENTS = 2
 FAINTEST_MK2 = 1e-6  # a box below this is fully ionised, and has no shape

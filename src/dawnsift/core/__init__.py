@@ -1,0 +1,1 @@
+"""What everything else builds on: data types with their axes and units, and the cosmology."""

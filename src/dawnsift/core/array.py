@@ -1,0 +1,58 @@
+"""Where the stations and their antennas stand."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from dawnsift.core.coordinates import local_axes
+from dawnsift.core.units import LIGHT_SPEED, Array
+
+WGS84_RADIUS_M = 6_378_137.0
+WGS84_FLATTENING = 1 / 298.257223563
+
+
+def first_null(freq_hz: float, diameter_m: float) -> float:
+    """The radius of the inner sky: about the first null of a station's beam."""
+    return float(np.arcsin(min(1.0, 1.12 * LIGHT_SPEED / freq_hz / diameter_m)))
+
+
+@dataclass(frozen=True)
+class Telescope:
+    """Identical, flat stations, east, north and up from a site on the WGS84 ellipsoid."""
+
+    longitude: float
+    latitude: float
+    stations: Array  # [station, 3] in metres
+    antennas: Array  # [antenna, 2] in metres, from their station's centre
+    element: str  # "dipole" or "isotropic"
+    sefd_jy: float | None = None  # of a station, if not SKA-Low's
+
+    def core(self, radius_m: float | None) -> Self:
+        """The stations within a distance of the site; all of them for None."""
+        near = np.hypot(*self.stations[:, :2].T) <= (radius_m or np.inf)
+        return replace(self, stations=self.stations[near])
+
+    @property
+    def offsets_ecef(self) -> Array:
+        """Stations [station, 3] from the site, along the Earth-fixed axes."""
+        return self.stations @ local_axes(self.longitude, self.latitude)
+
+    @property
+    def site_ecef(self) -> Array:
+        squash = (1 - WGS84_FLATTENING) ** 2
+        up = local_axes(self.longitude, self.latitude)[2]
+        return WGS84_RADIUS_M * up * [1, 1, squash] / np.sqrt(1 - (1 - squash) * up[2] ** 2)
+
+    @property
+    def first_station(self) -> tuple[float, float]:
+        """Geodetic longitude and latitude of station 0, whose beam stands for them all."""
+        x, y, z = self.site_ecef + self.offsets_ecef[0]
+        polar, equatorial = WGS84_RADIUS_M * (1 - WGS84_FLATTENING), WGS84_RADIUS_M
+        focus = equatorial**2 - polar**2
+        reduced = np.arctan2(z * equatorial, np.hypot(x, y) * polar)  # Bowring's formula
+        latitude = np.arctan2(
+            z + focus / polar * np.sin(reduced) ** 3,
+            np.hypot(x, y) - focus / equatorial * np.cos(reduced) ** 3,
+        )
+        return float(np.arctan2(y, x)), float(latitude)

@@ -1,0 +1,131 @@
+"""Gridded visibilities: what the power spectra and the Gaussian processes are made from."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from dawnsift.core.coordinates import Direction
+from dawnsift.core.image import Grid
+from dawnsift.core.units import Array
+
+
+@dataclass(frozen=True)
+class Nights:
+    """Separate observations of one field, on the channels and cells of their cube.
+
+    A night holds some of the channels in some of the cells. Elsewhere its value is zero, and its
+    noise variance is infinite.
+    """
+
+    data: Array  # [night, channel, cell] in kelvin
+    noise_variance: Array  # the same shape; of the real or the imaginary part, in K^2
+    names: tuple[str, ...]  # of each night's file
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A part of the user's data that a cube leaves out, and the reason."""
+
+    night: str  # the name of its file
+    reason: str
+    share: float  # of the cube's data in the band and the range of baselines
+    which: str = ""  # the channels or cells, in words
+
+
+@dataclass(frozen=True)
+class VisibilityCube:
+    """Visibilities [channel, cell] in kelvin, over one Hermitian half of the uv plane.
+
+    Flagged channels and empty cells are absent, so `freq_hz` ascends but may have gaps. If there
+    are several `nights`, the fits use those, and `data` is their inverse-variance mean.
+
+    A cell is either a point of the uv grid of an image or, if the cube is not `gridded`, one
+    baseline in one block of time. Then `field` squared is the integral of the squared beam.
+    """
+
+    data: Array
+    noise_variance: Array  # [channel, cell], of the real or the imaginary part, in K^2
+    freq_hz: Array
+    u: Array  # wavelengths
+    v: Array
+    field: float  # side of the transformed image, in radians
+    beam_mean_square: float = 1.0  # of the primary beam over that image
+    beam_correlation: float = 1.0  # <A^4> / <A^2>^2: how many cells are worth one
+    centre: Direction = (0.0, 0.0)  # of that image
+    window: Array | None = None  # [y, x]: any taper on that image, which counts as part of the beam
+    sidereal: Array | None = None  # [cell]: for single baselines, the block's time as an angle
+    noise_error: float = 0.0  # the fractional error of `noise_variance`
+    nights: Nights | None = None
+    dropped: tuple[Dropped, ...] = ()
+
+    @property
+    def gridded(self) -> bool:
+        """Whether the cells are those of an image's transform, and not single baselines."""
+        return self.sidereal is None
+
+    @property
+    def night_data(self) -> Array:
+        """The visibilities [night, channel, cell] in kelvin, of one night or of several."""
+        return self.nights.data if self.nights else self.data[None]
+
+    @property
+    def night_variance(self) -> Array:
+        """The noise variance [night, channel, cell] in K^2. It is infinite for a flagged value."""
+        return self.nights.noise_variance if self.nights else self.noise_variance[None]
+
+    @property
+    def baseline(self) -> Array:
+        """Length of each cell's baseline, in wavelengths."""
+        return np.hypot(self.u, self.v)
+
+    @property
+    def channel_hz(self) -> float:
+        """The width of a channel."""
+        return float(np.diff(self.freq_hz).min())
+
+    @property
+    def image_grid(self) -> Grid:
+        """Pixels over the cube's field, four to its shortest wave."""
+        size = 4 * (1 + round(np.abs([self.u, self.v]).max() * self.field))
+        return Grid(size, self.field / size, self.centre)
+
+
+@dataclass(frozen=True)
+class WeightedCube:
+    """One night's cube as it comes in, with its flagged values and empty cells, and no noise yet.
+
+    Weights are inverse variances, but for a smooth function of frequency and baseline length.
+    """
+
+    data: Array
+    weight: Array  # [channel, cell]; zero where nothing was measured
+    freq_hz: Array
+    u: Array
+    v: Array
+    field: float
+    centre: Direction
+    window: Array | None = None  # [y, x]: what the image was multiplied by before its transform
+    sidereal: Array | None = None  # as a `VisibilityCube` has it
+    dropped: tuple[Dropped, ...] = ()
+
+    @property
+    def baseline(self) -> Array:
+        return np.hypot(self.u, self.v)
+
+    @property
+    def relative_variance(self) -> Array:
+        """One over the weights, which is infinite where nothing was measured."""
+        return np.divide(1, self.weight, np.full(self.data.shape, np.inf), where=self.weight > 0)
+
+    def part(self, channels: Array, cells: Array) -> Self:
+        chosen = np.ix_(channels, cells)
+        return replace(
+            self,
+            data=self.data[chosen],
+            weight=self.weight[chosen],
+            freq_hz=self.freq_hz[channels],
+            u=self.u[cells],
+            v=self.v[cells],
+            sidereal=None if self.sidereal is None else self.sidereal[cells],
+        )

@@ -1,0 +1,50 @@
+"""What every sampler gives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dawnsift.core.units import Array
+
+
+def effective_size(weights: Array) -> float:
+    """Kish's effective number of samples."""
+    return float(weights.sum() ** 2 / np.sum(weights**2))
+
+
+@dataclass(frozen=True)
+class Result:
+    """An evidence, and weighted posterior samples."""
+
+    log_z: float
+    log_z_err: float
+    samples: Array  # [sample, parameter]
+    weights: Array
+    log_like: Array
+    sampler: str
+    independent_samples: float | None = None  # if they are correlated, and so fewer than they seem
+    stopped_after: int | None = None  # the calls made, if the bound on them ended the run
+
+    @property
+    def effective_samples(self) -> float:
+        return self.independent_samples or effective_size(self.weights)
+
+    @property
+    def best(self) -> Array:
+        """The sample of the highest likelihood."""
+        return self.samples[self.log_like.argmax()]
+
+    def draw(self, count: int, rng: np.random.Generator) -> Array:
+        """Equally weighted samples."""
+        return self.samples[
+            rng.choice(len(self.weights), count, p=self.weights / self.weights.sum())
+        ]
+
+    def spread(self, count: int, keys: Array, rng: np.random.Generator) -> Array:
+        """The same, spread evenly over two `keys` [2, sample], so that they scatter less in those."""
+        shares, strips = self.weights / self.weights.sum(), round(count**0.5)
+        order = np.argsort(keys[0])
+        strip = np.floor(strips * (shares[order].cumsum() - shares[order] / 2))
+        order = order[np.lexsort((keys[1][order], strip))]
+        spokes = (np.arange(count) + rng.random(count)) / count
+        return self.samples[order[np.searchsorted(shares[order].cumsum()[:-1], spokes)]]

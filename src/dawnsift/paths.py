@@ -1,6 +1,0 @@
-"""Where the workflow's own files are: inside the package in a wheel, and above it in a checkout."""
-
-from pathlib import Path
-
-PACKAGE = Path(__file__).resolve().parent
-WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]

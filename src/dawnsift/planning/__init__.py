@@ -1,0 +1,1 @@
+"""From a config to the runs that it asks for. All of this is done before any job starts."""

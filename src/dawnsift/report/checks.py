@@ -1,0 +1,147 @@
+"""What the checks of the models found: injections, residuals, windows, and the validation."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.ticker import PercentFormatter
+
+from dawnsift.core.units import Array, Settings
+from dawnsift.gpr.checks.verdicts import DETECTION_NATS, LEAST_RECOVERED, MOST_RECOVERED
+from dawnsift.report.exhibit import Exhibit, stack
+from dawnsift.report.style import (
+    K_LABEL,
+    OTHER_STYLES,
+    k_axis,
+    label_edges,
+    legend_above,
+    mark_bins,
+    model_styles,
+    panels,
+    plain_log_ticks,
+)
+
+RATIO_LABEL = "recovered / injected power"
+TOP_RATIO = 1.15 * MOST_RECOVERED
+PALETTE = [colour for colour, _ in OTHER_STYLES]  # no shipped model's
+
+
+def _ratio_axes(axes: Axes, title: str) -> None:
+    axes.axhline(1, c="0.3", lw=0.8)
+    for bound in (LEAST_RECOVERED, MOST_RECOVERED):
+        axes.axhline(bound, c="0.3", lw=0.8, ls=":", label="range that passes")
+    axes.set(title=title, ylim=(-0.05, TOP_RATIO + 0.05))
+    k_axis(axes)
+
+
+def _draw_ratio(axes: Axes, k: Array, injection: Settings, colour: str, **line: str) -> Settings:
+    """A ratio beyond the axis is drawn at its end. Gives the columns for the table."""
+    shown = np.array(injection["recovered_ratio"], float).clip(0, TOP_RATIO)
+    axes.plot(k, shown, c=colour, lw=1, **line)  # type: ignore[arg-type]
+    mark_bins(axes, k, shown, injection["measured"], colour, size=4)
+    keys = ("injected_mk2", "recovered_ratio", "measured")
+    return {"k_h_mpc": k} | {key: injection[key] for key in keys}
+
+
+def injection(summary: Settings) -> Exhibit:
+    """The one injection that every run makes."""
+    models, parts = summary["models"], []
+    (figure, grid), styles = panels(len(models), height=2.2), model_styles(models)
+    for axes, (name, model) in zip(grid, models.items(), strict=True):
+        k = model["spectrum"]["k_h_mpc"]
+        parts.append({"model": name} | _draw_ratio(axes, k, model["injection"], styles[name][0]))
+        _ratio_axes(axes, name)
+    label_edges(grid, K_LABEL, "recovered / injected")
+    legend_above(figure, grid[0])
+    return Exhibit(stack(parts), figure)
+
+
+def whitened_residuals(summary: Settings) -> Exhibit:
+    (figure, grid), parts = panels(len(summary["models"])), []
+    for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
+        keys = ("baseline", "delay_us", "residual_power", "tested")
+        baseline, delay, power, tested = (np.array(model["diagnostics"][key]) for key in keys)
+        order = np.argsort(baseline)
+        baseline, power, tested = baseline[order], power[order], tested[order]
+        shown = np.where(tested, power, np.nan).astype(float).T
+        mesh = axes.pcolormesh(
+            baseline, delay, shown, norm=LogNorm(0.5, 2), cmap="RdBu_r", rasterized=True
+        )
+        axes.set(title=name, facecolor="0.6", yscale="log", ylim=(0.75 * delay[0], None))
+        plain_log_ticks(axes.yaxis)
+        place = {"model": name, "baseline_wavelengths": baseline[:, None], "delay_us": delay}
+        parts.append(place | {"residual_power": power, "tested": tested})
+    label_edges(grid, "baseline [wavelengths]", "delay [µs]")
+    bar = figure.colorbar(
+        mesh, ax=grid, label="residual / expected power", extend="both", aspect=30
+    )
+    bar.set_ticks([0.5, 0.7, 1, 1.4, 2], labels=["0.5", "0.7", "1", "1.4", "2"])
+    bar.minorticks_off()
+    return Exhibit(stack(parts), figure)
+
+
+def windows(summary: Settings) -> Exhibit:
+    (figure, grid), parts = panels(len(summary["models"]), width=2.9), []
+    for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
+        k, window = (np.array(model["spectrum"][key], float) for key in ("k_h_mpc", "window"))
+        shown = axes.imshow(window, origin="lower", vmin=-1, vmax=1, cmap="RdBu_r", aspect="auto")
+        ticks = np.arange(0, len(k), -(-len(k) // 8))
+        axes.set_xticks(ticks, [f"{each:.2f}" for each in k[ticks]], rotation=45)
+        axes.set_yticks(ticks, [f"{each:.2f}" for each in k[ticks]])
+        axes.set_title(name)
+        place = {"model": name, "reported_k_h_mpc": k[:, None], "true_k_h_mpc": k}
+        parts.append(place | {"window": window})
+    label_edges(grid, f"true {K_LABEL}", f"reported {K_LABEL}")
+    figure.colorbar(shown, ax=grid, label="response", extend="both", aspect=30)
+    return Exhibit(stack(parts), figure)
+
+
+def all_injections(validation: Settings) -> Exhibit:
+    """A colour for each shape, and solid lines for those that passed through the subtraction."""
+    (figure, grid), parts = panels(len(validation), width=4.2, height=3.4), []
+    for axes, (name, entry) in zip(grid, validation.items(), strict=True):
+        shapes = list(dict.fromkeys(each["shape"] for each in entry["injections"]))
+        for each in entry["injections"]:
+            colour = PALETTE[shapes.index(each["shape"]) % len(PALETTE)]
+            line = {"ls": "--" if each["where"] == "in the cube" else "-"}
+            line["label"] = f"{each['shape']}, {each['where']}"
+            labels = {key: each[key] for key in ("shape", "strength", "where")}
+            columns = _draw_ratio(axes, each["k_h_mpc"], each, colour, **line)
+            parts.append({"model": name} | labels | columns)
+        _ratio_axes(axes, name)
+    label_edges(grid, K_LABEL, RATIO_LABEL)
+    legend_above(figure, grid[0])
+    return Exhibit(stack(parts), figure)
+
+
+def coverage(validation: Settings) -> Exhibit:
+    (figure, grid), parts = panels(len(validation), width=3.6), []
+    styles = model_styles(validation)
+    for axes, (name, entry) in zip(grid, validation.items(), strict=True):
+        for share, marker in ((68, "o"), (95, "s")):
+            found = entry["by_bin"][f"coverage_{share}"]
+            axes.plot(entry["k_h_mpc"], found, marker=marker, c=styles[name][0], label=f"{share}%")
+            axes.axhline(share / 100, c="0.3", lw=0.8, ls="--")
+        axes.set(title=f"{name}, {entry['realisations']} realisations", ylim=(-0.03, 1.03))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        k_axis(axes)
+        parts.append({"model": name, "k_h_mpc": entry["k_h_mpc"], **entry["by_bin"]})
+    label_edges(grid, K_LABEL, "intervals that hold the truth")
+    legend_above(figure, grid[0])
+    return Exhibit(stack(parts), figure)
+
+
+def null_distribution(validation: Settings, models: Settings) -> Exhibit:
+    (figure, grid), parts = panels(len(validation), width=3.6), []
+    styles, gains = model_styles(validation), "null_delta_log_z_21"
+    edges = np.histogram_bin_edges(
+        np.concatenate([[DETECTION_NATS], *(entry[gains] for entry in validation.values())]), 25
+    )
+    for axes, (name, entry) in zip(grid, validation.items(), strict=True):
+        axes.hist(entry[gains], edges.tolist(), color=styles[name][0])
+        axes.axvline(DETECTION_NATS, c="0.2", ls="--", lw=1, label="threshold of a detection")
+        axes.set_title(f"{name}: the data give {models[name]['delta_log_z_21']:+.1f}")
+        axes.locator_params("y", integer=True)
+        parts.append({"model": name, gains: entry[gains]})
+    label_edges(grid, r"$\Delta \ln Z_{21}$ with no signal [nats]", "realisations")
+    legend_above(figure, grid[0])
+    return Exhibit(stack(parts), figure)

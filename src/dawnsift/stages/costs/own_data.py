@@ -1,0 +1,63 @@
+"""Costs of reading a user's data, and of writing results for other tools."""
+
+from dataclasses import replace
+
+from dawnsift.core.units import Settings
+from dawnsift.ingest import BASELINES
+from dawnsift.planning.data_settings import stamp
+from dawnsift.stages.costs.cost import START_MB, START_S, Cost
+
+BYTES_A_VALUE = 12  # at least, of one Stokes I visibility in a user's file
+COPY_S, GRID_S, AVERAGE_S = 1.5e-7, 1e-7, 5e-7  # a visibility
+
+
+def own_data_costs(config: Settings) -> dict[str, Cost]:
+    """They follow from the files' sizes, as if every baseline and channel were used."""
+    data, channels = config["data"], config["band"]["channels"]
+    nights, imaged = data["nights"], sum(bool(night["visibilities"]) for night in data["nights"])
+    read_s = 0.1 * channels * sum(bool(night["images"]) for night in nights)
+    join_s = 2 + read_s + len(nights) * (1 + 3 * (channels / 121) ** 3)
+    values = [stamp(path)[0] / BYTES_A_VALUE for n in nights for path in n["visibilities"] or []]
+    joining = Cost(1, join_s, 1000 + 50 * len(nights), 2 * len(nights))
+    if not values:
+        return {"own_cube": joining}
+    files, each, most = len(values), sum(values) / len(values), max(values)
+    total = sum(values) / imaged  # of one night
+    if data["transform"] == BASELINES:
+        imaged, joining = (
+            0,
+            replace(joining, seconds=join_s + AVERAGE_S * sum(values), memory_mb=2500),
+        )
+    subtract, disk_mb = int(data["subtract"]), 12e-6 * each
+    loss = subtract * config["subtraction"]["count_loss"]  # the injection that counts lost signal
+    image_mb = (
+        START_MB + 1500 + 30e-6 * min(2**25, channels * config["imaging"]["natural"]["size"] ** 2)
+    )
+    pixels = config["snapshot"]["subbands"] * config["imaging"]["uniform"]["size"] ** 2
+    cycles = config["imaging"]["clean"]["major_cycles"]
+    return {
+        "own_cube": joining,
+        "own_injected_cube": Cost(2 * loss, 3),
+        "copy_stokes": Cost(files, 3 + COPY_S * each, 1500, disk_mb, 3 + COPY_S * most),
+        "own_sources": Cost(
+            subtract * imaged,
+            10 + 8 * cycles * GRID_S * total + 5e-6 * pixels,
+            image_mb + 170e-6 * pixels,
+        ),
+        "subtract_sources": Cost(subtract * files, 2 + 3e-6 * each, 1500, disk_mb, 2 + 3e-6 * most),
+        "inject": Cost(2 * loss * files, 2 + 3 * GRID_S * most, 2500, disk_mb),
+        "own_clean": Cost((subtract + loss) * imaged, 10 + 2 * cycles * GRID_S * total, image_mb),
+        "grid_own": Cost(
+            (1 + 2 * loss) * imaged, 3 + (2 + 2 * subtract) * GRID_S * total, image_mb, 2
+        ),
+    }
+
+
+def export_costs(config: Settings) -> dict[str, Cost]:
+    points, fields, _ = config["spectrum"]["draws"]
+    challenge_s = 1e-2 * points * fields * bool(config["data"]["team"])
+    return {
+        "export_model": Cost(len(config["gpr"]["fit"]), 2 + challenge_s, 600, 30),
+        "export_spectrum": Cost(1, START_S),
+        "join_bands": Cost(len(config["data"]["bands_mhz"]) > 1, START_S),
+    }
