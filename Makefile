@@ -1,7 +1,7 @@
 PREFIX := $(CURDIR)/.conda
 export PATH := $(PREFIX)/bin:$(PATH)
 
-.PHONY: demo test bench lint env
+.PHONY: demo test bench lint settings env
 
 demo: env
 	snakemake gpr
@@ -19,6 +19,9 @@ lint: env
 	lint-imports
 	snakefmt --check Snakefile rules
 	snakemake --lint
+
+settings: env
+	python -m dawnsift.settings.pages
 
 env:
 	@sh envs/install.sh "$(PREFIX)"

@@ -22,7 +22,7 @@ else:
     include: "rules/common_own_data.smk"
     include: "rules/own_cube.smk"
 
-    if any(night["visibilities"] for night in NIGHTS.values()):
+    if any(night.visibilities for night in NIGHTS.values()):
 
         include: "rules/own_visibilities.smk"
 

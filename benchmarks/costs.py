@@ -4,11 +4,12 @@ import csv
 import sys
 from pathlib import Path
 
-from dawnsift.planning.load import load_config
+from dawnsift.planning.runs import plan_runs
+from dawnsift.settings.reading import load_settings, read_config
 from dawnsift.stages.costs import estimate
 
-config = load_config(sys.argv[1:])
-run, cache = Path("results", config["name"]), Path(config["cache"])
+config = plan_runs(load_settings(*map(read_config, sys.argv[1:])))[0]
+run, cache = Path(config.folder), Path(config.cache)
 CACHED = {
     "vae_grid": "vae/*/logs/*.tsv",
     "train_vae": "vae/*/*.tsv",

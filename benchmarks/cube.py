@@ -3,6 +3,7 @@
 import contextlib
 import io
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,12 @@ from astropy.io import fits
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.formats.fits_image import read_images, write_image
 from dawnsift.spectra.gridding import grid_visibilities
-from dawnsift.spectra.power import DelayTransform, baseline_edges, cube_spectra, spherical_bins
+from dawnsift.spectra.power import DelayTransform, cube_spectra, spherical_bins
 from inputs import DEMO
 from timing import best_of, installed, row
 
 FREQ = 122e6 + 1e5 * np.arange(121)
-K_EDGES = np.array(DEMO["spectrum"]["k_edges_h_mpc"])
+K_EDGES = DEMO.spectrum.k_edges
 
 
 def write_images(folder, size):
@@ -35,21 +36,21 @@ def write_images(folder, size):
 
 
 def our_cube(dirty, psf, settings):
-    return grid_visibilities(read_images([dirty]), read_images([psf]), np.ones(121), settings)
+    return grid_visibilities(read_images([dirty]), read_images([psf]), np.ones(121), settings.cells)
 
 
 def peer_spectrum(dirty, psf, settings):
     from ps_eor.datacube import CartDataCube
     from ps_eor.pspec import PowerSpectraBuilder
 
-    low, high = settings["min_baseline"], settings["max_baseline"]
+    low, high = settings.shortest, settings.longest
     with contextlib.redirect_stdout(io.StringIO()):
         cube = CartDataCube.load_from_fits_image_and_psf(
             [dirty],
             [psf],
             low,
             high,
-            np.radians(settings["field_deg"]),
+            np.radians(settings.field_deg),
             10,
             3.6e6,
             min_weight_ratio=0,
@@ -59,11 +60,11 @@ def peer_spectrum(dirty, psf, settings):
 
 
 def compare(name, size, longest):
-    settings, peer_seconds = DEMO["cube"] | {"max_baseline": longest}, None
+    settings, peer_seconds = replace(DEMO.cube, max_baseline=longest), None
     with tempfile.TemporaryDirectory() as folder:
         job = *write_images(folder, size), settings
         seconds = best_of(
-            lambda: cube_spectra(our_cube(*job), baseline_edges(settings), K_EDGES, "hann"), 3
+            lambda: cube_spectra(our_cube(*job), settings.baseline_edges, K_EDGES, "hann"), 3
         )
         if installed("ps_eor"):
             cube = our_cube(*job)

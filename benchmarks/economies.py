@@ -23,11 +23,11 @@ from dawnsift.gpr.fit import fit
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.recovery import point_draws
-from dawnsift.planning.load import load_config
+from dawnsift.planning.runs import checked_run
+from dawnsift.settings.reading import load_settings, read_config
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
 from dawnsift.sky.patch import inner_radius
 from dawnsift.sky.sources import split_sky
-from dawnsift.spectra.power import baseline_edges
 from dawnsift.telescope.schedule import main_track
 from small_case import SmallCase, Visibilities
 
@@ -38,7 +38,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("cases", nargs="*", default=["times", "outer", "sky", "baselines"])
 parser.add_argument("--configfile", nargs="+", required=True)
 options = parser.parse_args()
-CONFIG = load_config(options.configfile)
+CONFIG = checked_run(load_settings(*map(read_config, options.configfile)))
 CASE = SmallCase(CONFIG)
 TRACK = CASE.track
 
@@ -50,12 +50,12 @@ def compare(full, others):
     random numbers, weighted by their own likelihoods, unless that leaves too few points.
     """
     noise = thermal_noise(full, np.random.default_rng(1))
-    data = GroupedData.of(replace(full, data=full.data + noise), baseline_edges(CONFIG["cube"]))
-    model = Model(CONFIG["gpr"]["models"]["layered"], data)
-    estimator = Estimator.of(full, data, CONFIG["spectrum"])
+    data = GroupedData.of(replace(full, data=full.data + noise), CONFIG.cube.baseline_edges)
+    model = Model(CONFIG.gpr.models["layered"], data)
+    estimator = Estimator.of(full, data, CONFIG.spectrum)
 
     def posterior(bound):
-        return fit(bound, CONFIG["gpr"]["sampler"], 1)[0].draw(POINTS, np.random.default_rng(2))
+        return fit(bound, CONFIG.gpr.sampler, 1)[0].draw(POINTS, np.random.default_rng(2))
 
     def spectra(bound, points):
         rng = np.random.default_rng(3)
@@ -109,20 +109,26 @@ def times():
 
 
 def outer():
-    settings = CONFIG["sky"]["sources"]
-    survey = {"gleam": Path(CONFIG["cache"], "downloads/gleam.catalogue.fits")}
-    survey = read_survey(survey.get(settings["catalogue"], settings["catalogue"]))
-    more = settings | {"outer_count": MORE_OUTER}
-    sources = split_sky(survey, main_track(CONFIG), inner_radius(CONFIG), more)
+    settings = CONFIG.sky.sources
+    survey = {"gleam": Path(CONFIG.cache, "downloads/gleam.catalogue.fits")}
+    survey = read_survey(survey.get(settings.catalogue, settings.catalogue))
+    more = replace(settings, outer_count=MORE_OUTER)
+    sources = split_sky(
+        survey, main_track(CONFIG.track_setup), inner_radius(CONFIG.band, CONFIG.telescope), more
+    )
     full = usual_plus([sources[len(CASE.sources) :]])
     none = usual_plus([], [CASE.sources[~is_inner(CASE.sources)]])
-    name = f"{settings['outer_count']} outer sources for {MORE_OUTER}"
+    name = f"{settings.outer_count} outer sources for {MORE_OUTER}"
     compare(full, {name: usual()[2], "For scale: none": none})
 
 
 def sky():
     """The change is that of a diffuse sky of the run's kind, drawn on pixels half as wide."""
-    grid, freq, radius = CASE.pixels.grid, TRACK.freq_hz, inner_radius(CONFIG)
+    grid, freq, radius = (
+        CASE.pixels.grid,
+        TRACK.freq_hz,
+        inner_radius(CONFIG.band, CONFIG.telescope),
+    )
     finer = replace(grid, size=2 * grid.size, pixel=grid.pixel / 2)
     fine = diffuse_sky(uniform_sky(freq), finer, freq, np.pi / 2, np.random.default_rng(1))
     planes = resample(resample(fine.data.astype(float), grid.size, axis=1), grid.size, axis=2)

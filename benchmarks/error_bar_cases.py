@@ -14,11 +14,11 @@ import yaml
 from dawnsift.formats.cube_hdf5 import read_cube, write_cube
 from dawnsift.formats.fits_image import write_image
 from dawnsift.gpr.checks.injection import injected_spectrum
+from dawnsift.settings.gpr import InjectionShape
 from dawnsift.sky.gaussian import gaussian_sky
 from dawnsift.sky.patch import sky_grid
 from dawnsift.sky.toy_bubbles import ToyUniverse
-from dawnsift.telescope.schedule import channels
-from inputs import DEMO
+from inputs import DEMO, INNER_RADIUS
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 
@@ -85,7 +85,7 @@ class Toy(Signal):
     astrophysics: dict
 
     def settings(self, folder):
-        universe = ToyUniverse(DEMO["lightcone"], self.seed)
+        universe = ToyUniverse(DEMO.lightcone.box, self.seed)
         np.save(folder / "signal.npy", universe.coeval(10.1, self.astrophysics, "all")[0])
         return {"sky": {"signal": "signal.npy"}}
 
@@ -99,11 +99,12 @@ class Gaussian(Signal):
     def settings(self, folder):
         k, delta2 = zip(*self.delta2_mk2.items(), strict=True)
         level = np.exp(np.interp(np.log(0.3), np.log(k), np.log(delta2)))
-        spectrum = injected_spectrum({"k_h_mpc": k, "delta2": delta2}, level)
-        grid, rng = sky_grid(DEMO, DEMO["sky"]["pixel_arcsec"]), np.random.default_rng(self.seed)
-        write_image(
-            folder / "signal.fits", gaussian_sky(spectrum, grid, channels(DEMO["band"]), rng)
+        spectrum = injected_spectrum(InjectionShape(k, delta2), level)
+        grid, rng = (
+            sky_grid(DEMO.field, INNER_RADIUS, DEMO.sky.pixel_arcsec),
+            np.random.default_rng(self.seed),
         )
+        write_image(folder / "signal.fits", gaussian_sky(spectrum, grid, DEMO.band.freq_hz, rng))
         return {"sky": {"signal": "signal.fits"}}
 
 

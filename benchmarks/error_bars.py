@@ -34,7 +34,7 @@ from dawnsift.gpr.warm_start import WarmStartFit
 from error_bar_cases import DEVELOPMENT, KEPT_ASIDE, build
 from inputs import DEMO
 
-VALIDATION = DEMO["validation"]
+VALIDATION = DEMO.validation
 REALISATIONS = {"development": 6, "aside": 16}  # for each pair of a foreground and a signal
 NULLS, NULL_JOBS = 1000, 6
 
@@ -53,21 +53,21 @@ def first_fit(foreground, signal, rng):
     fit = dawnsift.fit_model(replace(foreground, data=data), "layered")
     start = WarmStartFit(fit.model, fit.result)
     no_signal = start.refit_as(without_signal(fit.model.components), rng)
-    estimator = Estimator.of(fit.cube, fit.model.data, fit.config["spectrum"])
+    estimator = Estimator.of(fit.cube, fit.model.data, fit.settings.spectrum)
     return fit, Trials(start, no_signal, estimator, foreground.data)
 
 
 def injections(fit, trials, every_shape, rng):
     """The ratios in the measured bins: of the run's own injection, and perhaps of the validation's."""
-    spectrum, k_range = fit.spectrum, VALIDATION["k_h_mpc"]
+    spectrum, k_range = fit.spectrum, VALIDATION.k_h_mpc
     made = [{key: spectrum[INJECTION + key] for key in ("recovered_ratio", "measured")}]
     if every_shape:
         reach = Reach.of(fit.model, fit.result, trials.estimator)
         injector = Injector(trials.model, reach, spectrum["delta2_mk2"], k_range)
         made += [
             injector.in_cube(injected_spectrum(shape, each * spectrum["injection_level_mk2"]), rng)
-            for shape in VALIDATION["shapes"].values()
-            for each in VALIDATION["strengths"]
+            for shape in VALIDATION.shapes.values()
+            for each in VALIDATION.strengths
         ]
     judged = judged_bins(spectrum["k_h_mpc"], k_range)
     return np.concatenate([each["recovered_ratio"][judged & each["measured"]] for each in made])
@@ -114,7 +114,7 @@ def stacked(results):
 def figures(results):
     """The coverage, pooled and for each signal and each foreground, and how useful the result is."""
     k = results[0]["k_h_mpc"]
-    judged = judged_bins(k, VALIDATION["k_h_mpc"])
+    judged = judged_bins(k, VALIDATION.k_h_mpc)
 
     def by(key):
         names = dict.fromkeys(each[key] for each in results)

@@ -62,7 +62,7 @@ def nautilus(case, likelihood, most_calls):
 
     options = {"n_live": LIVE_POINTS, "n_networks": 1, "vectorized": True, "seed": 1}
     sampler = Sampler(lambda unit: unit, counted, n_dim=len(case.truth), **options)
-    seconds, _ = timed(lambda: sampler.run(n_eff=DEMO["gpr"]["sampler"]["effective_samples"]))
+    seconds, _ = timed(lambda: sampler.run(n_eff=DEMO.gpr.sampler.effective_samples))
     seconds, calls = seconds - inside, sampler.n_like
     # The points of its exploration pull ln Z down by about 0.05. So the value that is checked comes
     # from further draws, whose time is not counted.
@@ -73,7 +73,7 @@ def nautilus(case, likelihood, most_calls):
 
 def compare(name, longest, sampler, most_calls=None):
     case, peer_seconds = Case(longest), None
-    likelihood, settings = Likelihood(case.model, centred=False), DEMO["gpr"]["sampler"]
+    likelihood, settings = Likelihood(case.model, centred=False), DEMO.gpr.sampler
     likelihood.with_gradient(case.model.to_unit(case.truth[None]))
     likelihood(case.truth[None])
     runs = [timed(lambda seed=seed: sample(likelihood.target, settings, seed)) for seed in range(5)]

@@ -23,7 +23,7 @@ from dawnsift.gpr.warm_start import WarmStartFit
 from inputs import DEMO
 from timing import timed
 
-LAYERED = DEMO["gpr"]["models"]["layered"]
+LAYERED = DEMO.gpr.models["layered"]
 FAINT = ["log10_uniform", "noise - 3", "noise + 2"]
 THIRTY_PARAMETERS = LAYERED | {
     "tail": LAYERED["tail"] | {"spread": 0.1},
@@ -33,7 +33,7 @@ THIRTY_PARAMETERS = LAYERED | {
         "length_mhz": 1.25,
     },
     "sidelobes": LAYERED["sidelobes"] | {"variance_index": ["normal", 1, 1]},
-    "reflection": DEMO["gpr"]["models"]["single_night_reflection"]["reflection"],
+    "reflection": DEMO.gpr.models["single_night_reflection"]["reflection"],
     "excess": {
         "kernel": "matern32",
         "variance": FAINT,

@@ -57,11 +57,11 @@ class Case:
         return variance
 
     def spectrum(self, fitted):
-        estimator = Estimator.of(self.cube, self.model.data, DEMO["spectrum"])
-        return recover_spectrum(self.model, fitted, estimator, DEMO["spectrum"]["draws"], self.rng)
+        estimator = Estimator.of(self.cube, self.model.data, DEMO.spectrum)
+        return recover_spectrum(self.model, fitted, estimator, DEMO.spectrum.draws, self.rng)
 
     def _model(self):
-        return Model(DEMO["gpr"]["models"]["analytic"], GroupedData.of(self.cube, self.edges))
+        return Model(DEMO.gpr.models["analytic"], GroupedData.of(self.cube, self.edges))
 
 
 def peer_cubes(cube, arrays, halves):

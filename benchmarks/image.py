@@ -9,9 +9,10 @@ from pathlib import Path
 import inputs
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.wsclean import WSClean, read_output
 from dawnsift.programs import Program
+from dawnsift.settings.imaging import ImageSettings
+from dawnsift.settings.running import ProgramSettings
 from dawnsift.telescope.simulate import simulate_sky
 from timing import programs_clock, row, timed
 
@@ -21,7 +22,7 @@ def wsclean(path, settings):
     flags = ["-channels-out", len(data.freq_hz), "-no-fit-beam", "-make-psf"]
     with (
         contextlib.redirect_stdout(io.StringIO()),
-        WSClean(Program("wsclean", {}), path).run(data, settings, flags) as folder,
+        WSClean(Program("wsclean", ProgramSettings()), path).run(data, settings, flags) as folder,
     ):
         return [read_output(folder, kind) for kind in ("dirty", "psf")]
 

@@ -81,7 +81,7 @@ def hera(data):
     skies = [white_sky(night, power, np.random.default_rng(0)) for night in nights]
     cubes = [read_with(nights, [sign * sky for sky in skies], "hera") for sign in (1, -1)]
     fits = [dawnsift.fit_model(cube, model) for cube in cubes]
-    estimator = Estimator.of(cubes[0], fits[0].model.data, fits[0].config["spectrum"])
+    estimator = Estimator.of(cubes[0], fits[0].model.data, fits[0].settings.spectrum)
     held = np.isfinite(cubes[0].night_variance + cubes[1].night_variance)
     sky = np.sum(held * (cubes[0].night_data - cubes[1].night_data) / 2, axis=0)
     axes = estimator.data.axes
@@ -124,7 +124,7 @@ def limits_over_realisations(make, model):
         cube, signal = make(2000 + seed, variance)
         if seed % 10 == 0:
             fit = dawnsift.fit_model(cube, model, config={"cube": {"bin_width": 50}})
-        own = Model(fit.config["gpr"]["models"][model], GroupedData.of(cube, EDGES))
+        own = Model(fit.settings.gpr.models[model], GroupedData.of(cube, EDGES))
         estimator = estimator_of(cube)
         limit = shape_free_limits(own, fit.result.best, estimator)["upper_limit_95"]
         rows.append((limit, estimator.delta2(signal)))
@@ -174,7 +174,7 @@ def memory(data):
             write_cube(Path(folder) / f"{number}.h5", night)
         cube = dawnsift.read_nights([{"cube": each} for each in Path(folder).iterdir()], "none")
     fit = dawnsift.fit_model(cube, "multi_night", config={"gpr": {"sampler": {"max_calls": 1000}}})
-    estimator = Estimator.of(cube, fit.model.data, fit.config["spectrum"])
+    estimator = Estimator.of(cube, fit.model.data, fit.settings.spectrum)
     shape_free_limits(fit.model, fit.result.best, estimator)
     recover_spectrum(fit.model, fit.result, estimator, [5, 5, 50], rng)
     print(f"At most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")

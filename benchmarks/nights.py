@@ -28,7 +28,7 @@ def several(case, count, equal):
     noises = noises[:1] * count if equal else noises
     variance = np.array([case.variance_of(noise) for noise in noises])
     cube = replace(case.cube, nights=Nights(data, variance, ()))
-    components = DEMO["gpr"]["models"]["excess_variance"]
+    components = DEMO.gpr.models["excess_variance"]
     components = components | {"excess": components["excess"] | {"coherent": False}}
     return Model(components, GroupedData.of(cube, case.edges)), data, noises
 

@@ -11,8 +11,8 @@ from gp_case import Case, Peer
 from inputs import DEMO
 from timing import best_of, installed, row, timed
 
-SETTINGS = DEMO["spectrum"]
-POINTS, FIELDS, _ = SETTINGS["draws"]
+SETTINGS = DEMO.spectrum
+POINTS, FIELDS, _ = SETTINGS.draws
 
 
 def peer_fields(peer, points, longest):
@@ -29,7 +29,7 @@ def peer_fields(peer, points, longest):
         bins = [(mean.numpy(), own.numpy()) for mean, own in zip(means, covariances, strict=True)]
         fields += [peer.binned.gen_cube(bins) for _ in range(FIELDS)]
         for field in fields[-FIELDS:]:
-            estimator.get_ps3d(np.array(SETTINGS["k_edges_h_mpc"]), field)
+            estimator.get_ps3d(SETTINGS.k_edges, field)
     return fields
 
 

@@ -18,7 +18,6 @@ from dawnsift.formats.sky import read_sky
 from dawnsift.gpr.fit import fit
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import ImageSettings
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.telescope.noise import noise_rms_jy
 from dawnsift.telescope.simulate import simulate_noise, simulate_sky
@@ -27,7 +26,6 @@ from inputs import DEMO
 from timing import timed
 
 RUN = Path("results/demo").resolve()
-CLEAN = DEMO["imaging"]["clean"] | DEMO["subtraction"]["extended"] | {"multiscale": True}
 
 
 def stages(track, image, longest, sources):
@@ -41,11 +39,13 @@ def stages(track, image, longest, sources):
 
     def cube():
         images = (read_image(name) for name in ("dirty.fits", "psf.fits"))
-        grid_visibilities(*images, noise_rms_jy(track), DEMO["cube"] | {"max_baseline": longest})
+        grid_visibilities(
+            *images, noise_rms_jy(track), replace(DEMO.cube, max_baseline=longest).cells
+        )
 
     def analyse():
         case = Case(longest)
-        result, _ = fit(case.model, DEMO["gpr"]["sampler"], 1)
+        result, _ = fit(case.model, DEMO.gpr.sampler, 1)
         case.spectrum(result)
 
     return {
@@ -56,7 +56,7 @@ def stages(track, image, longest, sources):
         "observe pixels": observe("diffuse", "sky/diffuse.fits"),
         "noise": lambda: simulate_noise("noise.ms", track, 1),
         "predict points": observe("found", "subtraction/data/points.catalogue.fits"),
-        "CLEAN": lambda: embedded.clean(residual(), image, CLEAN),
+        "CLEAN": lambda: embedded.clean(residual(), image, DEMO.extended_clean),
         "dirty cube": lambda: write_image("dirty.fits", embedded.image(residual(), image)),
         "PSF cube": lambda: write_image(
             "psf.fits", embedded.image(Dataset([["noise.ms"]]), image, True)
@@ -75,7 +75,7 @@ def measure(label, stage):
         )
 
 
-NATURAL = ImageSettings(**DEMO["imaging"]["natural"])
+NATURAL = DEMO.imaging.natural
 BASE = {"track": inputs.track(), "image": NATURAL, "longest": 250, "sources": 1050}
 EVERY = list(stages(**BASE))
 SIZES = {

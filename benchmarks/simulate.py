@@ -16,6 +16,7 @@ import numpy as np
 import inputs
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.programs import Program
+from dawnsift.settings.running import OskarSettings
 from dawnsift.telescope.oskar import Oskar
 from dawnsift.telescope.simulate import simulate_sky
 from timing import programs_clock, row, timed
@@ -27,7 +28,7 @@ def visibilities(path, channels):
 
 def oskar_seconds(path, track, sky):
     with contextlib.redirect_stdout(io.StringIO()):
-        oskar = Oskar(Program("oskar", {}))
+        oskar = Oskar(Program("oskar", OskarSettings()))
         return timed(lambda: oskar.simulate_sky(path, track, sky), programs_clock)[0]
 
 

@@ -10,7 +10,7 @@ from dawnsift.core.observation import Observation
 from dawnsift.formats.sky import read_sky
 from dawnsift.imaging.dataset import Chunk
 from dawnsift.imaging.embedded import clean
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
 from dawnsift.nufft.passes import Degridding
 from dawnsift.spectra.gridding import field_grid, grid_visibilities
 from dawnsift.telescope.noise import noise_rms_jy
@@ -69,7 +69,7 @@ class SmallCase:
     """With four times the nights, a quarter of the baselines have the noise of them all."""
 
     def __init__(self, config):
-        self.config, whole = config, main_track(config)
+        self.config, whole = config, main_track(config.track_setup)
         self.track = replace(
             whole,
             telescope=replace(whole.telescope, stations=whole.telescope.stations[::2]),
@@ -77,9 +77,9 @@ class SmallCase:
             channel_hz=5 * whole.channel_hz,
             nights=4 * whole.nights,
         )
-        self.image = ImageSettings(**config["imaging"]["natural"])
+        self.image = config.imaging.natural
         self.sources, self.found, self.signal, diffuse = (
-            read_sky(Path("results", config["name"], file), self.track.freq_hz)
+            read_sky(Path(config.folder, file), self.track.freq_hz)
             for file in (
                 "sky/sources.catalogue.fits",
                 "subtraction/data/points.catalogue.fits",
@@ -88,7 +88,7 @@ class SmallCase:
             )
         )
         self.pixels = replace(diffuse, data=diffuse.data + self.signal.data)
-        self._clean = config["imaging"]["clean"] | config["subtraction"]["extended"]
+        self._clean = config.extended_clean
 
     def finer(self, times):
         """The run's images, with more pixels across the same field."""
@@ -96,20 +96,22 @@ class SmallCase:
         return replace(self.image, size=round(times * size), pixel_arcsec=pixel / times)
 
     def clean(self, data, image=None):
-        return clean(data, image or self.image, self._clean | {"multiscale": True}).model
+        return clean(data, image or self.image, self._clean).model
 
     def less(self, data, model):
-        terms = self._clean["terms"]
+        terms = self._clean.terms
         predict = Degridding(model.grid, lambda f: model.as_fluxes(f, terms).data, 1e-6, data.rows)
         return data.plus(-predict(each.uvw, data.freq_hz).T for each in data.pieces)
 
     def cubes(self, data, image=None, edges=(None,)):
         """For each value of `cube.edge_deg`. They have no noise in them."""
-        imager, settings = Imager(data, image or self.image), self.config["cube"]
-        field = field_grid(imager.grid, settings["field_deg"])
+        imager, settings = Imager(data, image or self.image), self.config.cube.cells
+        field = field_grid(imager.grid, settings.field_deg)
         (beam,), rms = beam_image(self.track.at_band_centre(), field), noise_rms_jy(data.track)
         dirty, psf = imager.dirty(), imager.psf()
-        return [grid_visibilities(dirty, psf, rms, settings | {"edge_deg": e}, beam) for e in edges]
+        return [
+            grid_visibilities(dirty, psf, rms, replace(settings, edge_deg=e), beam) for e in edges
+        ]
 
     def cube(self, data, image=None):
         return self.cubes(data, image)[0]

@@ -34,6 +34,8 @@ def imports(script):
         each for each in ast.parse(script.read_text()).body if isinstance(each, ast.ImportFrom)
     ]
     lines = [ast.unparse(each) for each in found if each.module.startswith("dawnsift")]
+    if any(each.module in ("_settings", "_engines") for each in found):
+        lines.append("import dawnsift.settings.plain, dawnsift.settings.whole")
     return "\n".join(["import snakemake.script", *lines])
 
 

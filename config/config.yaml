@@ -1,197 +1,356 @@
 # The demo: the experiment of Liu, de Lera Acedo and Sims at a size that suits a laptop.
 # Settings marked STAND-IN differ from the paper's, and the report lists them.
 # `snakemake --configfile mine.yaml` overlays this file, so yours holds only what it changes.
+# `make settings` generates this file from the declarations in src/dawnsift/settings/.
 
-name: demo # results go to results/<name>/
-seed: 1 # every random draw of the run follows from it
-cache: cache # folder for what runs share: downloads, the 21cmFAST grid, the trained VAE
+# The run's name. Its results go to results/<name>/.
+name: demo
 
-data: # your own observation, in place of the simulated one: see docs/own-data.md
-  # Set one of the first four. Files are a path, a list of paths, or a pattern such as sb*.ms
-  cube: null # gridded visibilities in HDF5: ps_eor's, or dawnsift's
-  images: null # dirty FITS images: one cube, or a file a channel
-  visibilities: null # calibrated Measurement Sets, UVFITS, UVH5 or MIRIAD files, which are averaged
-  # Nights that are kept apart: see docs/nights.md. Each has a cube, images or visibilities, and may
-  # have a psf, noise, column and field of its own
-  nights: null
-  psf: null # the images' PSFs
-  # A noise cube or noise images; {even: FILES, odd: FILES}, of alternate time steps; or stokes_v,
-  # time_differences, night_differences or channel_differences. null takes time_differences for
-  # visibilities, the noise that a cube of dawnsift's holds, or else night_differences
+# Every random draw of the run follows from this seed.
+seed: 1
+
+# The folder of what runs share: downloads, ensembles and the trained VAE.
+cache: cache
+
+# Your own observation, in place of the simulated one: see docs/own-data.md.
+data:
+  # Gridded visibilities in HDF5, from ps_eor or from dawnsift. Set only one of cube, images,
+  # visibilities and nights.
+  cube: null
+  # Dirty FITS images: one cube, or a file for each channel. Files are a path, a list of paths, or a
+  # pattern such as sb*.fits.
+  images: null
+  # Calibrated Measurement Sets, UVFITS, UVH5 or MIRIAD files, which are averaged.
+  visibilities: null
+  # The PSFs of the images.
+  psf: null
+  # A noise cube or noise images; {even: FILES, odd: FILES}; or one of stokes_v, time_differences,
+  # night_differences and channel_differences. null takes time_differences for visibilities, the
+  # noise that a cube of dawnsift's holds, or else night_differences.
   noise: null
-  # The fractional error of the noise's variance, which one night's upper limits allow for. null gives
-  # 0.03 for time_differences, 1 for channel_differences, and 0.1 otherwise
+  # The column of a Measurement Set. null takes CORRECTED_DATA if it is there, or else DATA.
+  column: null
+  # The name or the number of a field, for visibilities that have several.
+  field: null
+  # Nights that are kept apart: see docs/nights.md. Each has a cube, images or visibilities, and may
+  # have a psf, noise, column and field of its own.
+  nights: null
+  # The fractional error of the noise's variance, which one night's upper limits allow for. null
+  # gives 0.03 for time_differences, 1 for channel_differences, and 0.1 otherwise.
   noise_error: null
-  # none, a telescope's name such as hera or lofar_hba, {gaussian_fwhm_deg: 9.3}, a FITS image, or a
-  # file that pyuvdata's UVBeam reads
+  # The primary beam: none, a telescope's name such as hera or lofar_hba, {gaussian_fwhm_deg: 9.3},
+  # a FITS image, or a file that pyuvdata's UVBeam reads.
   beam: null
-  bands_mhz: [] # [low, high] of each band to analyse; by default, all the channels are one band
-  flagged_mhz: [] # channels to leave out: each a frequency, or [low, high]
-  flag_outliers: true # also leave out channels, cells and nights with far more power than their like
-  transform: null # of visibilities; null takes baselines for drift scans and sparse arrays, or else images
-  pol_convention: null # for files that do not say: I is the avg of XX and YY (as null takes it), or their sum
-  column: null # of Measurement Sets; by default CORRECTED_DATA if it is there, or else DATA
-  field: null # the name or number of a field, for visibilities that have several
-  subtract: false # find, CLEAN and subtract the sources in the visibilities first
-  treat_as_dirty: false # accept restored images, although the PSF does not describe them
-  treat_as_calibrated: false # accept visibilities that are labelled uncalibrated, as Jy
-  team: null # a name here writes the tables of the SKA Science Data Challenge 3a
+  # [MHz] The [low, high] of each band to analyse. With none, all the channels are one band.
+  bands_mhz: []
+  # [MHz] Channels to leave out. Each entry is a frequency, or [low, high].
+  flagged_mhz: []
+  # Also leave out any channel, cell or night that has far more power than the others.
+  flag_outliers: true
+  # How visibilities are analysed. null takes baselines for drift scans and sparse arrays, and
+  # images otherwise.
+  transform: null
+  # Whether Stokes I is the average or the sum of XX and YY, for files that do not say. null takes
+  # the average.
+  pol_convention: null
+  # Find, CLEAN and subtract the sources in the visibilities first.
+  subtract: false
+  # Accept restored images, although the PSF does not describe them.
+  treat_as_dirty: false
+  # Accept visibilities that are labelled uncalibrated, and take them to be in Jy.
+  treat_as_calibrated: false
+  # With a name here, the export has the tables of the SKA Science Data Challenge 3a.
+  team: null
 
-engines: # both of each pair read and write the same files, so any mix works
-  visibilities: embedded # or oskar
-  imaging: embedded # or wsclean
+# Both engines of each pair read and write the same files, so any mix works.
+engines:
+  # What simulates the visibilities.
+  visibilities: embedded
+  # What images and CLEANs them.
+  imaging: embedded
 
-field: # the phase centre
-  ra_deg: 0 # J2000
-  dec_deg: -30 # J2000
+# The phase centre.
+field:
+  # [deg] Its right ascension, in J2000.
+  ra_deg: 0
+  # [deg] Its declination, in J2000.
+  dec_deg: -30
 
-band: # within 50 to 350 MHz, which the sensitivity table covers
-  start_mhz: 122 # centre of the first channel
-  channel_mhz: 0.1 # width and spacing
-  channels: 121 # their number
+# The simulated channels. They lie within 50 to 350 MHz, which the sensitivity table covers.
+band:
+  # [MHz] The centre of the first channel.
+  start_mhz: 122
+  # [MHz] The width and the spacing of the channels.
+  channel_mhz: 0.1
+  # The number of channels.
+  channels: 121
 
+# The simulated telescope.
 telescope:
-  # Your own OSKAR telescope folder also sets the site, the antennas and the stations' diameter
-  layout: SKA1 # a layout that tools21cm ships: SKA1 or AA4 (512 stations), or AAstar; or a folder
-  antennas: 256 # in each station, on a Vogel spiral
-  station_diameter_m: 38 # sets the beam, and so the radius of the inner sky
-  element: dipole # each antenna's pattern: dipole or isotropic
-  sefd_jy: null # one station's system-equivalent flux density; null for SKA-Low's at each frequency
+  # A layout that tools21cm ships: SKA1 or AA4, with 512 stations, or AAstar. Or your own OSKAR
+  # telescope folder, which also sets the site, the antennas and the stations' diameter.
+  layout: SKA1
+  # The antennas of each station, which lie on a Vogel spiral.
+  antennas: 256
+  # [m] A station's diameter. It sets the beam, and so the radius of the inner sky.
+  station_diameter_m: 38
+  # The pattern of each antenna.
+  element: dipole
+  # [Jy] One station's system-equivalent flux density. null takes SKA-Low's at each frequency.
+  sefd_jy: null
 
-observation: # one track, centred on the field's transit
-  date_mjd: 59478 # the day of the track
-  track_hours: 4 # its length
-  total_hours: 1000 # sets the thermal noise
-  time_samples: 8 # STAND-IN for 1440; each has a beam of its own
-  core_radius_m: 500 # STAND-IN: only the stations this near the centre; null for all
-  max_baseline_m: 750 # STAND-IN; null for all
-  condensed: false # store a few weighted times that image as all the samples do: see docs/performance.md
-  bandwidth_smearing: false # average the fringes of catalogue sources over each channel
+# One track, which is centred on the field's transit.
+observation:
+  # [MJD] The day of the track.
+  date_mjd: 59478
+  # [h] The length of the track.
+  track_hours: 4
+  # [h] The time spent over all nights, which sets the thermal noise.
+  total_hours: 1000
+  # The samples of the track. Each has a beam of its own. STAND-IN for 1440.
+  time_samples: 8
+  # [m] Only stations this near the centre are used. null uses all. STAND-IN for all stations.
+  core_radius_m: 500
+  # [m] The longest baseline that is used. null uses all. STAND-IN for all baselines.
+  max_baseline_m: 750
+  # Store a few weighted times that give the same images as all the samples do: see
+  # docs/performance.md.
+  condensed: false
+  # Average the fringes of catalogue sources over the width of each channel.
+  bandwidth_smearing: false
 
-snapshot: # the central moment of the track, with every station, in which sources are found
-  seconds: 10 # its length
-  subbands: 4 # across the band, for the sources' spectral indices
-  max_baseline_m: 6000 # STAND-IN; null for all
+# The central moment of the track, with every station. Sources are found in its image.
+snapshot:
+  # [s] The length of the snapshot.
+  seconds: 10
+  # The parts that the band is split into, which give the sources' spectral indices.
+  subbands: 4
+  # [m] The longest baseline that is used. null uses all. STAND-IN for all baselines.
+  max_baseline_m: 6000
 
+# The simulated sky.
 sky:
-  pixel_arcsec: 120 # of the diffuse and 21-cm skies; STAND-IN for 32
-  signal: null # your own brightness cube (FITS or .npy), in place of the lightcone
+  # [arcsec] The side of a pixel of the diffuse and the 21-cm skies. STAND-IN for 32.
+  pixel_arcsec: 120
+  # Your own brightness cube, in FITS or .npy, in place of the lightcone.
+  signal: null
+  # The point sources.
   sources:
-    # gleam (downloaded once), or your own file: see docs/own-data.md
-    catalogue: counts # STAND-IN for GLEAM: drawn from the counts of Franzen et al. 2019
-    faintest_jy: 0.05 # of those drawn, at 154 MHz
-    outer_count: 200 # STAND-IN: the brightest so many beyond the beam's first null; null for all
-    outer_attenuation: 0.001 # the factor on their flux
+    # counts draws them from the source counts of Franzen et al. 2019, and gleam downloads GLEAM
+    # once. Or give your own file: see docs/own-data.md. STAND-IN for gleam.
+    catalogue: counts
+    # [Jy] The faintest source that is drawn, at 154 MHz.
+    faintest_jy: 0.05
+    # Beyond the beam's first null, only so many of the brightest are kept. null keeps all. STAND-IN
+    # for all.
+    outer_count: 200
+    # The factor on the flux of those outer sources.
+    outer_attenuation: 0.001
+  # The Galaxy's emission. A random field adds the small scales to any map.
   diffuse:
-    # gsm2016 (downloaded once), or your own copy. A random field adds the small scales to any
-    map: uniform # STAND-IN for GSM2016: 390 K at 128 MHz
+    # uniform is 390 K at 128 MHz, and gsm2016 downloads that model once. Or give your own copy.
+    # STAND-IN for gsm2016.
+    map: uniform
 
-lightcone: # 21cmFAST, with saturated spin temperature and no recombinations
-  box_mpc: 700 # must span cube.field_deg; STAND-IN for 1223
-  cells: 192 # along a side; STAND-IN for 512
-  depth_cells: 72 # along the line of sight; must span the band. null for a cube
-  refinement: 2 # cells of the initial conditions along one cell; STAND-IN for 3
-  astrophysics: # the paper's Table 1
-    log_f_star: -1.509 # log10 of the share of gas in stars, in haloes of 1e10 solar masses
-    alpha_star: 0.496 # its power-law index in halo mass
-    log_f_esc: -1.046 # log10 of the share of ionising photons that escape from such haloes
-    alpha_esc: 0.043 # its power-law index in halo mass
-    log_m_turn: 8.277 # log10 of the halo mass, in solar masses, below which few stars form
-    t_star: 0.152 # has no effect while the spin temperature is saturated
+# The 21-cm signal: 21cmFAST, with a saturated spin temperature and no recombinations.
+lightcone:
+  # [Mpc] The comoving side of the box. It must span cube.field_deg. STAND-IN for 1223.
+  box_mpc: 700
+  # The cells along one side of the box. STAND-IN for 512.
+  cells: 192
+  # The cells along the line of sight, which must span the band. null gives a cube.
+  depth_cells: 72
+  # The cells of the initial conditions along one cell. STAND-IN for 3.
+  refinement: 2
+  # The first galaxies, as in Park et al. 2019. The defaults are from Table 1 of Liu et al.
+  astrophysics:
+    # log10 of the share of gas that is in stars, in haloes of 1e10 solar masses.
+    log_f_star: -1.509
+    # The power-law index of that share in halo mass.
+    alpha_star: 0.496
+    # log10 of the share of ionising photons that escape from such haloes.
+    log_f_esc: -1.046
+    # The power-law index of that share in halo mass.
+    alpha_esc: 0.043
+    # log10 of the halo mass below which few stars form, in solar masses.
+    log_m_turn: 8.277
+    # [Hubble times] The star-formation time. It has no effect while the spin temperature is
+    # saturated.
+    t_star: 0.152
 
+# The images, whichever engine makes them.
 imaging:
-  natural: # for CLEAN and the power spectrum
-    size: 128 # pixels; STAND-IN for 1024 of 32 arcsec
-    pixel_arcsec: 240 # the side of a pixel
-    taper_arcsec: 0 # FWHM of a Gaussian taper on the weights
-    taper_edge: 0 # width, in wavelengths, of the border that is cut off the uv grid
-    padding: 1 # WSClean's; in both engines it also makes the cells of the weights finer
-    accuracy: 1.0e-5 # of the gridding
-    w_layers: null # a number makes WSClean use w-stacking, as the paper does, not its w-gridder
-  uniform: # for source finding; the keys are the same
-    size: 1024 # STAND-IN for 2048 of 16 arcsec
-    pixel_arcsec: 32 # the side of a pixel
-    taper_arcsec: 60
-    taper_edge: 100
+  # The naturally weighted images, for CLEAN and for the power spectrum. They are a STAND-IN for
+  # 1024 pixels of 32 arcsec.
+  natural:
+    # [pixels] The side of the image.
+    size: 128
+    # [arcsec] The side of a pixel.
+    pixel_arcsec: 240
+    # [arcsec] The FWHM of the Gaussian beam that the weights are tapered to.
+    taper_arcsec: 0
+    # [wavelengths] The width of the border that is cut off the uv grid.
+    taper_edge: 0
+    # WSClean's padding. In both engines it also makes the cells of the weights finer.
     padding: 1
-    accuracy: 1.0e-4
+    # The relative accuracy of the gridding.
+    accuracy: 1.0e-05
+    # A number makes WSClean use w-stacking, as the paper does, in place of its w-gridder.
     w_layers: null
+  # The uniformly weighted image, in which sources are found. It is a STAND-IN for 2048 pixels of 16
+  # arcsec.
+  uniform:
+    # [pixels] The side of the image.
+    size: 1024
+    # [arcsec] The side of a pixel.
+    pixel_arcsec: 32
+    # [arcsec] The FWHM of the Gaussian beam that the weights are tapered to.
+    taper_arcsec: 60
+    # [wavelengths] The width of the border that is cut off the uv grid.
+    taper_edge: 100
+    # WSClean's padding. In both engines it also makes the cells of the weights finer.
+    padding: 1
+    # The relative accuracy of the gridding.
+    accuracy: 0.0001
+    # A number makes WSClean use w-stacking, as the paper does, in place of its w-gridder.
+    w_layers: null
+  # When CLEAN stops.
   clean:
-    iterations: 1000000 # minor ones, at most
-    major_cycles: 12 # at most
-    major_gain: 0.8 # share of the peak that one major cycle removes
-    auto_mask: 4 # in units of the residual's noise
-    auto_threshold: 1 # where CLEAN stops within the mask, in the same units
+    # The most minor iterations.
+    iterations: 1000000
+    # The most major cycles.
+    major_cycles: 12
+    # The share of the peak that one major cycle removes.
+    major_gain: 0.8
+    # [sigma of the residual] The level down to which peaks join the mask.
+    auto_mask: 4
+    # [sigma of the residual] The level at which CLEAN stops within the mask.
+    auto_threshold: 1
 
+# The subtraction of the foregrounds that can be found in images.
 subtraction:
-  points: # PyBDSF, on the beam-corrected snapshot
-    rms_box: [30, 10] # size and step, in pixels
-    thresh_isl: 20 # in sigma; the paper sets it above the peak threshold
-    thresh_pix: 15 # the peak threshold, in sigma
-    radius_deg: 3.8 # pixels beyond this are blanked,
-    min_beam: 0.002 # as are those where the beam is weaker than this
-    resolved_above: 1.1 # a source whose area is under this many beams is a point
-    index_range: [-2.5, 2.7] # sources with other spectral indices are not subtracted
-  extended: # multiscale, joined-channel CLEAN of what is left
-    subbands: 11 # that the channels are joined in
-    terms: 3 # of each component's polynomial in frequency
-    auto_mask: 2.5 # the paper's 4 stops early here, where the residual is sky and not noise
-  # Subtract again with a known sky added, and raise the upper limits by the share of it that is lost
+  # PyBDSF, on the image of the snapshot after it is corrected for the beam.
+  points:
+    # [pixels] The size and the step of the box in which the noise is measured.
+    rms_box: [30, 10]
+    # [sigma] The threshold of an island. The paper sets it above that of a peak.
+    thresh_isl: 20
+    # [sigma] The threshold of a peak.
+    thresh_pix: 15
+    # [deg] Pixels beyond this radius are blanked.
+    radius_deg: 3.8
+    # Pixels where the beam is weaker than this are blanked.
+    min_beam: 0.002
+    # [beams] A source whose area is smaller than this is a point.
+    resolved_above: 1.1
+    # Sources whose spectral index is outside this range are not subtracted.
+    index_range: [-2.5, 2.7]
+  # The multiscale, joined-channel CLEAN of what the sources leave.
+  extended:
+    # The parts of the band that the channels are joined in.
+    subbands: 11
+    # The terms of each component's polynomial in frequency.
+    terms: 3
+    # [sigma of the residual] As in imaging.clean. The paper's 4 stops early here, where the
+    # residual is sky and not noise.
+    auto_mask: 2.5
+  # Subtract again with a known sky added, and raise the upper limits by the share of that sky which
+  # is lost.
   count_loss: true
 
+# The gridded visibilities that are fitted.
 cube:
-  field_deg: 4 # side of the central square that is transformed
-  # Width of a cosine taper on its edge. null gives 0.2 if the images hold baselines far beyond
-  # max_baseline, which a sharp edge would leak into the spectrum, and else 0
+  # [deg] The side of the central square that is transformed.
+  field_deg: 4
+  # [deg] The width of a cosine taper on that square's edge. null gives 0.2 if the images hold
+  # baselines far beyond max_baseline, which a sharp edge would leak into the spectrum, and
+  # otherwise 0.
   edge_deg: null
-  # In wavelengths. For these three, null gives 50 to 250 in bins of 25. Single baselines, and cubes
-  # that do not reach that range, get their own, in bins about as wide as the shortest
+  # [wavelengths] The shortest baseline. For this and the next two, null gives 50 to 250 in bins of
+  # 25. Single baselines, and cubes that do not reach that range, get their own range, in bins about
+  # as wide as their shortest baseline.
   min_baseline: null
-  max_baseline: null # in wavelengths
-  bin_width: null # of the bins that share a covariance
-  min_sampling: 0.3 # drop cells where FFT(PSF) is below this share of its local level
+  # [wavelengths] The longest baseline.
+  max_baseline: null
+  # [wavelengths] The width of the bins whose cells share a covariance.
+  bin_width: null
+  # A cell is dropped where the PSF's transform is below this share of its local level.
+  min_sampling: 0.3
 
+# The power spectrum.
 spectrum:
-  taper: hann # along frequency: hann, blackmanharris or none
-  # Of the spherical bins. null gives [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5, 0.7, 1], which for single
-  # baselines is continued over all of their delays
+  # The taper along frequency.
+  taper: hann
+  # [h/Mpc] The edges of the spherical bins. null gives [0.07, 0.1, 0.14, 0.19, 0.26, 0.36, 0.5,
+  # 0.7, 1], which for single baselines is continued over all of their delays.
   k_edges_h_mpc: null
-  draws: [200, 5, 50] # posterior points; signal cubes for each; draws of sample variance for each
+  # The points drawn from the posterior, the signal cubes drawn for each point, and the draws of
+  # sample variance for each cube.
+  draws: [200, 5, 50]
 
-vae: # the learned 21-cm kernel, trained once for each band and kept in the cache
-  seed: 1 # of its simulations and training, apart from the run's
-  grid: # the paper's Table 4, less t_star, which has no effect
+# The learned 21-cm kernel. It is trained once for each band, and kept in the cache.
+vae:
+  # The seed of its simulations and training, apart from the run's.
+  seed: 1
+  # The models that the VAE learns from: the paper's Table 4, less t_star, which has no effect.
+  grid:
+    # The values that this parameter of lightcone.astrophysics takes.
     log_f_star: [-3, -2, -1, 0]
+    # The values that this parameter of lightcone.astrophysics takes.
     alpha_star: [-0.5, 0, 0.5, 1]
+    # The values that this parameter of lightcone.astrophysics takes.
     log_f_esc: [-3, -2, -1, 0]
+    # The values that this parameter of lightcone.astrophysics takes.
     alpha_esc: [-1, -0.5, 0, 0.5]
+    # The values that this parameter of lightcone.astrophysics takes.
     log_m_turn: [8, 9, 10]
-  models: 384 # STAND-IN: a random half of the grid; null for all of it
-  jobs: 6 # each has initial conditions of its own
-  box: # STAND-IN: one small coeval box a model
-    box_mpc: 192 # its side
-    cells: 48 # along a side
-    refinement: 2 # cells of the initial conditions along one cell
-  training: # the paper's Table 5
-    hidden: [20, 20, 20] # widths of the encoder's layers, and of the decoder's
-    epochs: 5000 # STAND-IN for 20000
-    batch_size: 128 # spectra in each step of the training
-    learning_rate: 0.005 # of Adagrad
-    beta: 0.001 # weight of the regularisation
+  # So many of the grid's models are chosen at random. null takes all. STAND-IN for 768.
+  models: 384
+  # The jobs that share them. Each has initial conditions of its own.
+  jobs: 6
+  # Each model is one small coeval box, which is a STAND-IN for a lightcone.
+  box:
+    # [Mpc] The comoving side of the box.
+    box_mpc: 192
+    # The cells along one side of the box.
+    cells: 48
+    # The cells of the initial conditions along one cell.
+    refinement: 2
+  # The network and its training, as in the paper's Table 5.
+  training:
+    # The widths of the encoder's layers, and of the decoder's.
+    hidden: [20, 20, 20]
+    # The passes over all the spectra. STAND-IN for 20000.
+    epochs: 5000
+    # The spectra in each step of the training.
+    batch_size: 128
+    # The learning rate of Adagrad.
+    learning_rate: 0.005
+    # The weight of the regularisation.
+    beta: 0.001
 
+# The Gaussian-process models, and which of them are compared.
 gpr:
-  # The models to compare. For a simulation, null gives the paper's five and layered. For your own data
-  # it gives single_night or multi_night with a reflection and, but for single baselines, without
+  # The models to compare. For a simulation, null gives the paper's five and layered. For your own
+  # data it gives single_night or multi_night, with a reflection and, unless single baselines are
+  # analysed, without one.
   fit: null
+  # The sampler, which gives the posterior and the evidence.
   sampler:
-    engine: hamiltonian # which uses the gradient, and is also named importance; or nautilus, or polychord
-    live_points: 400 # of a nested sampler, or the draws of the prior that hamiltonian chooses its starts from
-    effective_samples: 400 # the error of log Z is at most 1.5 over the root of this
-    # A fit stops, and fails its convergence check, after so many calls of the likelihood. null gives
-    # 500,000 for hamiltonian, 5 million for nautilus and 500 million for polychord
+    # hamiltonian uses the likelihood's gradient, and importance is another name for it. nautilus
+    # and polychord are nested samplers. grid serves only an inference with one free parameter, and
+    # needs 48 calls.
+    engine: hamiltonian
+    # The live points of a nested sampler, or the draws of the prior that hamiltonian chooses its
+    # starts from.
+    live_points: 400
+    # The least that the posterior has. The error of ln Z is at most 1.5 over its root.
+    effective_samples: 400
+    # A fit stops, and fails its convergence check, after so many calls of the likelihood. null
+    # gives 500,000 for hamiltonian, 5 million for nautilus and 500 million for polychord.
     max_calls: null
-  # A model is a set of components, of which `signal` is the 21-cm one: see docs/models.md.
-  # Variances are relative to the data's. `noise - 4` is 1e-4 of the mean noise variance.
+  # A model is a set of components, of which signal is the 21-cm one: see docs/models.md. Variances
+  # are relative to the data's, and noise - 4 is 1e-4 of the mean noise variance.
   models:
     wedge:
       intrinsic:
@@ -369,46 +528,68 @@ gpr:
       <<: *multi_night
       reflection: {<<: *reflection, incoherent_share: [log10_uniform, -4, 0]}
 
-validation: # see docs/validation.md. Only `k_h_mpc` matters outside `snakemake validate`
-  k_h_mpc: [0.1, 0.5] # the range over which injections and error bars are judged
-  models: [recommended, wedge] # of those that are fitted; `recommended` is the best if none passes
-  realisations: 32 # with the signal, and as many without; STAND-IN for 100, to count coverage to 2%
-  jobs: 4 # for each model
-  narrower_priors: [0.8, 0.6] # middle shares of the 21-cm variance's prior, for the null test
-  strengths: [0.4, 1, 5] # of injections, in units of the one that every run makes
-  shapes: # of injections; each also passes through the subtraction, at one strength. null drops one
+# See docs/validation.md. Only k_h_mpc matters outside `snakemake validate`.
+validation:
+  # [h/Mpc] The range over which injections and error bars are judged.
+  k_h_mpc: [0.1, 0.5]
+  # The fitted models to validate. If none is recommended, that word stands for the best.
+  models: [recommended, wedge]
+  # The realisations with the signal. There are as many without it. STAND-IN for 100, which count a
+  # coverage to about 2%.
+  realisations: 32
+  # The jobs that share each model's realisations.
+  jobs: 4
+  # The null test is repeated with these middle shares of the prior of the 21-cm variance.
+  narrower_priors: [0.8, 0.6]
+  # The strengths of the injections, relative to the one that every run makes.
+  strengths: [0.4, 1, 5]
+  # The shapes of the injections. Each also passes through the subtraction, at one strength. The
+  # knee is unlike any spectrum that the VAE learns from. null removes a shape.
+  shapes:
     rising:
-      k_h_mpc: [0.05, 1] # the points that power laws join; beyond them it is flat
-      delta2: [1, 20] # relative, at each
-    flat: {k_h_mpc: [0.05, 1], delta2: [1, 1]}
-    knee: {k_h_mpc: [0.05, 0.25, 1], delta2: [1, 25, 3]} # unlike any that the VAE learns from
-denoiser: # see docs/denoiser.md
-  seed: 1 # of the ensembles, which are kept in the cache, and of the training
-  priors: # uniform ranges that the ensembles' parameters are drawn from
+      k_h_mpc: [0.05, 1]
+      delta2: [1, 20]
+    flat:
+      k_h_mpc: [0.05, 1]
+      delta2: [1, 1]
+    knee:
+      k_h_mpc: [0.05, 0.25, 1]
+      delta2: [1, 25, 3]
+
+# The networks that remove sample variance: see docs/denoiser.md.
+denoiser:
+  # The seed of the ensembles, which are kept in the cache, and of the training.
+  seed: 1
+  # The uniform ranges that the ensembles' parameters are drawn from.
+  priors:
+    # The range of this parameter, which inference.fixed explains.
     log_f_star: [-1.5, -1.1]
+    # The range of this parameter, which inference.fixed explains.
     log_f_esc: [-1.7, -0.7]
-    log_m_turn: [8.0, 9.2]
-    log_l_x: [38, 42] # this and the next matter only to `physics: lightcone`
-    e0_ev: [200, 1500] # the least energy of the X-rays that escape a galaxy
-  # A table of samples, or `external` for those of the inference without 21-cm data. They replace
-  # the priors of the parameters that they have.
+    # The range of this parameter, which inference.fixed explains.
+    log_m_turn: [8, 9.2]
+    # The range of this parameter, which inference.fixed explains.
+    log_l_x: [38, 42]
+    # [eV] The range of this parameter, which inference.fixed explains.
+    e0_ev: [200, 1500]
+  # A table of samples, or external for those of the inference without 21-cm data. They replace the
+  # priors of the parameters that they have.
   posterior: null
-  ensembles: # set one to null to drop it
+  # The simulations to train on and to test on. null removes one.
+  ensembles:
     training:
-      use: train # or test
-      # lightcone: spin temperature, recombinations and redshift-space distortions. STAND-INS:
-      # coeval (saturated, with the distortions), real_space (without), toy (not 21cmFAST)
+      use: train
       physics: coeval
-      box_mpc: 128 # STAND-IN for 300
-      cells: 32 # STAND-IN for 200
-      refinement: 2 # cells of the initial conditions along one cell
-      redshifts: [6.5, 7.5, 9, 11] # of the spectra that are kept
-      sets: 24 # of parameters; STAND-IN for 900
-      realisations: 2 # initial conditions for each set; STAND-IN for 100
-      chunks: 8 # cubes cut from each coeval box, which is made this many times as deep
-      pairs: 0 # fixed-and-paired couples for each set
-      bins: box # 32 by 16, from the box's longest wave to its Nyquist limit; or paper
-      jobs: 4 # that the simulations are shared between
+      box_mpc: 128
+      cells: 32
+      refinement: 2
+      redshifts: [6.5, 7.5, 9, 11]
+      sets: 24
+      realisations: 2
+      chunks: 8
+      pairs: 0
+      bins: box
+      jobs: 4
     unseen:
       use: test
       physics: coeval
@@ -435,103 +616,214 @@ denoiser: # see docs/denoiser.md
       pairs: 5
       bins: box
       jobs: 1
-  spectra: null # a file of the paper's spectra, to train and test on as well
-  held_out: 8 # of its parameter sets, the paper's mock first, are kept for the test
-  spline: # the fast network, which is the kind that dawnsift ships
-    members: 1 # networks that are trained apart, and averaged
-    width: 256 # of its layers
-    rounds: 2 # in which it corrects the spline
-    steps: 3000 # of training
-    batch_size: 128 # spectra in each step of the training
-    learning_rate: 0.002 # at its peak
-  score: # the paper's diffusion model; null for none
-    channels: 16 # STAND-IN for 32
-    levels: 2 # STAND-IN for 4
-    steps: 1200 # of training
-    batch_size: 32 # spectra in each step of the training
-    learning_rate: 0.002 # at its peak
-    draws: 8 # STAND-IN for 200
-    solver_steps: 10 # calls of the network for each draw
-  compare: [shipped] # models to test beside those trained here: shipped, published, or files
-  test_rows: 100 # at most so many spectra of each test set go through a diffusion model
+  # A file of the paper's spectra, to train and to test on as well.
+  spectra: null
+  # So many of that file's parameter sets are kept for the test, the paper's mock first.
+  held_out: 8
+  # The fast network, which is the kind that dawnsift ships.
+  spline:
+    # The networks that are trained apart, and then averaged.
+    members: 1
+    # The width of its layers.
+    width: 256
+    # The rounds in which it corrects the spline.
+    rounds: 2
+    # The steps of the training.
+    steps: 3000
+    # The spectra in each step of the training.
+    batch_size: 128
+    # The learning rate at its peak.
+    learning_rate: 0.002
+  # The paper's diffusion model. null trains none.
+  score:
+    # The channels of the U-Net's first level. STAND-IN for 32.
+    channels: 16
+    # The levels of the U-Net. STAND-IN for 4.
+    levels: 2
+    # The steps of the training.
+    steps: 1200
+    # The spectra in each step of the training.
+    batch_size: 32
+    # The learning rate at its peak.
+    learning_rate: 0.002
+    # The draws that give one spectrum's mean. STAND-IN for 200.
+    draws: 8
+    # The calls of the network for each draw.
+    solver_steps: 10
+  # Models to test beside those trained here: shipped, published, or files.
+  compare: [shipped]
+  # At most so many spectra of each test set go through a diffusion model.
+  test_rows: 100
 
-inference: # see docs/inference.md
-  data: hera_mock # or gpr, for this run's best GPR spectrum; or your own table
-  k_max_h_mpc: 0.5 # of the GPR spectrum's bins that are used
-  window: null # a .npy matrix [datum, datum]; null gives the mock an approximate one, and others none
-  mu_min: 0.97 # the cut in k_par / k
-  denoiser: shipped # or trained, for this run's own; or the file of a spline network
-  likelihoods: # which measurements are fitted
-    spectrum: true # the 21-cm data
-    luminosity_function: true # of galaxies, from HST
-    optical_depth: true # of the CMB
-    dark_fraction: true # of quasars' spectra, which bounds the neutral fraction at z = 5.9
-  free: # priors, of any of the parameters under `fixed`; null fixes one again
+# From a 21-cm spectrum to the parameters of the first galaxies: see docs/inference.md.
+inference:
+  # hera_mock, gpr for this run's own spectrum, or your own table.
+  data: hera_mock
+  # [h/Mpc] The highest k of the GPR spectrum's bins that are used.
+  k_max_h_mpc: 0.5
+  # A .npy matrix [datum, datum]. null gives the mock an approximate window, and other data none.
+  window: null
+  # The cut in k_par / k.
+  mu_min: 0.97
+  # shipped, trained for this run's own, or the file of a spline network.
+  denoiser: shipped
+  # Which measurements are fitted.
+  likelihoods:
+    # The 21-cm data.
+    spectrum: true
+    # The luminosity function of galaxies, from HST.
+    luminosity_function: true
+    # The optical depth of the CMB.
+    optical_depth: true
+    # The dark fraction of quasars' spectra, which bounds the neutral fraction at z = 5.9.
+    dark_fraction: true
+  # The priors of the parameters that are fitted.
+  free:
+    # The prior of this parameter, or null to keep it fixed.
     log_f_star: [uniform, -2, -0.5]
+    # The prior of this parameter, or null to keep it fixed.
+    alpha_star: null
+    # The prior of this parameter, or null to keep it fixed.
     log_f_esc: [uniform, -3, 0]
+    # The prior of this parameter, or null to keep it fixed.
+    alpha_esc: null
+    # The prior of this parameter, or null to keep it fixed.
     log_m_turn: [uniform, 8, 10]
-  fixed: # the others' values, and the mock's truth; the first five are as in lightcone.astrophysics
+    # The prior of this parameter, or null to keep it fixed.
+    t_star: null
+    # The prior of this parameter, or null to keep it fixed.
+    log_l_x: null
+    # The prior of this parameter, or null to keep it fixed.
+    e0_ev: null
+  # The values of the parameters that are not fitted. All of them are the mock's truth.
+  fixed:
+    # log10 of the share of gas that is in stars, in haloes of 1e10 solar masses.
     log_f_star: -1.23
+    # The power-law index of that share in halo mass.
     alpha_star: 0.5
+    # log10 of the share of ionising photons that escape from such haloes.
     log_f_esc: -1.36
+    # The power-law index of that share in halo mass.
     alpha_esc: -0.5
+    # log10 of the halo mass below which few stars form, in solar masses.
     log_m_turn: 8.26
-    t_star: 0.5 # star-formation time, in Hubble times
-    log_l_x: 40.59 # log10 of X-ray luminosity over star-formation rate, in erg/s per Msun/yr
-    e0_ev: 1395 # the least energy of X-rays that escape a galaxy
-  model: # of every simulation, the mock's too
-    physics: coeval # as for an ensemble, or gradient; STAND-IN for lightcone
-    box_mpc: 224 # STAND-IN for 300
-    cells: 32 # STAND-IN for 200
-    refinement: 2 # cells of the initial conditions along one cell
-    redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8, 14] # they span the data, and give the history
+    # [Hubble times] The star-formation time. It has no effect while the spin temperature is
+    # saturated.
+    t_star: 0.5
+    # log10 of the X-ray luminosity over the star-formation rate, in erg/s per solar mass a year.
+    # This and the next matter only to `physics: lightcone`.
+    log_l_x: 40.59
+    # [eV] The least energy of the X-rays that escape a galaxy.
+    e0_ev: 1395
+  # What every simulation is, the mock's too.
+  model:
+    # As for a denoiser's ensemble. STAND-IN for lightcone.
+    physics: coeval
+    # [Mpc] The comoving side of the box. STAND-IN for 300.
+    box_mpc: 224
+    # The cells along one side of the box. STAND-IN for 200.
+    cells: 32
+    # The cells of the initial conditions along one cell.
+    refinement: 2
+    # The redshifts that are simulated. They span the data, and give the history.
+    redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8, 14]
+  # The mock observation with HERA.
   mock:
-    redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8] # STAND-IN: the paper adds 16.8 and 22.7
-    realisations: 48 # that it is the mean of; STAND-IN for 200
-    jobs: 2 # that those are shared between
-    antennas: [140, 180] # in each season
-    hours: 2256 # of observation, over all the seasons
+    # The redshifts that are observed. STAND-IN for these, 16.8 and 22.7.
+    redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8]
+    # The mock is the mean of so many simulations. STAND-IN for 200.
+    realisations: 48
+    # The jobs that share those simulations.
+    jobs: 2
+    # The antennas of each season.
+    antennas: [140, 180]
+    # [h] The time spent over all the seasons.
+    hours: 2256
+  # The simulations that the forward model is interpolated between.
   design:
-    rounds: [32, 24, 24] # simulations over the prior, then in each round that follows the posterior
-    scatter: 12 # of one model on other initial conditions, to measure its errors and their correlation
-    jobs: 2 # for each of those batches
-  simulations_from: null # the name of a finished run whose simulations to use, in place of new ones
-  mode: interpolated # or direct, with one simulation a call
-  sampler: # as for gpr; with one free parameter, the engine `grid` needs only 48 calls
+    # The simulations of each round. The first covers the prior, and the others follow the
+    # posterior.
+    rounds: [32, 24, 24]
+    # So many simulations of one model, on other initial conditions, measure its errors and their
+    # correlation.
+    scatter: 12
+    # The jobs that share each of those batches.
+    jobs: 2
+  # The name of a finished run whose simulations are used, in place of new ones.
+  simulations_from: null
+  # direct runs one simulation for each call of the likelihood.
+  mode: interpolated
+  # The sampler, which gives the posterior and the evidence.
+  sampler:
+    # hamiltonian uses the likelihood's gradient, and importance is another name for it. nautilus
+    # and polychord are nested samplers. grid serves only an inference with one free parameter, and
+    # needs 48 calls.
     engine: hamiltonian
+    # The live points of a nested sampler, or the draws of the prior that hamiltonian chooses its
+    # starts from.
     live_points: 300
+    # The least that the posterior has. The error of ln Z is at most 1.5 over its root.
     effective_samples: 2000
+    # A fit stops, and fails its convergence check, after so many calls of the likelihood. null
+    # gives 500,000 for hamiltonian, 5 million for nautilus and 500 million for polychord.
     max_calls: null
-  coverage: # for `snakemake inference_coverage`
-    mocks: 200 # for each set of initial conditions
-    initial_conditions: 3 # of the forward model, each with simulations of its own
+  # For `snakemake inference_coverage`.
+  coverage:
+    # The mocks for each set of initial conditions.
+    mocks: 200
+    # The forward model's sets of initial conditions. Each has simulations of its own.
+    initial_conditions: 3
 
+# How the simulation is split into jobs.
 jobs:
-  channels: 121 # in each Measurement Set, and so in each job that simulates or images
-  threads: 1 # for each job of OSKAR or WSClean; the embedded engines use one
-  keep_visibilities: true # false deletes each component's once nothing needs them
+  # The channels of each Measurement Set, and so of each job that simulates or images.
+  channels: 121
+  # The threads of each job of OSKAR or WSClean. The embedded engines use one.
+  threads: 1
+  # false deletes each component's visibilities once nothing needs them.
+  keep_visibilities: true
 
-# Nothing below changes a result, so changing it reruns nothing.
-programs: # each is taken from PATH unless a container or a module is named
+# Where the outside programs are. These settings change no result, so they rerun nothing.
+programs:
+  # OSKAR is taken from PATH, unless a container or a module is named.
   oskar:
-    container: null # an Apptainer image file
-    module: null # an environment module to load first
-    gpu: false # run on a GPU, and ask the scheduler for one
+    # An Apptainer image file.
+    container: null
+    # An environment module to load first.
+    module: null
+    # Run on a GPU, and ask the scheduler for one.
+    gpu: false
+  # The program is taken from PATH, unless a container or a module is named.
   wsclean:
-    container: null # an Apptainer image file
-    module: null # an environment module to load first
+    # An Apptainer image file.
+    container: null
+    # An environment module to load first.
+    module: null
+  # PolyChord runs in the Python environment that you built it in.
   polychord:
-    python: python # the interpreter of the environment that you built it in
-    module: null # such as the MPI that it was built with
-    ranks: 2 # MPI processes for each fit
-    launcher: mpiexec # away from SLURM, where srun is used
+    # The interpreter of that environment.
+    python: python
+    # An environment module to load first, such as the MPI that it was built with.
+    module: null
+    # The MPI processes of each fit.
+    ranks: 2
+    # What starts those processes. Under SLURM it is srun.
+    launcher: mpiexec
 
-cluster: # for `--profile slurm`; null leaves the choice to SLURM
-  account: null # that jobs are charged to
-  partition: null # for the jobs that need no GPU
-  gpu_partition: null # for jobs that ask for a GPU
-  train_on_gpu: false # ask for a GPU, and use the CUDA environment, to train networks
+# For `--profile slurm`. null leaves the choice to SLURM. These settings rerun nothing.
+cluster:
+  # The account that jobs are charged to.
+  account: null
+  # The partition of the jobs that need no GPU.
+  partition: null
+  # The partition of the jobs that ask for a GPU.
+  gpu_partition: null
+  # Ask for a GPU, and use the CUDA environment, to train networks.
+  train_on_gpu: false
 
-downloads: # fetched on the login node, into the cache
-  gleam: https://cdsarc.cds.unistra.fr/ftp/VIII/100/gleamegc.dat.gz # VizieR's table
-  gsm2016: https://zenodo.org/record/3835582/files/gsm2016_components.h5?download=1 # pygdsm's file
+# These are fetched on the login node, into the cache. These settings rerun nothing.
+downloads:
+  # VizieR's table of GLEAM.
+  gleam: 'https://cdsarc.cds.unistra.fr/ftp/VIII/100/gleamegc.dat.gz'
+  # pygdsm's file of GSM2016.
+  gsm2016: 'https://zenodo.org/record/3835582/files/gsm2016_components.h5?download=1'

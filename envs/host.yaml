@@ -10,6 +10,7 @@ dependencies:
   - pandas=2.3.3
   - conda=26.7.3
   - pip:
+      - pydantic==2.14.1
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.6.1
       - import-linter==2.18
@@ -20,4 +21,3 @@ dependencies:
       - ruff==0.17.8
       - pytest-xdist==3.9.0
       - types-PyYAML==6.0.12.20261230
-      - types-jsonschema==4.26.0.20261220

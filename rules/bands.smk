@@ -1,6 +1,6 @@
 # Several bands. The first has the rules above, and each further one a copy, such as band2_fit.
 
-JOINED = f"results/{config['name']}"
+JOINED = f"results/{SETTINGS.name}"
 
 for number in OTHER_BANDS:
     prefix = f"band{number + 1}_"
@@ -20,7 +20,7 @@ if OTHER_BANDS:
     rule join_bands:
         """One summary of all the bands, and a page that leads to each one's report."""
         input:
-            [f"{bands.folder(each)}/summary.json" for each in BANDS],
+            [f"{each.folder}/summary.json" for each in BANDS],
         output:
             summary=f"{JOINED}/summary.json",
             page=f"{JOINED}/report.html",
@@ -34,7 +34,7 @@ if OTHER_BANDS:
         resources:
             **resources("join_bands"),
         params:
-            name=config["name"],
-            redshifts={bands.label(each): each["data"]["redshift"] for each in BANDS},
+            name=SETTINGS.name,
+            redshifts={each.label: round(each.redshift, 2) for each in BANDS},
         script:
             "../scripts/join_bands.py"

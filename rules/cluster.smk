@@ -6,19 +6,15 @@ from dawnsift.stages.costs import estimate
 from dawnsift.errors import ProgramError
 from dawnsift.programs import Program, programs_in_use
 
-COSTS = estimate(config)
-OSKAR_GPU = config["engines"]["visibilities"] == "oskar" and config["programs"]["oskar"]["gpu"]
-TORCH_ENV = f"../envs/torch{'-cuda' if config['cluster']['train_on_gpu'] else ''}.yaml"
+COSTS = estimate(SETTINGS)
+OSKAR_GPU = SETTINGS.engines.visibilities == "oskar" and SETTINGS.programs.oskar.gpu
+TORCH_ENV = f"../envs/torch{'-cuda' if SETTINGS.cluster.train_on_gpu else ''}.yaml"
 
-POLYCHORD = Program("polychord", config["programs"]["polychord"])
+POLYCHORD = Program("polychord", SETTINGS.programs.polychord)
 POLYCHORD_RANKS = POLYCHORD.command(
     [
-        *(
-            ["srun"]
-            if "SLURM_JOB_ID" in os.environ
-            else shlex.split(POLYCHORD.settings["launcher"])
-        ),
-        *("-n", POLYCHORD.settings["ranks"], POLYCHORD.python),
+        *(["srun"] if "SLURM_JOB_ID" in os.environ else shlex.split(POLYCHORD.settings.launcher)),
+        *("-n", POLYCHORD.settings.ranks, POLYCHORD.python),
         *("-m", "mpi4py"),  # makes an error on any rank end them all
         os.path.join(workflow.basedir, "scripts", "mpi_rank.py"),
     ]
@@ -26,7 +22,7 @@ POLYCHORD_RANKS = POLYCHORD.command(
 
 
 onstart:
-    for program in programs_in_use(config):
+    for program in programs_in_use(SETTINGS):
         try:
             program.version()
         except ProgramError as error:
@@ -34,18 +30,18 @@ onstart:
 
 
 def threads_for(stage):
-    return 1 if config["engines"][stage] == "embedded" else config["jobs"]["threads"]
+    return 1 if getattr(SETTINGS.engines, stage) == "embedded" else SETTINGS.jobs.threads
 
 
 def resources(rule, gpu=False, ranks=None):
     """Memory and time from the config's sizes, raised on each retry, and where the job runs."""
-    cost, cluster = COSTS[rule], config["cluster"]
+    cost, cluster = COSTS[rule], SETTINGS.cluster
     wanted = {
         "runtime": lambda wildcards, attempt: cost.minutes(attempt),
         # srun refuses a job that has both kinds of memory.
         "mem_mb_per_cpu" if ranks else "mem_mb": lambda wildcards, attempt: cost.megabytes(attempt),
-        "slurm_account": cluster["account"],
-        "slurm_partition": (gpu and cluster["gpu_partition"]) or cluster["partition"],
+        "slurm_account": cluster.account,
+        "slurm_partition": (gpu and cluster.gpu_partition) or cluster.partition,
         "gpu": 1 if gpu else None,
         "mpi": "srun" if ranks else None,
         "tasks": ranks,

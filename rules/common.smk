@@ -8,33 +8,39 @@ from types import SimpleNamespace
 
 runpy.run_path(os.path.join(workflow.basedir, "scripts", "_library.py"))
 
-from dawnsift.core import cosmology
-from dawnsift.planning import bands
-from dawnsift.planning.checks import validate
-from dawnsift.planning.data_settings import is_simulated, stamp, subtracts_sources, user_files
-from dawnsift.stages.versions import STAGE_VERSIONS
-from dawnsift.planning.stand_ins import stand_ins
+from dawnsift.core.paths import stamp
+from dawnsift.core.seeds import child_seed, digest, file_digest
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.gpr import specification
+from dawnsift.settings.tasks import FitTask
 from dawnsift.gpr.vae.grid import analysed_k_perp, grid_models
-from dawnsift.core.seeds import child_seed, digest, file_digest
-from dawnsift.telescope.schedule import channels
+from dawnsift.planning import bands
+from dawnsift.planning.nights import user_files
+from dawnsift.planning.runs import plan_runs
+from dawnsift.planning.stand_ins import stand_ins
+from dawnsift.settings.imaging import CleanRecipe
+from dawnsift.settings.plain import excerpt, plain
+from dawnsift.settings.reading import load_settings, read_config
+from dawnsift.stages.versions import STAGE_VERSIONS
 
 # These rules analyse one band. For each further one, bands.smk loads them again with its number.
 BAND = config.pop("band_number", 0)
 AS_WRITTEN = dict(config)
 try:
-    BANDS = bands.of(validate(config))
+    for path in workflow.configfiles:
+        read_config(path)  # refuses a key that is set twice, which Snakemake passes over
+    BANDS = plan_runs(load_settings(config))
 except (InputError, ProgramError) as error:
     sys.exit(f"The config cannot be used:\n{error}")
-config.update(BANDS[BAND])
+SETTINGS = BANDS[BAND]
+config.update(excerpt(SETTINGS, "programs", "downloads"))  # for scripts/_settings.py
 OTHER_BANDS = range(1, len(BANDS)) if BAND == 0 else []
 
-SIMULATED = is_simulated(config)  # whether the truth and null data exist
-THROUGH_SUBTRACTION = subtracts_sources(config)
-USER_FILES = user_files(config)
-RUN = bands.folder(config)
-CACHE = os.path.expanduser(config["cache"])
+SIMULATED = SETTINGS.simulated
+THROUGH_SUBTRACTION = SETTINGS.subtracts_sources
+USER_FILES = user_files(SETTINGS)
+RUN = SETTINGS.folder
+CACHE = os.path.expanduser(SETTINGS.cache)
 os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(f"{CACHE}/numba"))
 
 DOWNLOADS = {
@@ -42,14 +48,18 @@ DOWNLOADS = {
     "gsm2016": f"{CACHE}/downloads/gsm2016_components.h5",
 }
 # The model of the extended emission: WSClean's is a source list, and radler's an image.
-EXTENDED = (
-    "extended.catalogue.fits" if config["engines"]["imaging"] == "wsclean" else "extended.fits"
-)
+EXTENDED = "extended.catalogue.fits" if SETTINGS.engines.imaging == "wsclean" else "extended.fits"
 
 EXTERNAL_POSTERIOR = f"{RUN}/inference/external-posterior.csv"
+# What the inference's simulations depend on: the forward model, the priors and the fixed values.
+SIMULATED_SPACE = [
+    plain(SETTINGS.inference.model),
+    {name: prior for name, prior in plain(SETTINGS.inference.free).items() if prior},
+    plain(SETTINGS.inference.fixed),
+]
 
 # The track is split into blocks of channels, each a Measurement Set and a job.
-PER_JOB, CHANNELS = config["jobs"]["channels"], config["band"]["channels"]
+PER_JOB, CHANNELS = SETTINGS.jobs.channels, SETTINGS.band.channels
 BLOCKS = {
     f"{start:04d}-{min(start + PER_JOB, CHANNELS):04d}": [start, start + PER_JOB]
     for start in range(0, CHANNELS, PER_JOB)
@@ -70,19 +80,25 @@ DATASETS = {
 if not SIMULATED:
     del DATASETS["null"]
 
-CELLS = {key: value for key, value in config["cube"].items() if key != "bin_width"}
-MODELS = {name: config["gpr"]["models"][name] for name in config["gpr"]["fit"]}
-TWINS = {name: specification.no_signal_name(model) for name, model in MODELS.items()}
-FITS = MODELS | {TWINS[name]: specification.without_signal(model) for name, model in MODELS.items()}
+# Settings that several rules declare.
+TRACK = "telescope", "telescope_digest", "field", "band", "observation"
+INNER_SKY = "telescope.station_diameter_m", "field", "band", "sky.pixel_arcsec"
+CELLS = [f"cube.{key}" for key in plain(SETTINGS.cube.cells)]
+
+MODELS = SETTINGS.gpr.fitted
+NO_SIGNAL = {name: specification.no_signal_name(model) for name, model in MODELS.items()}
+FITS = MODELS | {
+    NO_SIGNAL[name]: specification.without_signal(model) for name, model in MODELS.items()
+}
 
 # The VAE depends on the band through its redshift and range of k_perp, and is shared between runs.
-REDSHIFT = float(cosmology.redshift(channels(config["band"]).mean()))
-VAE_REDSHIFT = round(REDSHIFT, 2)
-VAE_GRID = {key: value for key, value in config["vae"].items() if key != "training"}
-VAE_GRID["k_perp"] = analysed_k_perp(config["band"], config["cube"])
-VAE_JOBS = min(VAE_GRID["jobs"], len(grid_models(VAE_GRID)))
-VAE_FOLDER = f"{CACHE}/vae/{digest(VAE_GRID, VAE_REDSHIFT, STAGE_VERSIONS['vae'])}"
-VAE = f"{VAE_FOLDER}/decoder-{digest(config['vae']['training'])}"
+VAE_REDSHIFT = round(SETTINGS.redshift, 2)
+VAE_K_PERP = analysed_k_perp(SETTINGS.band, SETTINGS.cube)
+VAE_GRID = excerpt(SETTINGS, "vae.seed", "vae.grid", "vae.models", "vae.jobs", "vae.box")
+VAE_JOBS = min(SETTINGS.vae.jobs, len(grid_models(SETTINGS.vae)))
+VAE_KEY = digest(VAE_GRID["vae"] | {"k_perp": VAE_K_PERP}, VAE_REDSHIFT, STAGE_VERSIONS["vae"])
+VAE_FOLDER = f"{CACHE}/vae/{VAE_KEY}"
+VAE = f"{VAE_FOLDER}/decoder-{digest(plain(SETTINGS.vae.training))}"
 
 
 wildcard_constraints:
@@ -93,21 +109,18 @@ wildcard_constraints:
     variant="all_modes|mu_cut|denoised|external",
 
 
-def setup(part=None):
-    """The settings that describe the whole track, one block of it, or the snapshot."""
-    shared = {key: config[key] for key in ("telescope", "field", "band", "observation")}
-    if part == "snapshot":
-        return shared | {"snapshot": config["snapshot"]}
-    return shared | ({"channels": BLOCKS[part]} if part else {})
+def declared(*names):
+    """The settings that a rule's jobs can read, as `params.settings`. A change to any reruns them."""
+    return excerpt(SETTINGS, *names)
 
 
-def patch():
-    """The settings that fix the inner sky's pixels and channels."""
-    return {key: config[key] for key in ("telescope", "field", "band")}
+def simulating(part, *more):
+    """The settings of a job that simulates the snapshot, or one block of the track."""
+    return declared("engines.visibilities", *TRACK, *["snapshot"] * (part == "snapshot"), *more)
 
 
 def seed(*labels):
-    return child_seed(config["seed"], *labels)
+    return child_seed(SETTINGS.seed, *labels)
 
 
 def visibilities(added, subtracted=(), parts=BLOCKS):
@@ -147,10 +160,6 @@ def subtracted_injections(numbers):
     return [f"{RUN}/cubes/{kind}_{number}.h5" for number in numbers for kind in kinds]
 
 
-def clean_settings(**changes):
-    return config["imaging"]["clean"] | {"terms": None, "multiscale": False} | changes
-
-
 def fit_file(dataset, model):
     return f"{RUN}/gpr/fits/{dataset}/{model}/fit.json"
 
@@ -165,14 +174,15 @@ def kernel_digests(components):
 
 
 def fit_task(wildcards):
-    return {
-        "version": STAGE_VERSIONS["fit"],
-        "components": FITS[wildcards.model],
-        "kernels": kernel_digests(FITS[wildcards.model]),
-        "cube": config["cube"],
-        "sampler": config["gpr"]["sampler"],
-        "seed": seed("fit", wildcards.dataset, wildcards.model),
-    }
+    task = FitTask(
+        components=FITS[wildcards.model],
+        cube=SETTINGS.cube,
+        sampler=SETTINGS.gpr.sampler,
+        seed=seed("fit", wildcards.dataset, wildcards.model),
+        version=STAGE_VERSIONS["fit"],
+        kernel_digests=kernel_digests(FITS[wildcards.model]),
+    )
+    return plain(task)
 
 
 def sky_input(setting):
@@ -184,7 +194,7 @@ def sky_input(setting):
 
 def component_ms():
     folder = directory(f"{RUN}/visibilities/{{component}}/{{part}}.ms")
-    return folder if config["jobs"]["keep_visibilities"] else temp(folder)
+    return folder if SETTINGS.jobs.keep_visibilities else temp(folder)
 
 
 def other_bands(target):

@@ -1,20 +1,23 @@
 # Names and helpers for figures.smk and report.smk.
 
+from dataclasses import fields
 from pathlib import Path
 
 from dawnsift.stages.costs import by_target
 from dawnsift.core.paths import PACKAGE
+from dawnsift.settings.whole import Settings
 
 CAPTIONS = Path(workflow.basedir, "rules", "captions")
 # A change to a plot redraws the figures, which is cheap, and reruns nothing else.
 PLOTS = digest([file_digest(path) for path in sorted(PACKAGE.glob("report/*.*"))])
 PAPER_MODELS = ("wedge", "alpha_noise", "alpha_varl", "analytic", "unibaseline")  # its appendices
-SEVERAL_NIGHTS = len(config["data"]["nights"] or []) > 1
-LEARNED = specification.needs_vae(config["gpr"])
+SEVERAL_NIGHTS = len(SETTINGS.nights) > 1
+LEARNED = specification.needs_vae(SETTINGS.gpr)
+WHERE_IT_RUNS = "programs", "cluster", "downloads"
 # The settings that can change a result.
-RESULTS_CONFIG = {
-    key: value for key, value in config.items() if key not in ("programs", "cluster", "downloads")
-}
+RESULTS_CONFIG = declared(
+    *(each.name for each in fields(Settings) if each.name not in WHERE_IT_RUNS)
+)
 
 
 def captioned(*folders):
@@ -58,9 +61,9 @@ def figure_files(*groups):
 def group_stand_ins(group):
     """Test sets and forward models are not among these: their figures name them."""
     if group == "denoiser":
-        trained = (describe_ensemble(DENOISER["ensembles"][n]) for n in ensembles_for("train"))
+        trained = (describe_ensemble(each.series) for each in TRAINING.values())
         return [f"The networks learn from {each}." for each in trained if "stand-in" in each]
-    return [] if group in SECOND_PAPER else stand_ins(config)
+    return [] if group in SECOND_PAPER else stand_ins(SETTINGS)
 
 
 def drawing(group):
@@ -69,7 +72,7 @@ def drawing(group):
     short = "is smaller than the paper's, or partly synthetic" if SIMULATED else "has caveats"
     return {
         "code": PLOTS,
-        "footer": f"dawnsift, run “{config['name']}”."
+        "footer": f"dawnsift, run “{SETTINGS.name}”."
         + f" It {short}: see the caption." * bool(sentences),
         "captions": {
             f"{RUN}/figures/{name}": path.read_text(encoding="utf-8")

@@ -1,17 +1,16 @@
 # Names and helpers for own_cube.smk and own_visibilities.smk.
 
-from dawnsift.planning.data_settings import night_files, nights_of, side_files
 from dawnsift.ingest.beams import is_uvbeam
 from dawnsift.ingest.visibility_files import numbers_in_band
+from dawnsift.planning.nights import night_files, side_files
 
 # Each night's settings, by the folder of its own files within the run's. One night needs no folder.
-EVERY_NIGHT = nights_of(config["data"])
 NIGHTS = {
-    f"nights/{number}/" * (len(EVERY_NIGHT) > 1): night
-    for number, night in enumerate(EVERY_NIGHT, 1)
+    f"nights/{number}/" * (len(SETTINGS.nights) > 1): night
+    for number, night in enumerate(SETTINGS.nights, 1)
 }
-IMAGED = bands.is_imaged(config)
-NEEDS_RADIO = config["data"]["transform"] == "baselines" or is_uvbeam(config["data"]["beam"])
+IMAGED = bands.is_imaged(SETTINGS)
+NEEDS_RADIO = SETTINGS.data.transform == "baselines" or is_uvbeam(SETTINGS.nights[0].beam)
 JOINING_KEYS = (
     *("name", "part", "cube", "images", "psf", "visibilities", "treat_as_dirty", "beam"),
     *("transform", "flag_outliers", "noise_error"),
@@ -23,12 +22,12 @@ wildcard_constraints:
 
 
 def night_settings(night, *keys):
-    """A slice of one night's `data` settings."""
-    return {key: night[key] for key in (*keys, "noise", "band_mhz", "flagged_mhz")}
+    """What a job can read of one night's settings."""
+    return excerpt(night, *keys, "noise", "band_mhz", "flagged_mhz")
 
 
 def visibility_file(wildcards):
-    return NIGHTS[wildcards.night]["visibilities"][int(wildcards.number)]
+    return NIGHTS[wildcards.night].visibilities[int(wildcards.number)]
 
 
 def copies(folder, name):
@@ -46,11 +45,11 @@ def imaged(wildcards):
 
 def prepared(folder):
     """What earlier jobs make of one night's visibilities: see `ingest.reading.fitted_cube`."""
-    if not NIGHTS[folder]["visibilities"]:
+    if not NIGHTS[folder].visibilities:
         return []
     return [f"{RUN}/{folder}gridded/data.h5"] if IMAGED else copies(folder, "observed")
 
 
 def read_directly(night):
     """The user's files that the nights' joining reads for itself."""
-    return side_files(night) if night["visibilities"] else night_files(night)
+    return side_files(night) if night.visibilities else night_files(night)

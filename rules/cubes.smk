@@ -16,10 +16,7 @@ rule primary_beam:
         **resources("primary_beam", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["cube"],
-        engine=config["engines"]["visibilities"],
-        setup=setup(),
-        image=config["imaging"]["natural"],
-        field_deg=config["cube"]["field_deg"],
+        settings=declared("engines.visibilities", *TRACK, "imaging.natural", "cube.field_deg"),
     script:
         "../scripts/primary_beam.py"
 
@@ -42,8 +39,6 @@ rule cube:
         **resources("cube"),
     params:
         version=STAGE_VERSIONS["cube"],
-        setup=setup(),
-        image=config["imaging"]["natural"],
-        cube=CELLS,
+        settings=declared(*TRACK, "imaging.natural", *CELLS),
     script:
         "../scripts/cube.py"

@@ -16,9 +16,9 @@ rule ensemble:
     resources:
         **resources("ensemble"),
     params:
-        ensemble=lambda w: ENSEMBLES[w.key],
-        priors=DENOISER["priors"],
-        seed=lambda w: child_seed(DENOISER["seed"], w.key),
+        settings=declared("denoiser.priors"),
+        ensemble=lambda w: plain(ENSEMBLES[w.key]),
+        seed=lambda w: child_seed(DENOISER.seed, w.key),
     script:
         "../scripts/ensemble.py"
 
@@ -26,7 +26,7 @@ rule ensemble:
 rule train_denoiser:
     """The fast spline network, or the paper's score model."""
     input:
-        **{f"ensemble_{n}": ensemble_files(name) for n, name in enumerate(ensembles_for("train"))},
+        **{f"ensemble_{n}": ensemble_files(name) for n, name in enumerate(TRAINING)},
         paper=PAPER_SPECTRA,
     output:
         f"{RUN}/denoiser/{{kind}}.safetensors",
@@ -39,13 +39,13 @@ rule train_denoiser:
     conda:
         TORCH_ENV
     resources:
-        **resources("train_denoiser", gpu=config["cluster"]["train_on_gpu"]),
+        **resources("train_denoiser", gpu=SETTINGS.cluster.train_on_gpu),
     params:
         recipe=lambda w: {
             "version": STAGE_VERSIONS["denoiser"],
-            "settings": DENOISER[w.kind],
-            "ensembles": {name: DENOISER["ensembles"][name] for name in ensembles_for("train")},
-            **{key: DENOISER[key] for key in ("seed", "priors", "held_out")},
+            "settings": plain(getattr(DENOISER, w.kind)),
+            "ensembles": plain(TRAINING),
+            **excerpt(DENOISER, "seed", "priors", "held_out"),
         },
     script:
         "../scripts/train_denoiser.py"
@@ -66,12 +66,11 @@ rule test_denoiser:
     conda:
         TORCH_ENV
     resources:
-        **resources("test_denoiser", gpu=config["cluster"]["train_on_gpu"]),
+        **resources("test_denoiser", gpu=SETTINGS.cluster.train_on_gpu),
     params:
         version=STAGE_VERSIONS["denoiser"],
+        settings=declared("denoiser.held_out", "denoiser.test_rows"),
         models=DENOISERS,
-        held_out=DENOISER["held_out"],
-        rows=DENOISER["test_rows"],
     script:
         "../scripts/test_denoiser.py"
 
@@ -92,6 +91,6 @@ rule hera_noise:
         **resources("hera_noise"),
     params:
         version=STAGE_VERSIONS["inference"],
-        seasons={key: config["inference"]["mock"][key] for key in ("antennas", "hours")},
+        settings=declared("inference.mock.antennas", "inference.mock.hours"),
     script:
         "../scripts/hera_noise.py"

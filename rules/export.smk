@@ -24,12 +24,10 @@ rule export_model:
         **resources("export_model"),
     params:
         version=STAGE_VERSIONS["export"],
+        settings=declared("cube", "spectrum", "data.team"),
         components=lambda w: FITS[w.model],
-        cube=config["cube"],
-        spectrum=config["spectrum"],
-        team=config["data"]["team"],
-        band_mhz=config["data"].get("band_mhz"),
-        redshift=REDSHIFT,
+        band_mhz=plain(SETTINGS.band_mhz),
+        redshift=SETTINGS.redshift,
         seed=lambda w: seed("export", w.model),
     script:
         "../scripts/export_model.py"
@@ -52,6 +50,6 @@ rule export_spectrum:
         **resources("export_spectrum"),
     params:
         version=STAGE_VERSIONS["export"],
-        redshift=REDSHIFT,
+        redshift=SETTINGS.redshift,
     script:
         "../scripts/export_spectrum.py"

@@ -18,9 +18,8 @@ rule sky_figures:
     resources:
         **resources("sky_figures"),
     params:
+        settings=declared(*TRACK, "snapshot", "cube.field_deg"),
         drawing=drawing("sky"),
-        setup=setup("snapshot"),
-        field_deg=config["cube"]["field_deg"],
     script:
         "../scripts/sky_figures.py"
 
@@ -104,7 +103,7 @@ rule gpr_tables:
         **resources("gpr_tables"),
     params:
         drawing=drawing("tables"),
-        settings={key: config[key] for key in ("lightcone", "imaging", "subtraction", "vae")},
+        settings=declared("lightcone", "imaging", "subtraction", "vae"),
         models=MODELS,
         priors=PRIORS,
     script:
@@ -137,7 +136,7 @@ rule workflow_figure:
             *rules.hera_noise.output,
             *rules.inference_summary.output,
         ],
-        chains={rule: target for target, costs in by_target(config).items() for rule in costs},
+        chains={rule: target for target, costs in by_target(SETTINGS).items() for rule in costs},
     script:
         "../scripts/workflow_figure.py"
 
@@ -184,6 +183,6 @@ rule inference_figures:
         **resources("inference_figures"),
     params:
         drawing=drawing("inference"),
-        settings=problem(),
+        problem=plain(PROBLEM),
     script:
         "../scripts/inference_figures.py"

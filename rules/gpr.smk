@@ -1,7 +1,7 @@
 # Gaussian-process fits, and what follows from them.
 
 
-if config["gpr"]["sampler"]["engine"] == "polychord":
+if SETTINGS.gpr.sampler.engine == "polychord":
 
     rule fit:
         """As below, by PolyChord over MPI, in the user's own environment."""
@@ -18,7 +18,7 @@ if config["gpr"]["sampler"]["engine"] == "polychord":
         conda:
             "../envs/analysis.yaml"
         resources:
-            **resources("fit", ranks=config["programs"]["polychord"]["ranks"]),
+            **resources("fit", ranks=SETTINGS.programs.polychord.ranks),
         params:
             task=lambda w: json.dumps(fit_task(w)),
         shell:
@@ -54,7 +54,7 @@ rule recover:
         cube=f"{RUN}/cubes/data.h5",
         decoder=lambda w: decoder(FITS[w.model]),
         fit=fit_file("data", "{model}"),
-        subtracted=subtracted_injections([0] if config["subtraction"]["count_loss"] else []),
+        subtracted=subtracted_injections([0] if SETTINGS.subtraction.count_loss else []),
     output:
         f"{RUN}/gpr/spectra/{{model}}.npz",
     log:
@@ -67,10 +67,8 @@ rule recover:
         **resources("recover"),
     params:
         version=STAGE_VERSIONS["comparison"],
+        settings=declared("cube", "spectrum", "validation.k_h_mpc"),
         components=lambda w: FITS[w.model],
-        cube=config["cube"],
-        spectrum=config["spectrum"],
-        k_range=config["validation"]["k_h_mpc"],
         seed=lambda w: seed("recover", w.model),
     script:
         "../scripts/recover.py"
@@ -81,7 +79,7 @@ rule compare:
     input:
         **{dataset: [fit_file(dataset, name) for name in MODELS] for dataset in DATASETS},
         **{
-            f"{dataset}_twins": [fit_file(dataset, TWINS[name]) for name in MODELS]
+            f"{dataset}_no_signal": [fit_file(dataset, NO_SIGNAL[name]) for name in MODELS]
             for dataset in DATASETS
         },
         recovered=expand(f"{RUN}/gpr/spectra/{{model}}.npz", model=MODELS),
@@ -102,9 +100,9 @@ rule compare:
         **resources("compare"),
     params:
         version=STAGE_VERSIONS["comparison"],
+        settings=declared("validation.k_h_mpc"),
         models=list(MODELS),
-        k_range=config["validation"]["k_h_mpc"],
-        run={"name": config["name"], "seed": config["seed"], "stand_ins": stand_ins(config)},
+        run=declared("name", "seed") | {"stand_ins": stand_ins(SETTINGS)},
     script:
         "../scripts/compare.py"
 
@@ -126,10 +124,8 @@ rule fit_true_shape:
         **resources("fit_true_shape"),
     params:
         version=STAGE_VERSIONS["fit"],
-        components=config["gpr"]["models"]["wedge"],
-        cube=config["cube"],
-        sampler=config["gpr"]["sampler"] | {"engine": "hamiltonian"},
-        spectrum=config["spectrum"],
+        settings=declared("cube", "spectrum", "gpr.sampler"),
+        components=SETTINGS.gpr.models["wedge"],
         seed=seed("true shape"),
     script:
         "../scripts/fit_true_shape.py"

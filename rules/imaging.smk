@@ -20,8 +20,7 @@ rule image:
         **resources("image"),
     params:
         version=STAGE_VERSIONS["imaging"],
-        engine=config["engines"]["imaging"],
-        image=config["imaging"]["natural"],
+        settings=declared("engines.imaging", "imaging.natural"),
     script:
         "../scripts/image.py"
 
@@ -43,9 +42,9 @@ rule deconvolve:
         **resources("deconvolve"),
     params:
         version=STAGE_VERSIONS["imaging"],
-        engine=config["engines"]["imaging"],
-        image=config["imaging"]["natural"],
-        clean=clean_settings(subbands=1, multiscale=True),
+        settings=declared("engines.imaging", "imaging.natural"),
+        uniform=False,
+        clean=plain(CleanRecipe(SETTINGS.imaging.clean, subbands=1, multiscale=True)),
         channels=1,
     script:
         "../scripts/deconvolve.py"

@@ -5,7 +5,7 @@ rule measurements:
     """The 21-cm data: the HERA mock, the GPR chain's best spectrum, or the user's table."""
     input:
         source=data_source(),
-        window=[os.path.expanduser(INFERENCE["window"])] if INFERENCE["window"] else [],
+        window=[os.path.expanduser(INFERENCE.window)] if INFERENCE.window else [],
     output:
         MEASUREMENTS,
     log:
@@ -18,8 +18,7 @@ rule measurements:
         **resources("measurements"),
     params:
         version=STAGE_VERSIONS["inference"],
-        settings={key: INFERENCE[key] for key in ("data", "model", "mock", "mu_min", "k_max_h_mpc")},
-        spectrum=config["spectrum"] if INFERENCE["data"] == "gpr" else None,
+        settings=declared(*MEASURED, *["spectrum"] * (INFERENCE.data == "gpr")),
     script:
         "../scripts/measurements.py"
 
@@ -28,8 +27,7 @@ rule design:
     """The parameters of one round of simulations."""
     input:
         design=lambda w: simulations(*ROUNDS[: ROUNDS.index(w.batch)], borrowed=False),
-        data=lambda w: [MEASUREMENTS]
-        * (w.batch != ROUNDS[0] and INFERENCE["likelihoods"]["spectrum"]),
+        data=lambda w: [MEASUREMENTS] * (w.batch != ROUNDS[0] and INFERENCE.likelihoods.spectrum),
         denoiser=lambda w: DENOISER_INPUT * (w.batch != ROUNDS[0]),
     output:
         f"{INFERRED}/simulations-{SIMULATIONS_KEY}/{{batch}}.npz",
@@ -44,13 +42,12 @@ rule design:
     resources:
         **resources("design"),
     params:
-        settings=lambda w: (
-            problem(mode="interpolated")
-            if w.batch != ROUNDS[0]
-            else {key: INFERENCE[key] for key in ("free", "fixed")}
-        ),
+        # The first round covers the prior, and depends on no likelihood.
+        version=lambda w: STAGE_VERSIONS["inference"] if w.batch != ROUNDS[0] else None,
+        problem=lambda w: INTERPOLATED if w.batch != ROUNDS[0] else None,
+        settings=declared("inference.free", "inference.fixed"),
         variants=VARIANTS,
-        points=lambda w: DESIGN["rounds"][ROUNDS.index(w.batch)],
+        points=lambda w: DESIGN.rounds[ROUNDS.index(w.batch)],
         seed=lambda w: seed("design", w.batch),
     script:
         "../scripts/design.py"
@@ -71,15 +68,14 @@ rule forward_models:
     resources:
         **resources("forward_models"),
     params:
-        model=INFERENCE["model"],
-        fixed=INFERENCE["fixed"],
+        settings=declared("inference.model", "inference.fixed"),
         seeds=lambda w: SIMULATION_BATCHES[w.batch][0],
         jobs=lambda w: SIMULATION_BATCHES[w.batch][1],
     script:
         "../scripts/forward_models.py"
 
 
-if INFERENCE["sampler"]["engine"] == "polychord":
+if INFERENCE.sampler.engine == "polychord":
 
     rule infer:
         """As below, by PolyChord over MPI, in the user's own environment."""
@@ -95,7 +91,7 @@ if INFERENCE["sampler"]["engine"] == "polychord":
         conda:
             "../envs/analysis.yaml"
         resources:
-            **resources("infer", ranks=config["programs"]["polychord"]["ranks"]),
+            **resources("infer", ranks=SETTINGS.programs.polychord.ranks),
         params:
             task=lambda w: json.dumps(posterior_task(w)),
         shell:
@@ -115,7 +111,7 @@ else:
         benchmark:
             f"{RUN}/benchmarks/infer/{{variant}}.tsv"
         conda:
-            f"../envs/{'cosmology' if INFERENCE['mode']== 'direct' else 'analysis'}.yaml"
+            f"../envs/{'cosmology' if INFERENCE.mode== 'direct' else 'analysis'}.yaml"
         resources:
             **resources("infer"),
         params:
@@ -139,7 +135,7 @@ rule external_posterior:
     resources:
         **resources("external_posterior"),
     params:
-        names=Space(INFERENCE["free"], INFERENCE["fixed"]).names,
+        names=Space(INFERENCE.free, INFERENCE.fixed).names,
     script:
         "../scripts/external_posterior.py"
 
@@ -149,7 +145,7 @@ rule inference_summary:
     input:
         fits=expand(f"{INFERRED}/{{variant}}/fit.json", variant=VARIANTS),
         design=simulations(*ROUNDS),
-        data=[MEASUREMENTS] * INFERENCE["likelihoods"]["spectrum"],
+        data=[MEASUREMENTS] * INFERENCE.likelihoods.spectrum,
     output:
         f"{INFERRED}/summary.json",
     log:
@@ -162,17 +158,17 @@ rule inference_summary:
         **resources("inference_summary"),
     params:
         truth=(
-            INFERENCE["fixed"]
-            if INFERENCE["data"] in ["hera_mock"] + ["gpr"] * SIMULATED
+            plain(INFERENCE.fixed)
+            if INFERENCE.data in ["hera_mock"] + ["gpr"] * SIMULATED
             else None
         ),
         notes={
-            "data": INFERENCE["data"],
-            "forward_model": describe_ensemble(INFERENCE["model"]),
-            "window": INFERENCE["window"]
+            "data": INFERENCE.data,
+            "forward_model": describe_ensemble(INFERENCE.model.series),
+            "window": INFERENCE.window
             or (
                 "approximate, from the taper and the beam"
-                if INFERENCE["data"] == "hera_mock"
+                if INFERENCE.data == "hera_mock"
                 else None
             ),
         },
@@ -186,7 +182,7 @@ rule count_coverage:
         DENOISER_INPUT,
         **{
             f"design_{n}": simulations(f"repeat-{n}")
-            for n in range(1, INFERENCE["coverage"]["initial_conditions"])
+            for n in range(1, INFERENCE.coverage.initial_conditions)
         },
         design_0=simulations(*ROUNDS),
         data=[MEASUREMENTS],
@@ -202,10 +198,12 @@ rule count_coverage:
     resources:
         **resources("count_coverage"),
     params:
-        settings=problem(mode="interpolated", coverage=INFERENCE["coverage"]),
+        version=STAGE_VERSIONS["inference"],
+        settings=declared("inference.coverage"),
+        problem=INTERPOLATED,
         variants=VARIANTS,
         seed=seed("coverage"),
-        data=lambda w: INFERENCE["data"] == "hera_mock"
+        data=lambda w: INFERENCE.data == "hera_mock"
         or sys.exit("Coverage needs `inference: {data: hera_mock}`."),
     script:
         "../scripts/count_coverage.py"

@@ -20,8 +20,8 @@ rule observe:
         **resources("observe", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["observation"],
-        engine=config["engines"]["visibilities"],
-        setup=lambda w: setup(w.part),
+        settings=lambda w: simulating(w.part),
+        channels=lambda w: BLOCKS.get(w.part),
         beam=True,
         terms=None,
     script:
@@ -45,8 +45,8 @@ rule thermal_noise:
         **resources("thermal_noise", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["observation"],
-        engine=config["engines"]["visibilities"],
-        setup=lambda w: setup(w.part),
+        settings=lambda w: simulating(w.part),
+        channels=lambda w: BLOCKS.get(w.part),
         seed=lambda w: seed(w.component, w.part == "snapshot"),
     script:
         "../scripts/thermal_noise.py"

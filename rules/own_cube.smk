@@ -20,8 +20,10 @@ rule own_cube:
         version=STAGE_VERSIONS["own_data"],
         nights=lambda w: [night_settings(night, *JOINING_KEYS) for night in NIGHTS.values()],
         prepared=lambda w: [prepared(folder) for folder in NIGHTS],
-        cube=CELLS,
-        stamps=lambda w: [stamp(path) for each in NIGHTS.values() for path in read_directly(each)],
+        settings=declared(*CELLS),
+        stamps=lambda w: [
+            list(stamp(path)) for each in NIGHTS.values() for path in read_directly(each)
+        ],
         seed=seed("filling"),
     script:
         "../scripts/own_cube.py"
@@ -48,6 +50,6 @@ if THROUGH_SUBTRACTION:
             **resources("own_injected_cube"),
         params:
             version=STAGE_VERSIONS["own_data"],
-            names=lambda w: [night["name"] for night in NIGHTS.values()],
+            names=lambda w: [night.name for night in NIGHTS.values()],
         script:
             "../scripts/own_injected_cube.py"

@@ -21,9 +21,9 @@ rule copy_stokes:
         **resources("copy_stokes"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        data=lambda w: night_settings(NIGHTS[w.night], "column", "field", "pol_convention"),
-        reach_m=bands.copied_reach_m(config),
-        stamp=lambda w: stamp(visibility_file(w)),
+        night=lambda w: night_settings(NIGHTS[w.night], "column", "field", "pol_convention"),
+        reach_m=bands.copied_reach_m(SETTINGS),
+        stamp=lambda w: list(stamp(visibility_file(w))),
     script:
         "../scripts/copy_stokes.py"
 
@@ -45,10 +45,10 @@ rule own_sources:
         **resources("own_sources"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        name=lambda w: NIGHTS[w.night]["name"],
-        image=config["imaging"]["uniform"] | {"weighting": "uniform"},
-        clean=clean_settings(subbands=config["snapshot"]["subbands"]),
-        points=config["subtraction"]["points"],
+        settings=declared(
+            "imaging.uniform", "imaging.clean", "snapshot.subbands", "subtraction.points"
+        ),
+        name=lambda w: NIGHTS[w.night].name,
     script:
         "../scripts/own_sources.py"
 
@@ -70,7 +70,7 @@ rule subtract_sources:
         **resources("subtract_sources"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        reach_m=bands.reach_m(config, "natural"),
+        reach_m=bands.reach_m(SETTINGS, SETTINGS.imaging.natural),
     script:
         "../scripts/subtract_sources.py"
 
@@ -96,7 +96,7 @@ rule inject:
         **resources("inject"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        beam=lambda w: config["data"]["beam"],
+        night=lambda w: excerpt(NIGHTS[w.night], "beam"),
     script:
         "../scripts/inject.py"
 
@@ -118,9 +118,8 @@ rule own_clean:
         **resources("own_clean"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        name=lambda w: NIGHTS[w.night]["name"],
-        image=config["imaging"]["natural"],
-        clean=clean_settings(**config["subtraction"]["extended"], multiscale=True),
+        settings=declared("imaging.natural", "imaging.clean", "subtraction.extended"),
+        name=lambda w: NIGHTS[w.night].name,
     script:
         "../scripts/own_clean.py"
 
@@ -144,9 +143,7 @@ rule grid_own:
         **resources("grid_own"),
     params:
         version=STAGE_VERSIONS["own_data"],
-        data=lambda w: night_settings(NIGHTS[w.night], "name", "beam"),
-        cube=CELLS,
-        image=config["imaging"]["natural"],
-        terms=config["subtraction"]["extended"]["terms"],
+        settings=declared(*CELLS, "imaging.natural", "subtraction.extended.terms"),
+        night=lambda w: night_settings(NIGHTS[w.night], "name", "beam"),
     script:
         "../scripts/grid_own.py"

@@ -77,7 +77,7 @@ rule report:
     params:
         code=PLOTS,
         earlier=lambda w: left_earlier(OTHER_FIGURES),
-        config=RESULTS_CONFIG,
+        settings=RESULTS_CONFIG,
         packages=[path for path in sys.path if path.endswith("-packages")],
     script:
         "../scripts/report.py"

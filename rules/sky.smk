@@ -4,7 +4,7 @@
 rule lightcone:
     """The 21-cm signal from 21cmFAST, or from the user's cube, in angle and frequency."""
     input:
-        lambda w: sky_input(config["sky"]["signal"]),
+        lambda w: sky_input(SETTINGS.sky.signal),
     output:
         f"{RUN}/sky/signal.fits",
     log:
@@ -17,9 +17,7 @@ rule lightcone:
         **resources("lightcone"),
     params:
         version=STAGE_VERSIONS["signal"],
-        patch=patch(),
-        pixel_arcsec=config["sky"]["pixel_arcsec"],
-        lightcone=config["lightcone"],
+        settings=declared(*INNER_SKY, "lightcone"),
         seed=seed("lightcone"),
     script:
         "../scripts/lightcone.py"
@@ -28,7 +26,7 @@ rule lightcone:
 rule point_sources:
     """The inner sky's sources, and the attenuated outer ones."""
     input:
-        sky_input(config["sky"]["sources"]["catalogue"]),
+        sky_input(SETTINGS.sky.sources.catalogue),
     output:
         f"{RUN}/sky/sources.catalogue.fits",
     log:
@@ -41,8 +39,7 @@ rule point_sources:
         **resources("point_sources"),
     params:
         version=STAGE_VERSIONS["foregrounds"],
-        setup=setup(),
-        sources=config["sky"]["sources"],
+        settings=declared(*TRACK, "sky.sources"),
         seed=seed("sources"),
     script:
         "../scripts/point_sources.py"
@@ -51,7 +48,7 @@ rule point_sources:
 rule diffuse_sky:
     """Galactic emission over the inner sky."""
     input:
-        sky_input(config["sky"]["diffuse"]["map"]),
+        sky_input(SETTINGS.sky.diffuse.map),
     output:
         f"{RUN}/sky/diffuse.fits",
     log:
@@ -64,8 +61,7 @@ rule diffuse_sky:
         **resources("diffuse_sky"),
     params:
         version=STAGE_VERSIONS["foregrounds"],
-        patch=patch(),
-        pixel_arcsec=config["sky"]["pixel_arcsec"],
+        settings=declared(*INNER_SKY),
         seed=seed("diffuse"),
     script:
         "../scripts/diffuse_sky.py"

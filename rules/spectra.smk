@@ -17,7 +17,6 @@ rule power_spectra:
         **resources("power_spectra"),
     params:
         version=STAGE_VERSIONS["cube"],
-        cube=config["cube"],
-        spectrum=config["spectrum"],
+        settings=declared("cube", "spectrum"),
     script:
         "../scripts/power_spectra.py"

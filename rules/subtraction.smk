@@ -22,9 +22,9 @@ rule image_snapshot:
         **resources("image_snapshot"),
     params:
         version=STAGE_VERSIONS["subtraction"],
-        engine=config["engines"]["imaging"],
-        image=config["imaging"]["uniform"] | {"weighting": "uniform"},
-        clean=clean_settings(subbands=config["snapshot"]["subbands"]),
+        settings=declared("engines.imaging", "imaging.uniform"),
+        uniform=True,
+        clean=plain(SETTINGS.snapshot_clean),
         channels=None,
     script:
         "../scripts/deconvolve.py"
@@ -47,9 +47,8 @@ rule find_sources:
         **resources("find_sources", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["subtraction"],
-        engine=config["engines"]["visibilities"],
-        setup=setup("snapshot"),
-        points=config["subtraction"]["points"],
+        settings=simulating("snapshot", "subtraction.points"),
+        channels=None,
     script:
         "../scripts/find_sources.py"
 
@@ -59,7 +58,7 @@ rule predict_points:
     input:
         sky=f"{RUN}/subtraction/{{dataset}}/points.catalogue.fits",
     output:
-        POINTS_MS if config["jobs"]["keep_visibilities"] else temp(POINTS_MS),
+        POINTS_MS if SETTINGS.jobs.keep_visibilities else temp(POINTS_MS),
     log:
         f"{RUN}/logs/predict_points/{{dataset}}/{{block}}.log",
     benchmark:
@@ -71,8 +70,8 @@ rule predict_points:
         **resources("predict_points", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["observation"],
-        engine=config["engines"]["visibilities"],
-        setup=lambda w: setup(w.block),
+        settings=lambda w: simulating(w.block),
+        channels=lambda w: BLOCKS[w.block],
         beam=True,
         terms=None,
     script:
@@ -98,9 +97,9 @@ rule clean_extended:
         **resources("clean_extended"),
     params:
         version=STAGE_VERSIONS["subtraction"],
-        engine=config["engines"]["imaging"],
-        image=config["imaging"]["natural"],
-        clean=clean_settings(**config["subtraction"]["extended"], multiscale=True),
+        settings=declared("engines.imaging", "imaging.natural"),
+        uniform=False,
+        clean=plain(SETTINGS.extended_clean),
         channels=None,
     script:
         "../scripts/deconvolve.py"
@@ -123,9 +122,9 @@ rule predict_extended:
         **resources("predict_extended", gpu=OSKAR_GPU),
     params:
         version=STAGE_VERSIONS["observation"],
-        engine=config["engines"]["visibilities"],
-        setup=lambda w: setup(w.block),
+        settings=lambda w: simulating(w.block),
+        channels=lambda w: BLOCKS[w.block],
         beam=False,
-        terms=config["subtraction"]["extended"]["terms"],
+        terms=SETTINGS.subtraction.extended.terms,
     script:
         "../scripts/observe.py"

@@ -14,7 +14,8 @@ rule vae_grid:
     resources:
         **resources("vae_grid"),
     params:
-        grid=VAE_GRID,
+        settings=VAE_GRID,
+        k_perp=VAE_K_PERP,
         jobs=VAE_JOBS,
         redshift=VAE_REDSHIFT,
     script:
@@ -34,9 +35,8 @@ rule train_vae:
     conda:
         TORCH_ENV
     resources:
-        **resources("train_vae", gpu=config["cluster"]["train_on_gpu"]),
+        **resources("train_vae", gpu=SETTINGS.cluster.train_on_gpu),
     params:
-        training=config["vae"]["training"],
-        seed=config["vae"]["seed"],
+        settings=declared("vae.training", "vae.seed"),
     script:
         "../scripts/train_vae.py"

@@ -1,17 +1,9 @@
 # Injections, null realisations and coverage: see docs/validation.md.
 
-VALIDATION = config["validation"]
+VALIDATION = SETTINGS.validation
 VALIDATED = f"{RUN}/validation"
-BATCHES = range(min(VALIDATION["jobs"], VALIDATION["realisations"]) if SIMULATED else 0)
-VALIDATION_TASK = {
-    "version": STAGE_VERSIONS["comparison"],
-    "models": MODELS,
-    "cube": config["cube"],
-    "spectrum": config["spectrum"],
-    "seed": seed("validation"),
-}
-INJECTED = {key: VALIDATION[key] for key in ("models", "shapes", "strengths", "k_h_mpc")}
-SKY_KEYS = ("shapes", "strengths")
+BATCHES = range(min(VALIDATION.jobs, VALIDATION.realisations) if SIMULATED else 0)
+INJECTED = "validation.shapes", "validation.strengths"
 FINISHED = {
     "summary": f"{RUN}/gpr/summary.json",
     "fits": [fit_file(dataset, name) for dataset in DATASETS for name in FITS],
@@ -40,8 +32,7 @@ rule injection_sky:
         **resources("injection_sky"),
     params:
         version=STAGE_VERSIONS["injection"],
-        validation=lambda w: int(w.number) and {key: VALIDATION[key] for key in SKY_KEYS},
-        band=config["band"],
+        settings=lambda w: declared("band", *INJECTED * (w.number != "0")),
         seed=lambda w: seed("injection", w.number),
     script:
         "../scripts/injection_sky.py"
@@ -51,7 +42,7 @@ rule recover_injections:
     """How much of each injected signal one model gives back."""
     input:
         **FINISHED,
-        subtracted=subtracted_injections(range(1, 1 + len(VALIDATION["shapes"]))),
+        subtracted=subtracted_injections(range(1, 1 + len(VALIDATION.shapes))),
     output:
         f"{VALIDATED}/{{model}}/injections.json",
     log:
@@ -63,7 +54,10 @@ rule recover_injections:
     resources:
         **resources("recover_injections"),
     params:
-        task=VALIDATION_TASK | {"validation": INJECTED},
+        version=STAGE_VERSIONS["comparison"],
+        settings=declared("cube", "spectrum", "validation.models", "validation.k_h_mpc", *INJECTED),
+        models=MODELS,
+        seed=seed("validation"),
         run=lambda w: RUN,
     script:
         "../scripts/recover_injections.py"
@@ -85,9 +79,11 @@ rule fit_realisations:
     resources:
         **resources("fit_realisations"),
     params:
-        task=VALIDATION_TASK
-        | {"validation": {key: VALIDATION[key] for key in ("models", "narrower_priors")}},
-        numbers=lambda w: [int(w.batch), VALIDATION["realisations"], len(BATCHES)],
+        version=STAGE_VERSIONS["comparison"],
+        settings=declared("cube", "spectrum", "validation.models", "validation.narrower_priors"),
+        models=MODELS,
+        seed=seed("validation"),
+        numbers=lambda w: [int(w.batch), VALIDATION.realisations, len(BATCHES)],
         run=lambda w: RUN,
     script:
         "../scripts/fit_realisations.py"
@@ -97,10 +93,10 @@ rule tally_validation:
     """Coverage, false detections and signal loss of each model."""
     input:
         summary=FINISHED["summary"],
-        injections=expand(f"{VALIDATED}/{{model}}/injections.json", model=VALIDATION["models"]),
+        injections=expand(f"{VALIDATED}/{{model}}/injections.json", model=VALIDATION.models),
         batches=expand(
             f"{VALIDATED}/{{model}}/realisations-{{batch}}.npz",
-            model=VALIDATION["models"],
+            model=VALIDATION.models,
             batch=BATCHES,
         ),
     output:
@@ -115,6 +111,6 @@ rule tally_validation:
         **resources("tally_validation"),
     params:
         version=STAGE_VERSIONS["comparison"],
-        validation=VALIDATION,
+        settings=declared("validation"),
     script:
         "../scripts/tally_validation.py"

@@ -1,20 +1,23 @@
-"""The engine that a job's params choose, and the visibilities that its inputs name."""
+"""The engines that a job's settings choose, and the visibilities that it makes or reads."""
 
 from pathlib import Path
 from typing import Any
 
 from _job import job
+from _settings import settings
 
+from dawnsift.core.observation import Observation
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.programs import Program
+from dawnsift.telescope.schedule import central_snapshot, channel_block, main_track
 
 
 def simulator() -> Any:
     """Whatever has this job's `simulate_sky`, `simulate_noise` and `beam_image`."""
-    if job.params.engine == "oskar":
+    if settings.engines.visibilities == "oskar":
         from dawnsift.telescope.oskar import Oskar
 
-        return Oskar(Program("oskar", job.config["programs"]["oskar"]), job.threads)
+        return Oskar(Program("oskar", settings.programs.oskar), job.threads)
     from dawnsift.telescope import simulate
 
     return simulate
@@ -22,14 +25,21 @@ def simulator() -> Any:
 
 def imager() -> Any:
     """Whatever has this job's `image` and `clean`."""
-    if job.params.engine == "wsclean":
+    if settings.engines.imaging == "wsclean":
         from dawnsift.imaging.wsclean import WSClean
 
-        program = Program("wsclean", job.config["programs"]["wsclean"])
+        program = Program("wsclean", settings.programs.wsclean)
         return WSClean(program, job.output[0], job.threads, job.resources.mem_mb)
     from dawnsift.imaging import embedded
 
     return embedded
+
+
+def observation() -> Observation:
+    """The job's block of `channels` of the track or, if it has none, the snapshot."""
+    if job.params.channels is None:
+        return central_snapshot(settings.track_setup, settings.snapshot)
+    return channel_block(main_track(settings.track_setup), *job.params.channels)
 
 
 def dataset() -> Dataset:

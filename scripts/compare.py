@@ -1,4 +1,5 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_catalogue import read_catalogue
@@ -9,7 +10,7 @@ from dawnsift.ingest.dropped import describe_cube
 
 
 def pair(dataset: str, number: int) -> Pair:
-    paths = job.input[dataset][number], job.input[f"{dataset}_twins"][number]
+    paths = job.input[dataset][number], job.input[f"{dataset}_no_signal"][number]
     return Pair(*(read_json(path, "fit") for path in paths))
 
 
@@ -33,5 +34,7 @@ models = {
 extra = describe_cube(read_cube(job.input.cube))
 extra |= {"subtraction": subtraction, "noise_mk2": after["noise_mk2"]}
 write_json(
-    job.output[0], "summary", job.params.run | conclude(rank(models), job.params.k_range) | extra
+    job.output[0],
+    "summary",
+    job.params.run | conclude(rank(models), settings.validation.k_h_mpc) | extra,
 )

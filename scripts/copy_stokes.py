@@ -1,7 +1,9 @@
 from _job import job
 
 from dawnsift.ingest.visibility_files import copy_stokes, open_file
+from dawnsift.settings.data import Night
+from dawnsift.settings.plain import restore
 
-data = job.params.data
-file = open_file(str(job.input[0]), data["column"], data["field"], data["pol_convention"])
-copy_stokes(file, job.output[0], data, job.params.reach_m)
+night = restore(Night, job.params.night)
+file = open_file(str(job.input[0]), night.column, night.field, night.pol_convention)
+copy_stokes(file, job.output[0], night, job.params.reach_m)

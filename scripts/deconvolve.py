@@ -1,10 +1,12 @@
 from _engines import dataset, imager
 from _job import job
+from _settings import settings
 
 from dawnsift.formats.sky import write_sky
-from dawnsift.imaging.imager import ImageSettings
+from dawnsift.settings.imaging import CleanRecipe
+from dawnsift.settings.plain import restore
 
-settings = ImageSettings(**job.params.image)
-made = imager().clean(dataset(), settings, job.params.clean, job.params.channels)
+image = settings.imaging.uniform if job.params.uniform else settings.imaging.natural
+made = imager().clean(dataset(), image, restore(CleanRecipe, job.params.clean), job.params.channels)
 for name, path in job.output.items():
     write_sky(path, getattr(made, name))

@@ -1,16 +1,20 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.core.seeds import stream
 from dawnsift.formats.records import write_arrays
 from dawnsift.inference.design import first_round, next_round
 from dawnsift.inference.forward import Space
 from dawnsift.inference.problem import Problem
+from dawnsift.settings.plain import restore
+from dawnsift.settings.tasks import ProblemSettings
 
-settings, count, rng = job.params.settings, job.params.points, stream(job.params.seed)
-space = Space(settings["free"], settings["fixed"])
+count, rng = job.params.points, stream(job.params.seed)
+space = Space(settings.inference.free, settings.inference.fixed)
 if job.input.design:
+    shared = restore(ProblemSettings, job.params.problem)
     problems = [
-        Problem.from_files(settings, name, job.input.design, job.input.data)
+        Problem.from_files(shared, name, job.input.design, job.input.data)
         for name in job.params.variants
     ]
     unit = next_round(problems, count, rng)

@@ -1,4 +1,5 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.core.seeds import stream
 from dawnsift.formats.fits_image import write_image
@@ -6,10 +7,8 @@ from dawnsift.formats.gsm import read_gsm
 from dawnsift.sky.diffuse import diffuse_sky, uniform_sky
 from dawnsift.sky.gsm import gsm_sky
 from dawnsift.sky.patch import inner_radius, sky_grid
-from dawnsift.telescope.schedule import channels
 
-patch = job.params.patch
-grid, freq = sky_grid(patch, job.params.pixel_arcsec), channels(patch["band"])
+freq, radius = settings.band.freq_hz, inner_radius(settings.band, settings.telescope)
+grid = sky_grid(settings.field, radius, settings.sky.pixel_arcsec)
 large_scales = gsm_sky(*read_gsm(job.input[0]), grid, freq) if job.input else uniform_sky(freq)
-sky = diffuse_sky(large_scales, grid, freq, inner_radius(patch), stream(job.params.seed))
-write_image(job.output[0], sky)
+write_image(job.output[0], diffuse_sky(large_scales, grid, freq, radius, stream(job.params.seed)))

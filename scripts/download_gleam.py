@@ -1,4 +1,5 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.downloads import download
 from dawnsift.formats.atomic import scratch_beside
@@ -7,7 +8,7 @@ from dawnsift.formats.gleam import RECORDS, read_gleam_columns
 from dawnsift.formats.survey import to_catalogue
 
 with scratch_beside(job.output[0]) as folder:
-    url, path = job.config["downloads"]["gleam"], folder / "gleamegc.dat.gz"
+    url, path = settings.downloads.gleam, folder / "gleamegc.dat.gz"
     download(url, path, "sky.sources.catalogue")
     columns = read_gleam_columns(path, RECORDS)
 write_catalogue(job.output[0], to_catalogue(columns, columns.__getitem__, url))

@@ -1,4 +1,5 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.core.seeds import stream
 from dawnsift.formats.atomic import atomic
@@ -11,12 +12,12 @@ from dawnsift.gpr.components import component_cubes
 from dawnsift.gpr.export import challenge_power, write_components
 from dawnsift.gpr.fit import load_model
 
-model = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
+model = load_model(job.params.components, settings.cube, job.input.cube, *job.input.decoder)
 fitted, cube, rng = read_fit(job.input.fit), read_cube(job.input.cube), stream(job.params.seed)
 with atomic(job.output[0]) as folder:
     spectrum = read_arrays(job.input.spectrum, "spectra")
     write_spherical(folder / "spectrum.ecsv", spectrum, job.params.redshift)
     write_components(folder, model, component_cubes(model, fitted, cube, rng))
-    if job.params.team:
-        tables = challenge_power(model, fitted, cube, job.params.spectrum, rng)
-        write_submission(folder, job.params.team, job.params.band_mhz, *tables)
+    if settings.data.team:
+        tables = challenge_power(model, fitted, cube, settings.spectrum, rng)
+        write_submission(folder, settings.data.team, job.params.band_mhz, *tables)

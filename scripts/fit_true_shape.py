@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 from _job import job
+from _settings import settings
 
 from dawnsift.core.seeds import stream
 from dawnsift.formats.cube_hdf5 import read_cube
@@ -11,10 +14,10 @@ from dawnsift.gpr.spectrum.recovery import recover_spectrum
 truth, components = read_arrays(job.input.truth, "spectra"), job.params.components
 shape = {"kernel": "table", "k_h_mpc": truth["k_h_mpc"], "delta2": truth["delta2_mk2"]}
 components[SIGNAL] = shape | {"variance": components[SIGNAL]["variance"]}
-bound = load_model(components, job.params.cube, job.input.cube)
-fitted, _ = fit(bound, job.params.sampler, job.params.seed)
+bound = load_model(components, settings.cube, job.input.cube)
+fitted, _ = fit(bound, replace(settings.gpr.sampler, engine="hamiltonian"), job.params.seed)
 cube, rng = read_cube(job.input.cube), stream(job.params.seed)
-estimator = Estimator.of(cube, bound.data, job.params.spectrum)
-spectrum = recover_spectrum(bound, fitted, estimator, job.params.spectrum["draws"], rng)
+estimator = Estimator.of(cube, bound.data, settings.spectrum)
+spectrum = recover_spectrum(bound, fitted, estimator, settings.spectrum.draws, rng)
 ratio = spectrum["delta2_mk2"] / truth["delta2_mk2"]
 write_json(job.output[0], "summary", {"k_h_mpc": truth["k_h_mpc"], "recovered_over_true": ratio})

@@ -1,8 +1,8 @@
 from _engines import dataset, imager
 from _job import job
+from _settings import settings
 
 from dawnsift.formats.fits_image import write_image
-from dawnsift.imaging.imager import ImageSettings
 
-settings = ImageSettings(**job.params.image)
-write_image(job.output[0], imager().image(dataset(), settings, psf=job.wildcards.cube == "psf"))
+image = imager().image(dataset(), settings.imaging.natural, psf=job.wildcards.cube == "psf")
+write_image(job.output[0], image)

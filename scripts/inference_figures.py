@@ -8,11 +8,14 @@ from dawnsift.formats.chains import read_fit
 from dawnsift.formats.records import read_json
 from dawnsift.inference.problem import Problem
 from dawnsift.report.inference import footprints, histories, posteriors
+from dawnsift.settings.plain import restore
+from dawnsift.settings.tasks import ProblemSettings
 
 summary = read_json(job.input.summary, "summary")
 fits = {Path(path).parent.name: read_fit(path) for path in job.input.fits}
 files = job.input.design, job.input.data, job.input.scatter
-problems = [Problem.from_files(job.params.settings, name, *files) for name in fits]
+shared = restore(ProblemSettings, job.params.problem)
+problems = [Problem.from_files(shared, name, *files) for name in fits]
 note = f"Simulations: {summary['inference_details']['forward_model']}."
 publish_all(
     {

@@ -1,20 +1,23 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.core.cosmology import comoving_distance, redshift
 from dawnsift.formats.fits_image import write_image
+from dawnsift.settings.plain import plain
 from dawnsift.sky.lightcone import observed_sky
 from dawnsift.sky.own_signal import read_signal
 from dawnsift.sky.patch import inner_radius, sky_grid
 from dawnsift.sky.reionisation import Universe
-from dawnsift.telescope.schedule import channels
 
-box, patch = job.params.lightcone, job.params.patch
-freq, grid = channels(patch["band"]), sky_grid(patch, job.params.pixel_arcsec)
+freq, radius = settings.band.freq_hz, inner_radius(settings.band, settings.telescope)
+grid = sky_grid(settings.field, radius, settings.sky.pixel_arcsec)
+lightcone = settings.lightcone
 if job.input:
-    sky = read_signal(job.input[0], box["box_mpc"], grid, freq, inner_radius(patch))
+    sky = read_signal(job.input[0], lightcone.box_mpc, grid, freq, radius)
 else:
     low_z, high_z = redshift(freq[[-1, 0]])
-    cells, _, z = Universe(box, job.params.seed).lightcone(low_z, high_z, box["astrophysics"])
+    universe = Universe(lightcone.box, job.params.seed)
+    cells, _, z = universe.lightcone(low_z, high_z, plain(lightcone.astrophysics))
     distances = comoving_distance(z)  # 21cmFAST's own distances include radiation
-    sky = observed_sky(cells, distances, box["box_mpc"], grid, freq, inner_radius(patch))
+    sky = observed_sky(cells, distances, lightcone.box_mpc, grid, freq, radius)
 write_image(job.output[0], sky)

@@ -7,10 +7,17 @@ from mpi4py import MPI
 
 import _library  # noqa: F401
 
-kind, task, record, *inputs = sys.argv[1:]
-if kind == "fit":
-    from dawnsift.gpr.fit import fit_files as run
-else:
-    from dawnsift.inference.results import infer_files as run
+from dawnsift.settings.plain import restore
 
-run(json.loads(task), record, inputs, writes=MPI.COMM_WORLD.Get_rank() == 0)
+kind, task, record, *inputs = sys.argv[1:]
+writes = MPI.COMM_WORLD.Get_rank() == 0
+if kind == "fit":
+    from dawnsift.gpr.fit import fit_files
+    from dawnsift.settings.tasks import FitTask
+
+    fit_files(restore(FitTask, json.loads(task)), record, inputs, writes)
+else:
+    from dawnsift.inference.results import infer_files
+    from dawnsift.settings.tasks import InferenceTask
+
+    infer_files(restore(InferenceTask, json.loads(task)), record, inputs, writes)

@@ -1,4 +1,5 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.core.seeds import stream
 from dawnsift.formats.fits_catalogue import write_catalogue
@@ -7,10 +8,10 @@ from dawnsift.sky.patch import inner_radius
 from dawnsift.sky.sources import draw_sources, split_sky
 from dawnsift.telescope.schedule import main_track
 
-setup, settings = job.params.setup, job.params.sources
 if job.input:
     everything = read_survey(job.input[0])
 else:
-    everything = draw_sources(settings["faintest_jy"], stream(job.params.seed))
-sources = split_sky(everything, main_track(setup), inner_radius(setup), settings)
+    everything = draw_sources(settings.sky.sources.faintest_jy, stream(job.params.seed))
+track, radius = main_track(settings.track_setup), inner_radius(settings.band, settings.telescope)
+sources = split_sky(everything, track, radius, settings.sky.sources)
 write_catalogue(job.output[0], sources)

@@ -1,4 +1,5 @@
 from _job import job
+from _settings import settings
 
 from dawnsift.core.seeds import stream
 from dawnsift.formats.chains import read_fit
@@ -8,10 +9,11 @@ from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.fit import load_model
 from dawnsift.gpr.spectrum.assessment import assess
 
-bound = load_model(job.params.components, job.params.cube, job.input.cube, *job.input.decoder)
+bound = load_model(job.params.components, settings.cube, job.input.cube, *job.input.decoder)
 fitted = read_fit(job.input.fit)
 cube, rng = read_cube(job.input.cube), stream(job.params.seed)
 cubes = [read_cube(path) for path in job.input.subtracted]
 subtracted = SubtractedInjection(*cubes) if cubes else None
-assessment = assess(bound, fitted, cube, job.params.spectrum, job.params.k_range, rng, subtracted)
+k_range = settings.validation.k_h_mpc
+assessment = assess(bound, fitted, cube, settings.spectrum, k_range, rng, subtracted)
 write_arrays(job.output[0], "spectra", assessment)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from _job import job
+from _settings import settings
 
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.records import read_json
@@ -10,8 +11,8 @@ from dawnsift.report.provenance import stage_costs, versions
 
 run = Path(job.output[0]).parent
 provenance = {
-    "config": job.params.config,
-    "versions": versions(job.params.packages, programs_in_use(job.config)),
+    "config": job.params.settings,
+    "versions": versions(job.params.packages, programs_in_use(settings)),
     "digests": read_json(job.input.digests, "summary")["sha256"],
     "costs": stage_costs(run / "benchmarks"),
 }

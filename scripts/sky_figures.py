@@ -3,15 +3,16 @@ from pathlib import Path
 
 from _figures import publish_all
 from _job import job
+from _settings import settings
 
 from dawnsift.formats.fits_image import read_image
 from dawnsift.report.sky import layout, sky_image
 from dawnsift.sky.patch import inner_radius
 from dawnsift.telescope.schedule import central_snapshot, main_track
 
-setup, images = job.params.setup, {Path(path).stem: read_image(path) for path in job.input}
-whole, track = central_snapshot(setup).telescope, main_track(setup).telescope
-wide = partial(sky_image, inner_radius=inner_radius(setup))
+setup, images = settings.track_setup, {Path(path).stem: read_image(path) for path in job.input}
+whole, track = central_snapshot(setup, settings.snapshot).telescope, main_track(setup).telescope
+wide = partial(sky_image, inner_radius=inner_radius(setup.band, setup.telescope))
 publish_all(
     {
         "gpr-01-layout": lambda: layout(whole.stations, track.stations, whole.antennas),
@@ -20,7 +21,7 @@ publish_all(
         "gpr-04-signal": lambda: wide(images["signal"], "21-cm signal"),
         "gpr-05-noise": lambda: sky_image(images["noise"], "Thermal noise"),
         "gpr-06-residual-sky": lambda: sky_image(
-            images["data"], "After subtraction", field_deg=job.params.field_deg
+            images["data"], "After subtraction", field_deg=settings.cube.field_deg
         ),
     }
 )

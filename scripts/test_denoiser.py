@@ -1,6 +1,7 @@
 from dataclasses import asdict
 
 from _job import job
+from _settings import settings
 
 from dawnsift.denoise.evaluation import evaluate
 from dawnsift.denoise.models import load_denoiser, smoother
@@ -9,7 +10,7 @@ from dawnsift.formats.records import write_arrays, write_json
 from dawnsift.spectra.cylindrical import CylindricalGrid
 
 if job.wildcards.test == "paper":
-    spectra = read_paper_spectra(job.input.spectra[0], job.params.held_out)[1]
+    spectra = read_paper_spectra(job.input.spectra[0], settings.denoiser.held_out)[1]
 else:
     spectra = read_ensemble(job.input.spectra)
 denoisers = {
@@ -17,6 +18,8 @@ denoisers = {
     for name, model in job.params.models.items()
     if model != "published" or spectra.grid.matches(CylindricalGrid.of_paper())
 }
-scores, arrays = evaluate(spectra, {"smoother": smoother, **denoisers}, {"score": job.params.rows})
+scores, arrays = evaluate(
+    spectra, {"smoother": smoother, **denoisers}, {"score": settings.denoiser.test_rows}
+)
 write_json(job.output.scores, "summary", {"estimators": scores, "grid": asdict(spectra.grid)})
 write_arrays(job.output.arrays, "spectra", arrays | asdict(spectra.grid))

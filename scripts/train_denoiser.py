@@ -9,6 +9,8 @@ from dawnsift.denoise.score import train_score
 from dawnsift.denoise.spectra import read_ensemble, read_paper_spectra
 from dawnsift.denoise.spline_training import train_spline
 from dawnsift.formats.weights import write_weights
+from dawnsift.settings.denoiser import ScoreSettings, SplineSettings
+from dawnsift.settings.plain import restore
 
 kind, recipe = job.wildcards.kind, job.params.recipe
 ensembles = [read_ensemble(job.input[f"ensemble_{n}"]) for n in range(len(recipe["ensembles"]))]
@@ -17,8 +19,11 @@ ensembles += [read_paper_spectra(path, recipe["held_out"])[0] for path in job.in
 # The checkpoint is no output, or a retry would delete it; its name ties it to these data and settings.
 checkpoints = Path(job.output[0]).with_suffix(".checkpoints")
 checkpoint = checkpoints / digest(recipe, [file_digest(path) for path in job.input])
-train = train_spline if kind == "spline" else train_score
-weights = train(Examples(ensembles), recipe["settings"], recipe["seed"], checkpoint)
+examples, seed = Examples(ensembles), recipe["seed"]
+if kind == "spline":
+    weights = train_spline(examples, restore(SplineSettings, recipe["settings"]), seed, checkpoint)
+else:
+    weights = train_score(examples, restore(ScoreSettings, recipe["settings"]), seed, checkpoint)
 
 notes = {
     "kind": kind,

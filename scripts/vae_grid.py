@@ -1,24 +1,26 @@
 import numpy as np
 
 from _job import job
+from _settings import settings
 
 from dawnsift.core.progress import track
 from dawnsift.core.seeds import child_seed
 from dawnsift.formats.records import write_arrays
 from dawnsift.gpr.vae.grid import SeenSpectrum, grid_models
+from dawnsift.settings.plain import plain
 from dawnsift.sky.reionisation import Universe
 
-grid, number = job.params.grid, int(job.wildcards.job)
+vae, number = settings.vae, int(job.wildcards.job)
 models, spectrum = (
-    grid_models(grid)[number :: job.params.jobs],
-    SeenSpectrum(grid["box"], grid["k_perp"]),
+    grid_models(vae)[number :: job.params.jobs],
+    SeenSpectrum(vae.box.box, job.params.k_perp),
 )
 # Fixed amplitudes keep the few longest waves from printing their scatter on every model.
-universe = Universe(grid["box"], child_seed(grid["seed"], number), twin=1)
+universe = Universe(vae.box.box, child_seed(vae.seed, number), twin=1)
 boxes = (
     universe.coeval(job.params.redshift, model, "gradient")[0] for model in track(models, "models")
 )
 spectra = np.array([spectrum(box) for box in boxes])
-parameters = {name: [model[name] for model in models] for name in grid["grid"]}
+parameters = {name: [model[name] for model in models] for name in plain(vae.grid)}
 arrays = {"k_mpc": spectra[0, 0], "delta2_mk2": spectra[:, 1], **parameters}
 write_arrays(job.output[0], "spectra", arrays)

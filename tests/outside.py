@@ -13,10 +13,9 @@ import dawnsift
 from dawnsift.core.units import LIGHT_SPEED
 from dawnsift.ingest.images import stack
 from dawnsift.ingest.visibility_files import open_file
-from dawnsift.planning import bands
-from dawnsift.planning.checks import validate
-from dawnsift.planning.data_settings import OWN_KEYS
-from dawnsift.planning.load import overlaid
+from dawnsift.planning.runs import plan_runs
+from dawnsift.settings.data import NightSettings
+from dawnsift.settings.plain import overlaid, plain
 from dawnsift.telescope.layouts import build_telescope
 from support import config
 
@@ -38,7 +37,7 @@ def _empty(every):
     from pyuvdata import Telescope as Array
     from pyuvdata import UVData
 
-    ska = build_telescope(config()["telescope"]).core(170)
+    ska = build_telescope(config().telescope).core(170)
     positions = dict(enumerate(ska.offsets_ecef[::every]))
     site = EarthLocation.from_geodetic(*np.degrees([ska.longitude, ska.latitude]), 0)
     array = Array.new(
@@ -105,10 +104,10 @@ def settings(overlay=SETTINGS, **data):
     """The checked settings of the first band."""
     open_file.cache_clear()
     stack.cache_clear()
-    return bands.of(validate(config(**overlay, data=data)))[0]
+    return plan_runs(config(**overlay, data=data))[0]
 
 
 def cube(overlay=SETTINGS, beam=None, **night):
     """The cube that a run would fit."""
-    shared = {key: night.pop(key) for key in list(night) if key not in OWN_KEYS}
+    shared = {key: night.pop(key) for key in night.keys() - plain(NightSettings()).keys()}
     return dawnsift.read_nights([night], beam, overlaid(overlay, {"data": shared}))

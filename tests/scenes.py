@@ -26,10 +26,10 @@ MODEL = {
         "variance": ["log10_uniform", -2, 1],
         "length_mhz": ["uniform", 2, 9],
     },
-    "signal": config()["gpr"]["models"]["analytic"]["signal"],
+    "signal": config().gpr.models["analytic"]["signal"],
 }
-SAMPLER = config()["gpr"]["sampler"] | {"effective_samples": 300}
-SPECTRUM = config()["spectrum"] | {"draws": [60, 4, 10]}
+SAMPLER = replace(config().gpr.sampler, effective_samples=300)
+SPECTRUM = replace(config().spectrum, draws=[60, 4, 10])
 
 
 def rbf(length_mhz):

@@ -18,9 +18,8 @@ from dawnsift.core.coordinates import to_radec
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.planning.load import overlaid, read_config
-from dawnsift.planning.ranges import standard_ranges
-from dawnsift.telescope.schedule import main_track
+from dawnsift.settings.reading import load_settings
+from dawnsift.telescope.schedule import central_snapshot, main_track
 from dawnsift.telescope.simulate import simulate_sky
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -61,14 +60,19 @@ def rms(dataset):
 
 
 def config(**changes):
-    """The demo's settings, overlaid. A simulation's baselines and k bins are filled in."""
-    settings = overlaid(read_config(ROOT / "config" / "config.yaml"), changes)
-    return settings if "data" in changes else settings | standard_ranges(settings)
+    """The demo's settings, with some changed as a config file would change them."""
+    return load_settings(changes)
+
+
+def snapshot_of(**changes):
+    settings = config(**changes)
+    return central_snapshot(settings.track_setup, settings.snapshot)
 
 
 def observation(channels=4, every=3, **changes):
     """A short track with some of the core's stations."""
-    track = main_track(config(band={"channels": channels}, observation={"time_samples": 2}))
+    setup = config(observation={"time_samples": 2}).track_setup
+    track = main_track(replace(setup, band=replace(setup.band, channels=channels)))
     stations = replace(track.telescope, stations=track.telescope.stations[::every])
     return replace(track, telescope=stations, **changes)
 

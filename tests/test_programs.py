@@ -6,6 +6,7 @@ import pytest
 
 from dawnsift.errors import ProgramError
 from dawnsift.programs import Program
+from dawnsift.settings.running import OskarSettings, PolyChordSettings, ProgramSettings
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def fake(tmp_path, monkeypatch):
 
 
 def test_container_command_passes_the_gpu_and_the_folder(tmp_path):
-    program = Program("oskar", {"container": "/images/my oskar.sif", "gpu": True})
+    program = Program("oskar", OskarSettings(container="/images/my oskar.sif", gpu=True))
     assert program.command(["oskar_sim_interferometer", "run.ini"], tmp_path) == [
         *("apptainer", "exec", "--nv", "--bind", f"{tmp_path}:/job", "--pwd", "/job"),
         *("/images/my oskar.sif", "oskar_sim_interferometer", "run.ini"),
@@ -31,7 +32,7 @@ def test_container_command_passes_the_gpu_and_the_folder(tmp_path):
 def test_module_is_loaded_first_and_its_name_stays_text(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / ".bash_profile").write_text('module() { export LOADED="$2"; }\n')
-    program = Program("wsclean", {"module": "wsclean/3.4; $(touch x)"})
+    program = Program("wsclean", ProgramSettings(module="wsclean/3.4; $(touch x)"))
     monkeypatch.chdir(tmp_path)
     assert program.ask("printenv", "LOADED").endswith("wsclean/3.4; $(touch x)\n")
     assert not (tmp_path / "x").exists()
@@ -39,24 +40,24 @@ def test_module_is_loaded_first_and_its_name_stays_text(tmp_path, monkeypatch):
 
 def test_version_is_read(fake):
     fake("wsclean", "echo; echo 'WSClean version 3.4 (2023-10-11)'")
-    assert Program("wsclean", {}).version() == "3.4"
+    assert Program("wsclean", ProgramSettings()).version() == "3.4"
 
 
 def test_old_version_says_what_to_do(fake):
     fake("oskar_sim_interferometer", "echo 2.8.3; exit 1")
     with pytest.raises(ProgramError, match=r"(?s)version is 2\.8\.3.*2\.12.*OxfordSKA/OSKAR"):
-        Program("oskar", {}).version()
+        Program("oskar", OskarSettings()).version()
 
 
 def test_missing_program_says_how_to_get_it():
     with pytest.raises(ProgramError, match=r"(?s)/no/python was not found.*PolyChordLite"):
-        Program("polychord", {"python": "/no/python"}).version()
+        Program("polychord", PolyChordSettings(python="/no/python")).version()
 
 
 def test_failure_shows_the_end_of_the_log(fake):
     fake("wsclean", "seq 1000; echo out of memory >&2; exit 3")
     with pytest.raises(ProgramError, match=r"(?s)status 3.*1000\nout of memory") as caught:
-        Program("wsclean", {}).run(["wsclean"])
+        Program("wsclean", ProgramSettings()).run(["wsclean"])
     assert "\n900\n" not in str(caught.value)
 
 

@@ -4,7 +4,7 @@ Each `config` is a dictionary that overlays config/config.yaml, as a config file
 """
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +13,10 @@ from typing import Any
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.result import Result
 from dawnsift.core.seeds import child_seed, stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import write_cube
+from dawnsift.formats.records import Record
 from dawnsift.gpr import specification
 from dawnsift.gpr.checks.comparison import CROSS_NIGHT
 from dawnsift.gpr.checks.diagnostics import diagnose
@@ -29,65 +30,57 @@ from dawnsift.ingest.images import stack
 from dawnsift.ingest.reading import fitted_cube
 from dawnsift.ingest.visibility_files import copy_stokes, files_of, numbers_in_band, open_file
 from dawnsift.planning import bands
-from dawnsift.planning.checks import fit_settings, validate
-from dawnsift.planning.data_settings import nights_of
-from dawnsift.planning.load import defaults, overlaid
-from dawnsift.planning.ranges import ranges_of_cube
-from dawnsift.spectra.power import baseline_edges
+from dawnsift.planning.models import check_models
+from dawnsift.planning.ranges import with_ranges_of
+from dawnsift.planning.runs import plan_runs
+from dawnsift.settings.data import Night
+from dawnsift.settings.gpr import Components
+from dawnsift.settings.reading import load_settings
+from dawnsift.settings.whole import Run, Settings
 
+type Config = Mapping[str, Any]
 type Files = str | Path | Sequence[str | Path] | None
 type Noise = Files | dict[str, Files]
 type Beam = str | Path | dict[str, float] | None
 
 
-def _plain(value: Any) -> Any:
-    """A setting as a config file would hold it, with text for its paths."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return str(value) if isinstance(value, Path) else value
-
-
-def _prepared(settings: Settings, night: Settings, folder: Path) -> list[str]:
+def _prepared(run: Run, night: Night, folder: Path) -> list[str]:
     """Do in a scratch folder what the workflow's jobs do to one night's visibilities."""
-    if not night["visibilities"]:
+    if not night.visibilities:
         return []
     files, copies = files_of(night), []
     for number in numbers_in_band(night):
         copies.append(str(folder / f"{number}.h5"))
-        copy_stokes(files[number], copies[-1], night, bands.copied_reach_m(settings))
-    if not bands.is_imaged(settings):
+        copy_stokes(files[number], copies[-1], night, bands.copied_reach_m(run))
+    if not bands.is_imaged(run):
         return copies
-    from dawnsift.imaging.imager import ImageSettings
     from dawnsift.ingest.visibilities import from_visibilities
 
-    image = ImageSettings(**settings["imaging"]["natural"])
-    write_cube(folder / "cube.h5", from_visibilities(copies, night, image, settings["cube"]))
+    cube = from_visibilities(copies, night, run.imaging.natural, run.cube.cells)
+    write_cube(folder / "cube.h5", cube)
     return [str(folder / "cube.h5")]
 
 
-def _read(config: Settings | None, **data: Any) -> VisibilityCube:
+def _read(config: Config | None, **data: object) -> VisibilityCube:
     stack.cache_clear()  # the files may have changed since the last call
     open_file.cache_clear()
-    own = overlaid(
-        config or {}, {"name": "python", "data": _plain(data), "gpr": {"fit": ["analytic"]}}
-    )
-    settings, *others = bands.of(validate(overlaid(defaults(), own)))
+    given = {key: value for key, value in data.items() if value is not None}
+    own = {"name": "python", "data": given, "gpr": {"fit": ["analytic"]}}
+    run, *others = plan_runs(load_settings(config or {}, own))
     if others:
         raise InputError("data.bands_mhz: a cube is of one band. Read each in turn.")
-    if settings["data"]["subtract"]:
+    if run.data.subtract:
         raise InputError("data.subtract is only done by the workflow: use dawnsift run.")
-    nights, rng = nights_of(settings["data"]), stream(child_seed(settings["seed"], "filling"))
+    rng = stream(child_seed(run.seed, "filling"))
     with tempfile.TemporaryDirectory() as scratch:
         prepared = [
-            _prepared(settings, each, Path(scratch, str(n))) for n, each in enumerate(nights)
+            _prepared(run, each, Path(scratch, str(n))) for n, each in enumerate(run.nights)
         ]
-        return fitted_cube(nights, prepared, settings["cube"], rng)
+        return fitted_cube(run.nights, prepared, run.cube.cells, rng)
 
 
 def read_cube(
-    path: str | Path, noise: Noise = None, beam: Beam = None, config: Settings | None = None
+    path: str | Path, noise: Noise = None, beam: Beam = None, config: Config | None = None
 ) -> VisibilityCube:
     """Read gridded visibilities, from an HDF5 file of ps_eor's or of dawnsift's.
 
@@ -112,14 +105,14 @@ def read_images(
     psf: Files = None,
     noise: Noise = None,
     beam: Beam = None,
-    config: Settings | None = None,
+    config: Config | None = None,
 ) -> VisibilityCube:
     """Read and transform dirty FITS `images` and their `psf`. The rest is as for `read_cube`."""
     return _read(config, images=images, psf=psf, noise=noise, beam=beam)
 
 
 def read_nights(
-    nights: Sequence[Settings], beam: Beam = None, config: Settings | None = None
+    nights: Sequence[Config], beam: Beam = None, config: Config | None = None
 ) -> VisibilityCube:
     """Read one or more nights, each of which may be a cube, images or visibilities.
 
@@ -153,7 +146,7 @@ class Fit:
     model: Model
     result: Result  # its samples' columns are `model.names`
     no_signal: Model
-    config: Settings
+    settings: Settings
 
     @property
     def log_z(self) -> float:
@@ -162,14 +155,14 @@ class Fit:
     @cached_property
     def log_z_no21(self) -> float:
         """The evidence of the same model with no 21-cm component."""
-        seed = child_seed(self.config["seed"], "twin")
-        return fit(self.no_signal, self.config["gpr"]["sampler"], seed)[0].log_z
+        seed = child_seed(self.settings.seed, "twin")
+        return fit(self.no_signal, self.settings.gpr.sampler, seed)[0].log_z
 
     @cached_property
     def spectrum(self) -> dict[str, Array]:
         """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible intervals and its upper limits."""
-        rng = stream(self.config["seed"], "recover")
-        settings = self.config["spectrum"], self.config["validation"]["k_h_mpc"]
+        rng = stream(self.settings.seed, "recover")
+        settings = self.settings.spectrum, self.settings.validation.k_h_mpc
         return assess(self.model, self.result, self.cube, *settings, rng)
 
     @property
@@ -179,14 +172,14 @@ class Fit:
         return {key.removeprefix(CROSS_NIGHT): each for key, each in own.items()} or None
 
     @cached_property
-    def diagnostics(self) -> Settings:
+    def diagnostics(self) -> Record:
         """`faults` has a sentence for each thing that is wrong with the fit."""
         return diagnose(self.model, self.result)
 
     @cached_property
     def components(self) -> dict[str, VisibilityCube]:
         """Each component's posterior mean, which has less power than the component itself."""
-        rng = stream(self.config["seed"], "components")
+        rng = stream(self.settings.seed, "components")
         return component_cubes(self.model, self.result, self.cube, rng)
 
     def plot(self, axes: Any = None) -> Any:
@@ -203,23 +196,23 @@ class Fit:
 
 def fit_model(
     cube: VisibilityCube,
-    model: str | Settings = "analytic",
+    model: str | Components = "analytic",
     decoder: str | Path | None = None,
-    config: Settings | None = None,
+    config: Config | None = None,
 ) -> Fit:
     """Fit a model of `gpr.models` by its name, or one written out as they are.
 
     A `vae` kernel needs the `decoder` that a run on this band left in its cache.
     """
     gpr = {"fit": [model]} if isinstance(model, str) else {"fit": ["own"], "models": {"own": model}}
-    settings = fit_settings(overlaid(overlaid(defaults(), config or {}), {"gpr": gpr}))
-    components = settings["gpr"]["models"][settings["gpr"]["fit"][0]]
-    settings |= ranges_of_cube(settings, cube)
-    data = GroupedData.of(cube, baseline_edges(settings["cube"]))
+    settings = with_ranges_of(cube, load_settings(config or {}, {"gpr": gpr}))
+    check_models(settings.gpr)
+    (components,) = settings.gpr.fitted.values()
+    data = GroupedData.of(cube, settings.cube.baseline_edges)
     learned = Decoder.read(decoder) if decoder else None
     bound, no_signal = (
         Model(each, data, learned)
         for each in (components, specification.without_signal(components))
     )
-    result, _ = fit(bound, settings["gpr"]["sampler"], child_seed(settings["seed"], "fit"))
+    result, _ = fit(bound, settings.gpr.sampler, child_seed(settings.seed, "fit"))
     return Fit(cube, bound, result, no_signal, settings)

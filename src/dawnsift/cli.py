@@ -25,17 +25,20 @@ def _run(arguments: list[str]) -> None:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from dawnsift.planning.template import write_template
+    from dawnsift.settings.template import JOBS, write_template
 
-    write_template(options.file)
-    print(f"Edit {options.file}, then: dawnsift run --configfile {shlex.quote(str(options.file))}")
+    write_template(options.file, options.job)
+    command = ["dawnsift", "run", JOBS[options.job][1], "--configfile", str(options.file)]
+    print(f"Edit {options.file}, then: {shlex.join(command)}")
 
 
 def _check(options: argparse.Namespace) -> None:
-    from dawnsift.planning.load import load_config
     from dawnsift.planning.preflight import describe
+    from dawnsift.planning.runs import checked_run
+    from dawnsift.settings.reading import load_settings, read_config
 
-    for line in describe(load_config(options.configfile)):
+    settings = load_settings(*map(read_config, options.configfile))
+    for line in describe(checked_run(settings)):
         print(line, flush=True)
 
 
@@ -51,9 +54,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    init = commands.add_parser("init", help="write a commented config to start from")
+    init = commands.add_parser("init", help="write a short, commented config to start from")
     init.add_argument(
         "file", type=Path, nargs="?", default="config.yaml", help="default: %(default)s"
+    )
+    init.add_argument(
+        "--job",
+        choices=("simulation", "own-data", "inference"),
+        default="simulation",
+        help="what the config is for; default: %(default)s",
     )
     init.set_defaults(action=_init)
     commands.add_parser("run", help="run the workflow in this folder; takes Snakemake's options")

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dawnsift.core.units import Settings
 from dawnsift.errors import ProgramError
+from dawnsift.settings.running import OskarSettings, PolyChordSettings, ProgramSettings
+from dawnsift.settings.whole import Settings
 
 TAIL_LINES = 20
 # The module's name and the command are arguments of this script, so they are never parsed as code.
@@ -63,13 +64,22 @@ class Program:
     """`name` is a key of the `programs` settings, and `settings` its value."""
 
     name: str
-    settings: Settings
+    settings: ProgramSettings | PolyChordSettings
+
+    @property
+    def _container(self) -> str | None:
+        return self.settings.container if isinstance(self.settings, ProgramSettings) else None
+
+    @property
+    def uses_gpu(self) -> bool:
+        """Whether the program is to run on a GPU."""
+        return isinstance(self.settings, OskarSettings) and self.settings.gpu
 
     def command(self, arguments: Sequence[object], folder: Path | None = None) -> list[str]:
         """The whole command line. A container sees `folder`, where the job keeps its files."""
         line = [str(argument) for argument in arguments]
-        if container := self.settings.get("container"):
-            options = ["--nv"] if self.settings.get("gpu") else []
+        if container := self._container:
+            options = ["--nv"] if self.uses_gpu else []
             if folder:
                 options += ["--bind", f"{folder.resolve()}:/job", "--pwd", "/job"]
             line = [
@@ -79,7 +89,7 @@ class Program:
                 str(Path(container).expanduser().resolve()),
                 *line,
             ]
-        return [*WITH_MODULE, module, *line] if (module := self.settings.get("module")) else line
+        return [*WITH_MODULE, module, *line] if (module := self.settings.module) else line
 
     def _missing(self, what: str) -> ProgramError:
         needs = NEEDS[self.name]
@@ -88,7 +98,7 @@ class Program:
     def _start(
         self, arguments: Sequence[object], folder: Path | None = None
     ) -> subprocess.Popen[str]:
-        line, container = self.command(arguments, folder), self.settings.get("container")
+        line, container = self.command(arguments, folder), self._container
         if container and not Path(container).expanduser().exists():
             raise self._missing(f"programs.{self.name}.container, {container}, does not exist.")
         if not shutil.which(line[0]):
@@ -122,7 +132,8 @@ class Program:
     @property
     def python(self) -> str:
         """The interpreter of the user's PolyChord environment."""
-        return str(Path(self.settings["python"]).expanduser())
+        assert isinstance(self.settings, PolyChordSettings)
+        return str(Path(self.settings.python).expanduser())
 
     def version(self) -> str:
         """The version, or an error that says how to get one that works."""
@@ -140,9 +151,9 @@ class Program:
         return found[1]
 
 
-def programs_in_use(config: Settings) -> list[Program]:
-    chosen = {
-        *config["engines"].values(),
-        *(config[key]["sampler"]["engine"] for key in ("gpr", "inference")),
-    }
-    return [Program(name, config["programs"][name]) for name in NEEDS if name in chosen]
+def programs_in_use(settings: Settings) -> list[Program]:
+    """The outside programs that the engines and the samplers of a run need."""
+    chosen = {settings.engines.visibilities, settings.engines.imaging}
+    samplers = {settings.gpr.sampler.engine, settings.inference.sampler.engine}
+    used = (name for name in NEEDS if name in chosen | samplers)
+    return [Program(name, getattr(settings.programs, name)) for name in used]

@@ -11,6 +11,7 @@ from dawnsift.denoise.sde import marginal
 from dawnsift.denoise.spectra import Spectra
 from dawnsift.denoise.spline_network import SplineDenoiser
 from dawnsift.denoise.spline_training import train_spline
+from dawnsift.settings.denoiser import ScoreSettings, SplineSettings
 from dawnsift.spectra.cylindrical import CylindricalGrid
 
 
@@ -47,22 +48,14 @@ def error(denoiser, batch):
 
 
 def test_trained_score_model_beats_the_smoother_that_it_starts_from(examples):
-    settings = {"channels": 8, "levels": 1, "steps": 500, "batch_size": 32, "learning_rate": 0.005}
-    settings |= {"draws": 8, "solver_steps": 8}
+    settings = ScoreSettings(channels=8, levels=1, steps=500, learning_rate=0.005, solver_steps=8)
     denoiser = ScoreDenoiser(train_score(examples, settings, 1), settings, [[8, 6]])
     batch = examples.on_own_grid(200, np.random.default_rng(2))
     assert error(denoiser, batch) < 0.95 * error(lambda basis, x: [Basis.smooth(basis, x)], batch)
 
 
 def test_interrupted_training_resumes_to_the_same_weights(examples, tmp_path, monkeypatch):
-    settings = {
-        "members": 1,
-        "width": 16,
-        "rounds": 1,
-        "steps": 12,
-        "batch_size": 8,
-        "learning_rate": 0.002,
-    }
+    settings = SplineSettings(width=16, rounds=1, steps=12, batch_size=8)
     whole, draw, calls = train_spline(examples, settings, 1), examples.on_any_grid, []
 
     def failing(*arguments):

@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from dawnsift.denoise.ensembles import Run, draw_parameters, simulate
+from dawnsift.denoise.ensembles import Realisation, draw_parameters, simulate
 from dawnsift.errors import InputError
+from dawnsift.settings.sky import Box
 from dawnsift.sky.reionisation import Universe
 from support import config
 
-PRIORS = config()["denoiser"]["priors"]
-BOX = {"box_mpc": 64, "cells": 16, "refinement": 2}
+PRIORS = config().denoiser.priors
+BOX = Box(box_mpc=64, cells=16, refinement=2)
 
 
 def test_posterior_replaces_the_priors_of_its_own_parameters(tmp_path):
@@ -38,10 +41,12 @@ def test_twins_have_fixed_amplitudes_and_opposite_signs():
 
 def test_lightcone_with_full_physics_is_in_absorption_before_it_is_heated():
     """Unheated gas is far colder than the background, so its power far exceeds saturated gas's."""
-    ensemble = BOX | {"box_mpc": 160, "chunks": 1, "redshifts": [11, 12], "bins": "box"}
+    ensemble = replace(
+        config().denoiser.ensembles["unseen"], box_mpc=160, cells=16, redshifts=(11, 12)
+    )
     parameters = np.array([[-1.2, -1.0, 8.2, 38.0, 500.0]])
     cone, box = (
-        simulate(ensemble | {"physics": physics}, parameters, [Run(0, 0, -1)], 1)
+        simulate(replace(ensemble, physics=physics), parameters, [Realisation(0, 0, -1)], 1)
         for physics in ("lightcone", "coeval")
     )
     assert cone["delta2"].shape == (2, 32, 16) and np.all(cone["neutral_fraction"] > 0.7)

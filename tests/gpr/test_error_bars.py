@@ -28,7 +28,7 @@ from support import ROOT, config, gaussian_cube
 # channels are averaged, to save time. The signal alone has this Delta^2, in mK^2.
 PEAKED = ROOT / "tests" / "gpr" / "data" / "peaked.h5"
 PEAKED_TRUTH = np.array([18.24, 35.23, 38.96, 35.28, 23.65, 13.27, 7.6, 5.33])
-LAYERED = config()["gpr"]["models"]["layered"]
+LAYERED = config().gpr.models["layered"]
 LAYERED_OF_6791D5A = LAYERED | {
     "tail": LAYERED["tail"] | {"spread": 0.1},
     "edge": {

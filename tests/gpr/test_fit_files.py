@@ -6,12 +6,16 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.gpr.fit import fit_files
+from dawnsift.settings.gpr import SamplerSettings
+from dawnsift.settings.plain import plain
+from dawnsift.settings.tasks import FitTask
 from support import POLYCHORD, ROOT, config, gaussian_cube, needs_polychord
 
 FREQ = 122e6 + 1e5 * np.arange(100)
@@ -21,7 +25,9 @@ import json, sys
 from dawnsift.sampling import nested
 nested.REPORT_SECONDS = 0.5
 from dawnsift.gpr.fit import fit_files
-fit_files(json.loads(sys.argv[1]), sys.argv[2], sys.argv[3:])
+from dawnsift.settings.plain import restore
+from dawnsift.settings.tasks import FitTask
+fit_files(restore(FitTask, json.loads(sys.argv[1])), sys.argv[2], sys.argv[3:])
 """
 
 
@@ -31,13 +37,8 @@ def task(engine, **changes):
         "noise": {"kernel": "noise", "scale": ["uniform", 0.5, 2]},
     }
     samples = 8000 if engine == "hamiltonian" else 1000  # so that it lasts long enough to be killed
-    sampler = {
-        "engine": engine,
-        "live_points": 200,
-        "effective_samples": samples,
-        "max_calls": None,
-    }
-    return {"components": components, "cube": config()["cube"], "sampler": sampler, "seed": 1}
+    sampler = SamplerSettings(engine, live_points=200, effective_samples=samples)
+    return FitTask(components, config().cube, sampler, seed=1)
 
 
 @pytest.fixture
@@ -51,9 +52,9 @@ def cube(tmp_path):
 
 def start(settings, record, cube):
     command = [sys.executable, "-c", FIT]
-    if settings["sampler"]["engine"] == "polychord":
+    if settings.sampler.engine == "polychord":
         command = ["mpiexec", "-n", "2", POLYCHORD, ROOT / "scripts" / "mpi_rank.py", "fit"]
-    arguments = [*command, json.dumps(settings), record, cube]
+    arguments = [*command, json.dumps(plain(settings)), record, cube]
     return subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, start_new_session=True)
 
 
@@ -98,7 +99,7 @@ def test_killed_fit_resumes_and_all_samplers_agree(tmp_path, cube, engine, patte
         else resumed["calls"] < expected["calls"]
     )
     assert not killed.with_name("checkpoints").exists()
-    fit_files(task("hamiltonian") | {"seed": 2}, whole, [cube])
+    fit_files(replace(task("hamiltonian"), seed=2), whole, [cube])
     assert agree(json.loads(whole.read_text()), resumed)
 
 

@@ -19,7 +19,7 @@ from dawnsift.gpr.solvers.equal_nights import EqualNightsSolver
 from scenes import night_scene
 from support import config, gaussian_cube, random_decoder
 
-MODELS = config()["gpr"]["models"]
+MODELS = config().gpr.models
 
 
 def binned(freq_mhz, bins=4, noise=1e-2):

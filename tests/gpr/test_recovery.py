@@ -21,12 +21,10 @@ def test_bands_of_a_correct_model_hold_the_truth():
         cube, signal = scene(seed)
         model = Model(MODEL, GroupedData.of(cube, EDGES))
         fitted, estimator = fit(model, SAMPLER, seed)[0], Estimator.of(cube, model.data, SPECTRUM)
-        ours = recover_spectrum(
-            model, fitted, estimator, SPECTRUM["draws"], np.random.default_rng(0)
-        )
-        truth = cube_spectra(
-            replace(cube, data=signal), EDGES, np.array(SPECTRUM["k_edges_h_mpc"]), "hann"
-        )["delta2_mk2"]
+        ours = recover_spectrum(model, fitted, estimator, SPECTRUM.draws, np.random.default_rng(0))
+        truth = cube_spectra(replace(cube, data=signal), EDGES, SPECTRUM.k_edges, "hann")[
+            "delta2_mk2"
+        ]
         scores += list(z_scores(ours["delta2_mk2"], ours["lower_68"], ours["upper_68"], truth))
         assert np.mean(ours["upper_68_paper"] / ours["upper_68"]) > 1
         assert np.all(ours["model_limit_95"] > ours["upper_68_paper"])

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 
 from dawnsift.gpr.vae.decoder import Decoder, to_shape
 from dawnsift.gpr.vae.grid import SeenSpectrum, grid_models
 from dawnsift.gpr.vae.training import train_vae
+from dawnsift.settings.sky import Box
 from support import config
 
 
@@ -11,7 +14,7 @@ def test_stored_decoder_spans_a_two_parameter_family(tmp_path):
     x = np.log(k / 0.17)
     spectra = np.exp(rng.normal(0, 3, (256, 1)) + rng.normal(0, 0.5, (256, 2)) @ [x, x**2])
     spectra[:6] = 0  # fully ionised
-    settings = config()["vae"]["training"] | {"epochs": 1500, "learning_rate": 0.03}
+    settings = replace(config().vae.training, epochs=1500, learning_rate=0.03)
     decoder, notes = train_vae(k, spectra, settings, 1)
     decoder.write(tmp_path / "vae.npz", **notes)
     latent = np.stack(np.meshgrid(*[np.linspace(-4, 4, 120)] * 2), -1).reshape(-1, 2)
@@ -22,13 +25,13 @@ def test_stored_decoder_spans_a_two_parameter_family(tmp_path):
 
 
 def test_whole_grid_has_every_combination_once():
-    models = grid_models(config(vae={"models": None})["vae"])
+    models = grid_models(config(vae={"models": None}).vae)
     assert len({tuple(model.values()) for model in models}) == len(models) == 4**4 * 3
 
 
 def test_seen_spectrum_of_white_noise_has_the_power_of_its_cell():
     spectrum, rng = (
-        SeenSpectrum({"box_mpc": 192, "cells": 48}, [0.03, 0.16]),
+        SeenSpectrum(Box(box_mpc=192, cells=48, refinement=1), [0.03, 0.16]),
         np.random.default_rng(3),
     )
     k, delta2 = np.mean([spectrum(rng.normal(size=(48, 48, 48))) for _ in range(30)], axis=0)

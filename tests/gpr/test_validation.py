@@ -21,6 +21,7 @@ from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.spectrum.response import Response
 from dawnsift.gpr.warm_start import WarmStartFit
+from dawnsift.settings.gpr import InjectionShape
 from dawnsift.sky.gaussian import gaussian_sky, sky_about
 from dawnsift.spectra.power import cube_spectra
 from scenes import EDGES, FREQ, LAG, MODEL, SAMPLER, SPECTRUM, estimator_of, fitted, rbf, scene
@@ -52,7 +53,7 @@ def injector_of(cube, model, result, rng):
 def test_repeated_fit_agrees_with_nested_sampling(main, rng, amplitude):
     start, data = WarmStartFit(*main[2:]), scene(5, amplitude)[0].data
     model, repeated = start.refit(data, rng)
-    nested, _ = fit(model, SAMPLER | {"engine": "nautilus", "live_points": 150}, 1)
+    nested, _ = fit(model, replace(SAMPLER, engine="nautilus", live_points=150), 1)
     assert repeated.sampler == "hamiltonian"
     assert abs(repeated.log_z - nested.log_z) < 4 * np.hypot(repeated.log_z_err, nested.log_z_err)
     assert start.rough_refit(data, rng)[1].log_z == pytest.approx(nested.log_z, abs=1)
@@ -118,9 +119,7 @@ def test_injection_counts_what_a_subtraction_loses(main, rng):
     for amplitude in (1.0, 0.7):
         alone, added = (replace(cube, data=each) for each in (field, cube.data + amplitude * field))
         injected = estimator.delta2(field)
-        spectrum = injected_spectrum(
-            {"k_h_mpc": estimator.shells.k, "delta2": injected}, injected[4]
-        )
+        spectrum = injected_spectrum(InjectionShape(estimator.shells.k, injected), injected[4])
         made = injector.through_subtraction(
             SubtractedInjection(alone, added), spectrum, injected, rng
         )
@@ -165,7 +164,7 @@ def test_free_power_scatters_about_the_truth_by_its_error_and_the_limit_holds(ma
 
 def test_free_power_agrees_with_a_fit_of_free_bands(main):
     cube, _, model, result = main
-    estimator, edges = estimator_of(cube), [0.001, *SPECTRUM["k_edges_h_mpc"][3:], 3]
+    estimator, edges = estimator_of(cube), [0.001, *SPECTRUM.k_edges[3:], 3]
     response = Response.of(model, result, estimator)
     bands = {"kernel": "bands", "k_h_mpc": edges, "variance": ["log10_uniform", -7, -1]}
     free = recovered(*fitted(cube, MODEL | {"signal": bands}), cube)
@@ -197,5 +196,5 @@ def test_trials_hold_for_a_right_model_and_not_for_a_wrong_one(main, rng):
 
 
 def test_injected_spectrum_is_its_level_at_the_pivot():
-    delta2 = injected_spectrum({"k_h_mpc": [0.1, 1], "delta2": [5, 500]}, 9.0)
+    delta2 = injected_spectrum(InjectionShape([0.1, 1], [5, 500]), 9.0)
     np.testing.assert_allclose(delta2(np.array([0.01, 0.1, 0.3, 0.6])), [1, 1, 9, 36])

@@ -11,7 +11,7 @@ from dawnsift.gpr.checks.verdicts import check, conclude
 from scenes import FREQ, LAG, MODEL, NOISE, analysed, rbf, scene
 from support import config, gaussian_cube
 
-LAYERED = config()["gpr"]["models"]["layered"]
+LAYERED = config().gpr.models["layered"]
 
 
 def spoilt(foregrounds=None, noise_share=1.0, components=MODEL, amplitude=NOISE, seed=1):
@@ -104,7 +104,7 @@ def test_run_with_no_source_subtraction_is_caught(subtracted):
     (cube, signal), (null, _) = scene(1), scene(2, 0)
     left = sources(cube, 300, np.random.default_rng(0)) * (1e-4 if subtracted else 1)
     cube, null = (replace(each, data=each.data + left) for each in (cube, null))
-    mixing = config()["gpr"]["models"]["analytic"]["mixing"]
+    mixing = config().gpr.models["analytic"]["mixing"]
     summary = analysed(cube, null, signal, MODEL | {"mixing": mixing})
     assert summary["detection"] == bool(summary["recommended_model"]) == subtracted
     assert limits_hold(summary)
@@ -122,7 +122,7 @@ def test_ripple_passes_once_it_is_modelled():
 
 
 def test_limits_hold_the_excess_variance_too():
-    components = config()["gpr"]["models"]["excess_variance"]
+    components = config().gpr.models["excess_variance"]
     components = MODEL | {"excess": components["excess"]}
     x = np.sqrt(5) * LAG / 0.2
     (cube, signal), (null, _) = scene(1), scene(2, 0)

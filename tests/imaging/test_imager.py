@@ -10,7 +10,8 @@ from dawnsift.formats.fits_image import write_image
 from dawnsift.formats.sky import read_sky
 from dawnsift.imaging import dataset
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
+from dawnsift.settings.imaging import ImageSettings, UniformImageSettings
 from dawnsift.telescope.simulate import simulate_sky
 from support import observation, observed, sources_at
 
@@ -18,7 +19,7 @@ SETTINGS = ImageSettings(128, 240)
 PIXEL = 240 * ARCSEC
 
 
-@pytest.mark.parametrize("weighting", ["natural", "uniform"])
+@pytest.mark.parametrize("weighting", [ImageSettings, UniformImageSettings])
 @pytest.mark.parametrize("form", ["sky.catalogue.fits", "sky.fits"])
 def test_offset_source_lands_on_the_right_pixel(tmp_path, form, weighting):
     """A power spectrum cannot reveal a mirrored sky, so astropy's WCS is the judge."""
@@ -31,7 +32,7 @@ def test_offset_source_lands_on_the_right_pixel(tmp_path, form, weighting):
     write_image(tmp_path / "sky.fits", ImageCube(pixels, track.freq_hz[:1], grid, "Jy/pixel"))
 
     data = observed(tmp_path / "a.ms", track, read_sky(tmp_path / form, track.freq_hz))
-    write_image(tmp_path / "dirty.fits", Imager(data, ImageSettings(128, 240, weighting)).dirty())
+    write_image(tmp_path / "dirty.fits", Imager(data, weighting(128, 240)).dirty())
     image, header = fits.getdata(tmp_path / "dirty.fits", header=True)
     x, y = WCS(header).celestial.world_to_pixel_values(*np.degrees([source.ra[0], source.dec[0]]))
     assert np.unravel_index(image[0, 0].argmax(), (128, 128)) == pytest.approx((float(y), float(x)))

@@ -7,27 +7,28 @@ from dawnsift.core.units import ARCSEC
 from dawnsift.formats.fits_catalogue import read_catalogue, write_catalogue
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.embedded import clean
-from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.source_finder import correct_for_beam, filter_by_index, find_sources
-from dawnsift.telescope.schedule import central_snapshot
+from dawnsift.settings.imaging import CleanRecipe, ImageSettings, UniformImageSettings
 from dawnsift.telescope.simulate import beam_image, simulate_noise, simulate_sky
-from support import config, observation, observed, rms, sources_at
+from support import config, observation, observed, rms, snapshot_of, sources_at
 
-CLEAN = config()["imaging"]["clean"] | {"subbands": 4, "terms": None, "multiscale": False}
-POINTS = config()["subtraction"]["points"] | {"radius_deg": 5}
-UNIFORM = ImageSettings(384, 100, "uniform", taper_arcsec=300)
+CLEAN = config().imaging.clean
+POINTS = replace(config().subtraction.points, radius_deg=5)
+UNIFORM = UniformImageSettings(384, 100, taper_arcsec=300)
 
 
 @pytest.fixture
 def snapshot():
     """Small stations, so that the beam is still strong 4 degrees out."""
     changes = {"telescope": {"station_diameter_m": 10}, "snapshot": {"max_baseline_m": 2000}}
-    return replace(central_snapshot(config(**changes)), nights=1e4)
+    return replace(snapshot_of(**changes), nights=1e4)
 
 
 def found_in(files, snapshot):
     image = clean(
-        Dataset([[file] for file in files]), UNIFORM, CLEAN | {"major_cycles": 6}
+        Dataset([[file] for file in files]),
+        UNIFORM,
+        CleanRecipe(replace(CLEAN, major_cycles=6), subbands=4),
     ).restored
     return find_sources(correct_for_beam(image, beam_image(snapshot, image.grid), POINTS), POINTS)
 
@@ -67,7 +68,9 @@ def test_multiscale_model_predicts_extended_emission_with_its_spectrum(tmp_path)
     sky = sources_at(track.centre, [0.01, -0.02], [-0.015, 0.005], [20, 1], -2.5, shape)
     true = observed(tmp_path / "sky.ms", track, sky, beam=True)
     made = clean(
-        true, ImageSettings(128, 240), CLEAN | {"terms": 3, "multiscale": True, "major_cycles": 5}
+        true,
+        ImageSettings(128, 240),
+        CleanRecipe(replace(CLEAN, major_cycles=5), subbands=4, multiscale=True, terms=3),
     )
     simulate_sky(tmp_path / "model.ms", track, made.model.as_fluxes(track.freq_hz, 3), beam=False)
     assert rms(Dataset([[tmp_path / "sky.ms"]], [[tmp_path / "model.ms"]])) < 0.05 * rms(true)

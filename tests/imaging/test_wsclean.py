@@ -7,17 +7,23 @@ from dawnsift.core.units import ARCSEC
 from dawnsift.formats.wsclean_list import read_source_list
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.wsclean import WSClean, gridder_flags
 from dawnsift.programs import Program
+from dawnsift.settings.imaging import (
+    CleanRecipe,
+    CleanSettings,
+    ImageSettings,
+    UniformImageSettings,
+)
+from dawnsift.settings.running import ProgramSettings
 from dawnsift.telescope.simulate import simulate_noise, simulate_sky
-from support import config, needs_program, observation, observed, rms, sources_at
+from support import needs_program, observation, observed, rms, sources_at
 
 TRACK = observation(freq_hz=np.linspace(122e6, 134e6, 4))
 
 
 def wsclean(folder):
-    return WSClean(Program("wsclean", {}), folder / "a space" / "out")
+    return WSClean(Program("wsclean", ProgramSettings()), folder / "a space" / "out")
 
 
 @needs_program("wsclean")
@@ -28,7 +34,7 @@ def wsclean(folder):
         ImageSettings(128, 240),
         ImageSettings(128, 240, taper_arcsec=400, taper_edge=200, padding=2),
         ImageSettings(128, 240, padding=2, w_layers=1000),
-        ImageSettings(128, 240, "uniform"),
+        UniformImageSettings(128, 240),
     ],
     ids=["plain", "tapered", "w-stacking", "uniform"],
 )
@@ -51,8 +57,8 @@ def test_source_list_predicts_the_apparent_sky(tmp_path):
     shape = np.array([[0.006, 0.004, 1.0], [0.0, 0.0, 0.0]])
     sky = sources_at(TRACK.centre, [0.01, -0.02], [-0.015, 0.005], [20, 1], -2.5, shape)
     true = observed(tmp_path / "sky.ms", TRACK, sky, beam=True)
-    settings = config()["imaging"]["clean"] | {"subbands": 4, "terms": 3, "multiscale": True}
-    made = wsclean(tmp_path).clean(true, ImageSettings(128, 240), settings | {"major_cycles": 5})
+    recipe = CleanRecipe(CleanSettings(major_cycles=5), subbands=4, multiscale=True, terms=3)
+    made = wsclean(tmp_path).clean(true, ImageSettings(128, 240), recipe)
     simulate_sky(tmp_path / "model.ms", TRACK, made.model, beam=False)
     assert rms(Dataset([[tmp_path / "sky.ms"]], [[tmp_path / "model.ms"]])) < 0.07 * rms(true)
 

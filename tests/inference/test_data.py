@@ -15,7 +15,7 @@ from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_b
 from support import config, gaussian_cube
 
 CLEAN = "z,k_mpc,delta2,sigma,upper_limit\n7.9,0.2,12.5,3,0\n10.4,0.3,400,90,1\n"
-GRID, REDSHIFTS = model_grid(config()["inference"]["model"]), np.array([7.0, 9.0, 11.0])
+GRID, REDSHIFTS = model_grid(config().inference.model), np.array([7.0, 9.0, 11.0])
 
 
 def table(tmp_path, text=CLEAN):
@@ -79,7 +79,7 @@ def test_variants_see_different_modes(tmp_path):
 
 
 def test_gpr_footprint_gives_what_its_estimator_gives():
-    freq, settings = 122e6 + 1e5 * np.arange(121), config()["spectrum"]
+    freq, settings = 122e6 + 1e5 * np.arange(121), config().spectrum
     cube = gaussian_cube(np.random.default_rng(1), np.zeros((121, 121)), freq, 1.0)
     transform = DelayTransform(cube)
     bins = spherical_bins(transform, np.array(settings["k_edges_h_mpc"]), inverse_variance(cube))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import py21cmfast as p21
 import pytest
@@ -6,10 +8,12 @@ from py21cmfast.wrapper.cfuncs import get_atomic_cooling_mass_threshold
 from dawnsift.inference.external import External, Predicted
 from dawnsift.inference.galaxies import log_photons, luminosity_function
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
+from dawnsift.settings.plain import plain
+from dawnsift.settings.sky import Box
 from dawnsift.sky.reionisation import PARAMETERS, Universe
 from support import config
 
-FIXED = config()["inference"]["fixed"]
+FIXED = plain(config().inference.fixed)
 
 
 def columns(values):
@@ -45,14 +49,14 @@ def test_optical_depth_matches_planck_and_21cmfast():
 
 
 def test_photons_for_each_baryon_are_about_the_ionised_fraction():
-    _, neutral = Universe({"box_mpc": 128, "cells": 16, "refinement": 2}, 1).coeval(8.5, FIXED)
+    _, neutral = Universe(Box(box_mpc=128, cells=16, refinement=2), 1).coeval(8.5, FIXED)
     assert np.exp(log_photons(columns(FIXED), [8.5])[0, 0]) == pytest.approx(
         1 - neutral.mean(), rel=0.2
     )
 
 
 def test_each_likelihood_has_its_published_width_and_can_be_switched_off():
-    used = config()["inference"]["likelihoods"]
+    used = config().inference.likelihoods
     data = External.observed(used)
     assert data.magnitude.min() > -20 and set(data.z) == {6, 7, 8, 10}
     galaxies = np.tile(data.galaxies, (5, 1))
@@ -61,5 +65,5 @@ def test_each_likelihood_has_its_published_width_and_can_be_switched_off():
         galaxies, 0.0569 + np.array([0, 0.0081, -0.0086, 0, 0]), np.array([0, 0, 0.06, 0.11, 0])
     )
     assert data.log_likelihood(model) == pytest.approx([0, -0.5, -0.5, -0.5, -2])
-    off = External.observed(used | {"optical_depth": False, "luminosity_function": False})
+    off = External.observed(replace(used, optical_depth=False, luminosity_function=False))
     assert off.log_likelihood(model) == pytest.approx([0, 0, 0, -0.5, 0])

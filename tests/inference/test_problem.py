@@ -14,17 +14,21 @@ from dawnsift.inference.problem import Problem
 from dawnsift.inference.simulations import Simulations, simulate
 from dawnsift.sampling.engines import sample
 from dawnsift.sampling.target import Target
+from dawnsift.settings.inference import ForwardModelSettings, FreeParameters, Likelihoods
+from dawnsift.settings.tasks import ProblemSettings
 from support import config
 
-MODEL = {"physics": "toy", "box_mpc": 96, "cells": 16, "refinement": 1, "redshifts": [7, 9]}
-OFF = dict.fromkeys(["luminosity_function", "optical_depth", "dark_fraction"], False)
-SETTINGS = config()["inference"] | {
-    "model": MODEL,
-    "free": {"log_f_esc": ["uniform", -2, 0]},
-    "likelihoods": OFF,
-    "mu_min": 0.5,
-    "forward_seed": 1,
-}
+MODEL = ForwardModelSettings("toy", box_mpc=96, cells=16, refinement=1, redshifts=(7, 9))
+DEMO = config().inference
+SETTINGS = ProblemSettings(
+    MODEL,
+    FreeParameters(log_f_star=None, log_f_esc=("uniform", -2, 0), log_m_turn=None),
+    DEMO.fixed,
+    Likelihoods(luminosity_function=False, optical_depth=False, dark_fraction=False),
+    mu_min=0.5,
+    denoiser="shipped",
+)
+DIRECT = replace(SETTINGS, direct_seed=1)
 
 
 def designed(problem, unit):
@@ -58,21 +62,21 @@ def problem():
 
 
 def interval(problem, engine):
-    result = sample(Target(problem.log_likelihood, 1), SETTINGS["sampler"] | {"engine": engine}, 1)
+    result = sample(Target(problem.log_likelihood, 1), replace(DEMO.sampler, engine=engine), 1)
     return quantiles(
         problem.space.from_unit(result.samples)[:, problem.space.columns], result.weights
     )[:, 0]
 
 
 def test_interpolation_agrees_with_direct_simulation(problem):
-    low, median, high = interval(replace(problem, settings=SETTINGS | {"mode": "direct"}), "grid")
+    low, median, high = interval(replace(problem, settings=DIRECT), "grid")
     ours = interval(problem, "hamiltonian")
     np.testing.assert_allclose(ours, interval(problem, "grid"), atol=0.05 * (high - low))
     # So small a box answers in steps, and one design can give a posterior that is a third too narrow.
     designs = np.array([interval(designed_problem(seed), "grid") for seed in range(1, 6)])
     assert np.abs(designs[:, 1] - median).max() < 0.7 * (high - low) / 2
     assert np.mean(designs[:, 2] - designs[:, 0]) == pytest.approx(high - low, rel=0.2)
-    assert abs(median - SETTINGS["fixed"]["log_f_esc"]) < 2 * (high - low)
+    assert abs(median - DEMO.fixed.log_f_esc) < 2 * (high - low)
 
 
 def test_failed_and_ionised_simulations_are_counted_and_never_a_good_fit(problem, monkeypatch):
@@ -88,8 +92,8 @@ def test_failed_and_ionised_simulations_are_counted_and_never_a_good_fit(problem
     design = designed(problem, np.linspace(0.025, 0.975, 20)[:, None])
     assert (design.failed.sum(), design.ionised.sum()) == (3, 4)
     limits = replace(problem.data, is_limit=np.ones(4, bool))  # which no power at all would satisfy
-    for mode in ("interpolated", "direct"):
-        faulted = replace(problem, design=design, data=limits, settings=SETTINGS | {"mode": mode})
+    for settings in (SETTINGS, DIRECT):
+        faulted = replace(problem, design=design, data=limits, settings=settings)
         assert np.isfinite(faulted.log_likelihood(np.array([[0.05], [0.4], [0.95]]))).tolist() == [
             False,
             True,

@@ -16,6 +16,7 @@ from dawnsift.core.units import FWHM_PER_SIGMA, LIGHT_SPEED, jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.ingest.baselines import average_rows
 from dawnsift.ingest.beams import beam_of
+from dawnsift.settings.data import GaussianBeamSettings
 from dawnsift.spectra.power import DelayTransform
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -170,7 +171,7 @@ def test_beam_file_of_pyuvdatas_has_its_solid_angle(tmp_path, beam_type):
     }
     made = GaussianBeam(sigma=SIGMA, sigma_type="power").to_uvbeam(FREQ[[0, -1]], beam_type, **axes)
     made.write_beamfits(path := str(tmp_path / "beam.fits"))
-    for setting in (path, BEAM):
+    for setting in (path, GaussianBeamSettings(**BEAM)):
         assert beam_of(setting).squared_integral(FREQ[0]) == pytest.approx(
             np.pi * SIGMA**2, rel=0.005
         )

@@ -10,6 +10,7 @@ import outside
 from dawnsift.core.coordinates import to_lmn
 from dawnsift.core.units import jy_per_kelvin
 from dawnsift.errors import InputError
+from dawnsift.settings.plain import plain
 
 SIZE, PIXEL_DEG, CENTRE_DEG = 40, 0.125, (30.0, -45.0)
 FREQ_MHZ = 150 + 0.2 * np.arange(10)
@@ -188,5 +189,5 @@ def test_too_many_channels_are_refused_before_any_is_read_unless_split(tmp_path)
         InputError, match=r"image\.fits spans 1030 channels, and a band may have 1024"
     ):
         outside.settings(**data)
-    band = outside.settings(**data, bands_mhz=[[151, 166]])["band"]
-    assert band == pytest.approx({"start_mhz": 151, "channel_mhz": 0.1, "channels": 150})
+    band = outside.settings(**data, bands_mhz=[[151, 166]]).band
+    assert plain(band) == pytest.approx({"start_mhz": 151, "channel_mhz": 0.1, "channels": 150})

@@ -16,8 +16,8 @@ from dawnsift.errors import InputError
 from dawnsift.formats.correlations import stokes, terms
 from dawnsift.ingest.predict import from_catalogue, from_pixels
 from dawnsift.ingest.visibility_files import open_file
-from dawnsift.planning.checks import validate
 from dawnsift.planning.preflight import describe
+from dawnsift.planning.runs import checked_run
 from dawnsift.spectra.power import cube_spectra
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from outside import FREQ, SETTINGS, written
@@ -204,7 +204,7 @@ def test_check_gives_the_band_the_times_and_the_flagged_share(tmp_path):
     made = point(every=12)
     made.flag_array[:, :6, 1] = True
     data = {"visibilities": [written(made, tmp_path / "a.uvfits")]}
-    said = "\n".join(describe(validate(config(**SETTINGS, data=data))))
+    said = "\n".join(describe(checked_run(config(**SETTINGS, data=data))))
     assert "24 channels from 122 to 127.75 MHz; 4 times from 2021-09-21 16:16:48 to " in said
     assert "25.0% flagged" in said and "at redshift 10.37" in said
 
@@ -274,7 +274,7 @@ def test_real_telescopes_files(tmp_path, name, said):
     np.testing.assert_array_equal(combined > 0, good)
     np.testing.assert_allclose(vis[good], data[good].mean(axis=1), rtol=1e-5)
     np.testing.assert_allclose(combined[good], 4 / np.sum(1 / weight[good], axis=1), rtol=1e-5)
-    lines = describe(validate(config(data={"visibilities": [path]})))
+    lines = describe(checked_run(config(data={"visibilities": [path]})))
     assert "% flagged" in next(lines)
     with pytest.raises(InputError, match=said):
         next(lines)

@@ -6,9 +6,9 @@ import pytest
 import dawnsift
 import outside
 from dawnsift.errors import InputError
-from dawnsift.spectra.power import baseline_edges, cube_spectra
+from dawnsift.spectra.power import cube_spectra
 from outside import SETTINGS, needs_ps_eor
-from support import needs_program
+from support import config, needs_program
 
 PS_EOR_CUBES = """
 for name, stokes in [("vis", "I"), ("noise", "V")]:
@@ -19,7 +19,7 @@ for name, stokes in [("vis", "I"), ("noise", "V")]:
 
 
 def spectrum(cube):
-    edges = baseline_edges(SETTINGS["cube"]), np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.7])
+    edges = config(**SETTINGS).cube.baseline_edges, np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.7])
     return cube_spectra(cube, *edges, "hann")
 
 
@@ -79,7 +79,7 @@ def test_restored_image_is_refused_but_the_dirty_one_of_the_same_clean_is_not(fo
     with pytest.raises(InputError, match=r"c-0000-image\.fits is a restored image"):
         outside.settings(images=f"{folder}/c-*-image.fits", **common)
     run = outside.settings(images=f"{folder}/c-*-image.fits", treat_as_dirty=True, **common)
-    assert "restored" in run["data"]["caveats"][1]
+    assert "restored" in run.caveats[1]
 
 
 def test_flagged_channels_full_of_huge_values_leave_the_spectrum_within_its_errors(

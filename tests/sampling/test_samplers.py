@@ -1,6 +1,7 @@
 """Likelihoods on the unit cube whose evidence is one."""
 
 import logging
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,13 +17,9 @@ from dawnsift.sampling.engines import sample
 from dawnsift.sampling.hamiltonian import hamiltonian_sample
 from dawnsift.sampling.priors import Prior
 from dawnsift.sampling.target import Target
+from dawnsift.settings.gpr import SamplerSettings
 
-SETTINGS = {
-    "engine": "hamiltonian",
-    "live_points": 300,
-    "effective_samples": 1000,
-    "max_calls": None,
-}
+SETTINGS = SamplerSettings("hamiltonian", live_points=300, effective_samples=1000)
 
 
 def narrow(unit):
@@ -97,7 +94,7 @@ def with_gradient(function, size):
     ],
 )
 def test_recovers_an_evidence_of_one(engine, likelihood, size):
-    result = sample(Target(likelihood, size), SETTINGS | {"engine": engine}, 1)
+    result = sample(Target(likelihood, size), replace(SETTINGS, engine=engine), 1)
     assert result.sampler == engine and result.stopped_after is None
     assert result.log_z_err < 0.05
     assert abs(result.log_z) < 4 * result.log_z_err
@@ -105,7 +102,7 @@ def test_recovers_an_evidence_of_one(engine, likelihood, size):
 
 @pytest.mark.parametrize("size", [30, 40])
 def test_curved_ridge_with_flat_directions(size):
-    result = sample(with_gradient(curved_ridge, size), SETTINGS | {"effective_samples": 400}, 1)
+    result = sample(with_gradient(curved_ridge, size), replace(SETTINGS, effective_samples=400), 1)
     assert result.stopped_after is None and result.log_z_err < 0.08
     assert abs(result.log_z) < 4 * result.log_z_err
     spread = np.sqrt(np.diag(np.cov(result.samples.T, aweights=result.weights)))
@@ -114,13 +111,13 @@ def test_curved_ridge_with_flat_directions(size):
 
 def test_adapting_the_mixture_does_not_pull_the_evidence_down():
     """A mixture that is fitted to the chains' latest states gives -0.17 here."""
-    settings = SETTINGS | {"effective_samples": 400}
+    settings = replace(SETTINGS, effective_samples=400)
     log_z = [sample(with_gradient(curved_ridge, 18), settings, seed).log_z for seed in range(10)]
     assert abs(np.mean(log_z)) < 0.12
 
 
 def test_every_bump_of_a_rough_direction_is_counted():
-    result = sample(with_gradient(one_rough, 20), SETTINGS | {"effective_samples": 400}, 1)
+    result = sample(with_gradient(one_rough, 20), replace(SETTINGS, effective_samples=400), 1)
     assert result.stopped_after is None and abs(result.log_z) < 4 * result.log_z_err
     fifths = np.histogram(result.samples[:, 0], 5, (0, 1), weights=result.weights)[0]
     np.testing.assert_allclose(fifths, 0.2, atol=0.06)
@@ -140,7 +137,7 @@ def test_stated_error_matches_the_scatter_between_seeds():
 
 def test_importance_is_another_name_for_the_default():
     one, other = (
-        sample(Target(narrow, 8), SETTINGS | {"engine": name}, 1)
+        sample(Target(narrow, 8), replace(SETTINGS, engine=name), 1)
         for name in ("importance", "hamiltonian")
     )
     assert one.log_z == other.log_z
@@ -149,7 +146,7 @@ def test_importance_is_another_name_for_the_default():
 @pytest.mark.parametrize("engine", ["hamiltonian", "nautilus"])
 def test_run_stops_at_its_bound_and_says_what_it_is_doing(engine, monkeypatch, caplog):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    settings = SETTINGS | {"engine": engine, "max_calls": 2000, "live_points": 100}
+    settings = replace(SETTINGS, engine=engine, max_calls=2000, live_points=100)
     with caplog.at_level(logging.INFO, "dawnsift.progress"):
         result = sample(with_gradient(curved_ridge, 12), settings, 1)
     assert 2000 <= result.stopped_after < 6000 and np.isfinite(result.log_z)
@@ -163,7 +160,7 @@ def test_run_that_is_stopped_far_from_the_peak_still_gives_a_result(steepness, c
         log_like, gradient = curved_ridge(unit)
         return steepness * log_like, steepness * gradient
 
-    result = sample(with_gradient(steep, 20), SETTINGS | {"max_calls": calls}, 1)
+    result = sample(with_gradient(steep, 20), replace(SETTINGS, max_calls=calls), 1)
     assert result.stopped_after and np.isfinite([result.log_z, *result.best]).all()
     assert result.draw(3, np.random.default_rng(0)).shape == (3, 20)
 

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.integrate import quad
 
 from dawnsift.core.array import first_null
 from dawnsift.core.image import Grid
+from dawnsift.settings.sky import SourceSettings
 from dawnsift.sky.diffuse import diffuse_sky, random_field, uniform_sky
 from dawnsift.sky.sources import COUNT_TERMS, draw_sources, split_sky
 from support import observation, sources_at
@@ -21,9 +24,9 @@ def test_outer_sources_are_attenuated_ranked_and_above_the_horizon():
     assert np.degrees(radius) == pytest.approx(4.15, abs=0.01)
     sky = sources_at(track.centre, [0.01, 0.1, 0.1, 0.0], [0.0] * 4, [1, 2, 3, 1e9])
     sky.ra[3], sky.dec[3] = np.pi, 1.2  # never rises
-    settings = {"outer_count": None, "outer_attenuation": 1e-3}
+    settings = SourceSettings(outer_count=None, outer_attenuation=1e-3)
     assert split_sky(sky, track, radius, settings).flux_jy == pytest.approx([1, 3e-3, 2e-3])
-    assert len(split_sky(sky, track, radius, settings | {"outer_count": 1})) == 2
+    assert len(split_sky(sky, track, radius, replace(settings, outer_count=1))) == 2
 
 
 def test_random_field_has_the_published_angular_power():

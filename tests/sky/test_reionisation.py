@@ -10,8 +10,9 @@ from support import ROOT
 SIMULATE = """
 import hashlib, socket, sys
 socket.socket.connect = None  # no network
+from dawnsift.settings.sky import Box
 from dawnsift.sky.reionisation import Universe
-box = {"box_mpc": 96, "cells": 16, "refinement": 2}
+box = Box(box_mpc=96, cells=16, refinement=2)
 cells, _, _ = Universe(box, int(sys.argv[1])).lightcone(9.0, 9.1, {"log_f_star": -1.3})
 print(hashlib.sha256(cells.tobytes()).hexdigest(), cells.mean())
 """

@@ -7,14 +7,15 @@ import dawnsift
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.formats.fits_image import write_image
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
+from dawnsift.settings.imaging import ImageSettings
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform
 from dawnsift.telescope.schedule import main_track
 from support import config, observed, sources_at
 
 FREQ = 122e6 + 5e5 * np.arange(24)
-CUBE = config()["cube"] | {"max_baseline": 150}
+CUBE = replace(config().cube, max_baseline=150)
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,7 @@ def images(tmp_path_factory):
     rng, made = np.random.default_rng(1), {}
     for metres in (500, 2000):
         settings = {"time_samples": 6, "core_radius_m": 1500, "max_baseline_m": metres}
-        track = main_track(config(observation=settings))
+        track = main_track(config(observation=settings).track_setup)
         telescope = replace(track.telescope, stations=track.telescope.stations[::3])
         track = replace(track, telescope=telescope, freq_hz=FREQ)
         sky = made.setdefault("sky", sources_at(track.centre, *rng.uniform(-0.04, 0.04, (2, 20))))
@@ -34,7 +35,7 @@ def images(tmp_path_factory):
 
 
 def cube_of(pair, **changes):
-    return grid_visibilities(*pair, np.ones(len(FREQ)), CUBE | changes)
+    return grid_visibilities(*pair, np.ones(len(FREQ)), replace(CUBE, **changes).cells)
 
 
 def beyond_the_wedge(cube):

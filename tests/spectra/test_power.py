@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,8 @@ from dawnsift.core import cosmology
 from dawnsift.core.image import Grid
 from dawnsift.core.units import ARCSEC
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
+from dawnsift.settings.imaging import ImageSettings
 from dawnsift.sky.lightcone import observed_sky
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
@@ -20,9 +23,9 @@ BOX, CELLS = 700.0, 64
 def cube_of(dataset, track, edge_deg=None, **image):
     settings = ImageSettings(128, 240, accuracy=1e-4, **image)
     imager = Imager(dataset, settings)
-    cube = config()["cube"] | {"max_baseline": 150, "edge_deg": edge_deg}
+    cube = replace(config().cube, max_baseline=150, edge_deg=edge_deg)
     rms = noise_rms_jy(track)
-    return grid_visibilities(imager.dirty(), imager.psf(), rms, cube, taper=settings.taper)
+    return grid_visibilities(imager.dirty(), imager.psf(), rms, cube.cells, taper=settings.taper)
 
 
 def through_the_chain(path, cells, distances, pixel_arcsec):

@@ -8,7 +8,7 @@ import pytest
 from dawnsift.core.interpolation import gauss_rule
 from dawnsift.imaging import embedded
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import ImageSettings
+from dawnsift.settings.imaging import ImageSettings
 from dawnsift.telescope.noise import noise_rms_jy
 from dawnsift.telescope.simulate import simulate_noise
 from support import observation, observed, sources_at

@@ -6,13 +6,12 @@ from dawnsift.errors import InputError
 from dawnsift.planning.checks import SENSITIVITY_MHZ
 from dawnsift.telescope.layouts import tools21cm_table
 from dawnsift.telescope.noise import Noise, noise_rms_jy, sefd_jy
-from dawnsift.telescope.schedule import observation_part
+from dawnsift.telescope.schedule import channel_block, main_track
 from support import config, observation
 
 
 def block_of(start, stop):
-    setup = {key: config()[key] for key in ("telescope", "field", "band", "observation")}
-    return observation_part(setup | {"channels": [start, stop]})
+    return channel_block(main_track(config().track_setup), start, stop)
 
 
 def test_noise_follows_the_radiometer_equation():

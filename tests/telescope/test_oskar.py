@@ -9,13 +9,14 @@ from dawnsift.core.image import Grid, ImageCube
 from dawnsift.errors import InputError
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.programs import Program
+from dawnsift.settings.running import OskarSettings
 from dawnsift.telescope import simulate
 from dawnsift.telescope.noise import noise_rms_jy
 from dawnsift.telescope.oskar import Oskar
 from support import needs_program, observation, sources_at
 
 pytestmark = needs_program("oskar_sim_interferometer")
-OSKAR = Oskar(Program("oskar", {}))
+OSKAR = Oskar(Program("oskar", OskarSettings()))
 TRACK = observation(channels=3, every=6, max_baseline_m=600)
 
 

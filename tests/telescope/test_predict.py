@@ -9,17 +9,17 @@ from dawnsift.telescope.beam import beam_power
 from dawnsift.telescope.layouts import vogel_spiral
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.telescope.predict_pixels import PixelPredictor
-from dawnsift.telescope.schedule import central_snapshot, main_track
-from support import config, observation, sources_at
+from dawnsift.telescope.schedule import main_track
+from support import config, observation, snapshot_of, sources_at
 
 
 def test_demo_array_and_transit():
-    track = main_track(config())
+    track = main_track(config().track_setup)
     assert len(track.telescope.stations) == 218
     assert np.hypot(*vogel_spiral(256, 38).T).max() == pytest.approx(19)
     east, north, _ = track.to_horizon(np.array([0, 0, 1.0]), track.times_mjd.mean())
     assert (east, north) == pytest.approx((0, np.sin(np.radians(-30 + 26.82))), abs=2e-4)
-    snapshot = central_snapshot(config())
+    snapshot = snapshot_of()
     assert snapshot.times_mjd[0] == pytest.approx(track.times_mjd.mean(), abs=1e-8)
     assert len(snapshot.telescope.stations) == 512
 
@@ -63,7 +63,7 @@ def test_pixels_match_the_same_sky_as_a_catalogue():
 @pytest.mark.parametrize("layout", ["SKA1", "AA4"])  # AA4's stations differ by metres in height
 def test_pixels_in_many_channels_match_the_measurement_equation(layout):
     changes = {"band": {"channels": 9, "channel_mhz": 2}, "telescope": {"layout": layout}}
-    track, rng = main_track(config(**changes)), np.random.default_rng(4)
+    track, rng = main_track(config(**changes).track_setup), np.random.default_rng(4)
     stations = replace(track.telescope, stations=track.telescope.stations[::9])
     track, grid = replace(track, telescope=stations), Grid(32, 2.4e-3, track.centre)
     flux, mjd = rng.normal(size=(9, 32, 32)), track.times_mjd[0]

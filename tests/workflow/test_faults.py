@@ -1,6 +1,8 @@
 """What a user sees when something is wrong."""
 
 import gzip
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -8,7 +10,7 @@ import pytest
 
 from dawnsift.formats import gleam
 from dawnsift.formats.fits_catalogue import read_catalogue
-from dawnsift.planning.load import read_config
+from dawnsift.settings.reading import read_config
 from support import ROOT, planned, workflow
 
 GLEAM = "cache/downloads/gleam.catalogue.fits"
@@ -18,6 +20,13 @@ def test_mistyped_key_stops_the_run_before_any_job(tmp_path):
     said = workflow(tmp_path, overlay={"band": {"chanels": 8}}, fails=True)
     assert "band.chanels is not a setting. Did you mean channels?" in said
     assert not (tmp_path / "results").exists()
+
+
+def test_key_that_is_set_twice_stops_the_run(tmp_path):
+    (tmp_path / "mine.yaml").write_text("band: {channels: 16}\nseed: 2\nband: {start_mhz: 150}\n")
+    command = [sys.executable, "-m", "dawnsift", "run", "-n", "--configfile", "mine.yaml"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and "band is set twice, on lines 1 and 3" in done.stderr
 
 
 def test_missing_program_stops_the_run_before_any_job(tmp_path):

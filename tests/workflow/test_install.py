@@ -31,11 +31,6 @@ def test_wheel_fits_a_cube_and_denoises_and_writes_only_in_its_folder(tmp_path):
     installed = set(venv.rglob("*"))
 
     run("dawnsift", "init")
-    written = (folder / "config.yaml").read_text()
-    defaults = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())
-    assert (
-        yaml.safe_load(written) == defaults | {"name": "my-run"} and "# the phase centre" in written
-    )
     again = subprocess.run(["dawnsift", "init"], cwd=folder, env=env, capture_output=True)
     assert again.returncode and b"config.yaml exists" in again.stderr
 

@@ -10,7 +10,7 @@ import yaml
 
 import dawnsift
 from dawnsift.formats.ps_eor import write_ps_eor
-from dawnsift.planning.load import overlaid
+from dawnsift.settings.plain import overlaid
 from scenes import FREQ, LAG, MODEL, NOISE, estimator_of, night_scene
 from support import DATA, ROOT, gaussian_cube, needs_data, workflow
 

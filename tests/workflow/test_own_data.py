@@ -20,7 +20,8 @@ from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.fits_image import read_image, write_image
 from dawnsift.formats.ps_eor import write_ps_eor
-from dawnsift.planning.load import overlaid
+from dawnsift.settings.plain import overlaid
+from dawnsift.settings.spectra import CubeSettings
 from dawnsift.spectra.gridding import Cells
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 from outside import FREQ, SETTINGS
@@ -54,7 +55,7 @@ def truth(tmp_path):
     write_ps_eor(tmp_path / "noise.h5", other)
     noise.data[...] += signal.data + smooth.data
     write_ps_eor(tmp_path / "vis.h5", noise)
-    transform, edges = DelayTransform(noise), np.array(config()["spectrum"]["k_edges_h_mpc"])
+    transform, edges = DelayTransform(noise), config().spectrum.k_edges
     return spherical_bins(transform, edges, inverse_variance(noise)).delta2(
         transform.power(signal.data)
     )
@@ -83,8 +84,8 @@ def test_three_line_config(tmp_path, truth):
     }
     assert np.std((data.data - sum(parts.values())).real) < 1e-7**0.5
     image = read_image(folder / "signal.fits")
-    field = {"field_deg": np.degrees(data.field), "edge_deg": 0}
-    cells = Cells(image.grid, field | {"min_baseline": 50, "max_baseline": 150})
+    chosen = CubeSettings(np.degrees(data.field), edge_deg=0, max_baseline=150)
+    cells = Cells(image.grid, chosen.cells)
     np.testing.assert_allclose(
         cells.transform(image.data) / image.grid.size**2, parts["signal"], atol=1e-8
     )

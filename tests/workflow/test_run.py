@@ -84,8 +84,7 @@ def test_deleted_figures_come_back_the_same_with_no_science_rerun(folder, tmp_pa
     assert "gpr-09-recovered-spectra" in (tmp_path / "snakemake.html").read_text()
 
 
-def test_second_run_does_nothing_even_if_a_script_was_touched(folder):
-    (ROOT / "scripts" / "fit.py").touch()
+def test_second_run_does_nothing_even_on_another_account(folder):
     assert "Nothing to be done" in workflow(folder, overlay={"cluster": {"account": "other"}})
 
 

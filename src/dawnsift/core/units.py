@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 type Array = NDArray[Any]
-type Settings = dict[str, Any]
 
 LIGHT_SPEED = 299_792_458.0
 BOLTZMANN = 1.380649e-23

@@ -6,10 +6,11 @@ import numpy as np
 
 from dawnsift.core.progress import track
 from dawnsift.core.seeds import child_seed, stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.denoise.spectra import ROW_KEYS
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_table
+from dawnsift.settings.denoiser import Ensemble, EnsemblePriors
 from dawnsift.sky.cubes import simulated_cubes
 from dawnsift.spectra.cylindrical import CylindricalGrid
 
@@ -17,7 +18,7 @@ PARAMETERS = ("log_f_star", "log_f_esc", "log_m_turn", "log_l_x", "e0_ev")
 
 
 @dataclass(frozen=True)
-class Run:
+class Realisation:
     """One simulation. `twin` is 0, or +1 and -1 for a fixed-and-paired couple."""
 
     parameter_set: int
@@ -25,23 +26,25 @@ class Run:
     twin: int
 
 
-def runs(ensemble: Settings) -> list[Run]:
-    kinds = [(number, 0) for number in range(ensemble["realisations"])]
-    kinds += [(number, twin) for number in range(ensemble["pairs"]) for twin in (1, -1)]
-    return [Run(index, *kind) for index in range(ensemble["sets"]) for kind in kinds]
+def runs(ensemble: Ensemble) -> list[Realisation]:
+    kinds = [(number, 0) for number in range(ensemble.realisations)]
+    kinds += [(number, twin) for number in range(ensemble.pairs) for twin in (1, -1)]
+    return [Realisation(index, *kind) for index in range(ensemble.sets) for kind in kinds]
 
 
-def grid_of(ensemble: Settings) -> CylindricalGrid:
-    make = CylindricalGrid.of_paper if ensemble["bins"] == "paper" else CylindricalGrid.logarithmic
-    return make(ensemble["box_mpc"], ensemble["cells"])
+def grid_of(ensemble: Ensemble) -> CylindricalGrid:
+    make = CylindricalGrid.of_paper if ensemble.bins == "paper" else CylindricalGrid.logarithmic
+    return make(ensemble.box_mpc, ensemble.cells)
 
 
-def draw_parameters(priors: Settings, count: int, seed: int, posterior: str | None = None) -> Array:
+def draw_parameters(
+    priors: EnsemblePriors, count: int, seed: int, posterior: str | None = None
+) -> Array:
     """Sets [set, parameter] from uniform priors, or for the parameters that it has, a posterior.
 
     The posterior is a table with a column a parameter, and optionally `weight`.
     """
-    low, high = np.array([priors[name] for name in PARAMETERS], float).T
+    low, high = np.array([getattr(priors, name) for name in PARAMETERS], float).T
     values = stream(seed, "priors").uniform(low, high, (count, len(PARAMETERS)))
     if posterior is None:
         return values
@@ -60,7 +63,7 @@ def draw_parameters(priors: Settings, count: int, seed: int, posterior: str | No
 
 
 def simulate(
-    ensemble: Settings, parameters: Array, chosen: list[Run], seed: int
+    ensemble: Ensemble, parameters: Array, chosen: list[Realisation], seed: int
 ) -> dict[str, Array]:
     """The spectra of some of an ensemble's runs, a row each. The boxes are not kept."""
     grid, rows = grid_of(ensemble), []
@@ -68,9 +71,11 @@ def simulate(
         values = parameters[run.parameter_set]
         own_seed = child_seed(seed, run.parameter_set, run.realisation, abs(run.twin))
         astrophysics = dict(zip(PARAMETERS, values.tolist(), strict=True))
-        for index, cube, neutral in simulated_cubes(ensemble, astrophysics, own_seed, run.twin):
-            group = run.parameter_set * len(ensemble["redshifts"]) + index
+        for index, cube, neutral in simulated_cubes(
+            ensemble.series, astrophysics, own_seed, run.twin
+        ):
+            group = run.parameter_set * len(ensemble.redshifts) + index
             spectrum = grid.spectrum(cube).astype(np.float32)
-            rows.append((spectrum, group, ensemble["redshifts"][index], neutral, values, run.twin))
+            rows.append((spectrum, group, ensemble.redshifts[index], neutral, values, run.twin))
     columns = dict(zip(ROW_KEYS, map(np.array, zip(*rows, strict=True)), strict=True))
     return columns | asdict(grid)

@@ -9,6 +9,8 @@ import numpy as np
 from dawnsift.core.units import Array
 from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.spline_network import SplineDenoiser
+from dawnsift.settings.denoiser import ScoreSettings
+from dawnsift.settings.plain import restore
 
 NAMED_MODELS = ("shipped", "published")
 SHIPPED = Path(__file__).with_name("shipped.safetensors")
@@ -30,7 +32,8 @@ def _from_file(path: Path) -> Denoiser:
         return SplineDenoiser(weights)
     from dawnsift.denoise.score import ScoreDenoiser
 
-    return ScoreDenoiser(weights, description["settings"], description["shapes"])
+    settings = restore(ScoreSettings, description["settings"])
+    return ScoreDenoiser(weights, settings, description["shapes"])
 
 
 @cache

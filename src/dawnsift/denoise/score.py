@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.denoise import diffusion
 from dawnsift.denoise.basis import Basis
 from dawnsift.denoise.examples import Examples
@@ -17,6 +17,7 @@ from dawnsift.denoise.sde import marginal
 from dawnsift.denoise.training import best_device, train
 from dawnsift.denoise.unet import UNet
 from dawnsift.errors import InputError
+from dawnsift.settings.denoiser import ScoreSettings
 
 CONDITIONS = 7
 DRAWS_AT_ONCE = 256
@@ -59,18 +60,18 @@ def _predictor(network: UNet, condition: torch.Tensor) -> diffusion.NoisePredict
     return predict
 
 
-def _network(settings: Settings) -> UNet:
-    return UNet(1 + CONDITIONS, settings["channels"], settings["levels"]).to(best_device())
+def _network(settings: ScoreSettings) -> UNet:
+    return UNet(1 + CONDITIONS, settings.channels, settings.levels).to(best_device())
 
 
 def train_score(
-    examples: Examples, settings: Settings, seed: int, checkpoint: Path | None = None
+    examples: Examples, settings: ScoreSettings, seed: int, checkpoint: Path | None = None
 ) -> dict[str, Array]:
     torch.manual_seed(seed)
     network, device = _network(settings), best_device()
 
     def loss_at(rng: np.random.Generator) -> torch.Tensor:
-        batch = examples.on_own_grid(settings["batch_size"], rng)
+        batch = examples.on_own_grid(settings.batch_size, rng)
         condition, smooth, unit = _condition(batch.basis, batch.realisation, device)
         clean = _on_grid(batch.basis, np.arcsinh((np.log(batch.mean) - smooth) / unit), device)
         return diffusion.score_matching_loss(
@@ -84,7 +85,7 @@ class ScoreDenoiser:
     """It knows only the `shapes` of grid that it was trained on."""
 
     def __init__(
-        self, weights: dict[str, Array], settings: Settings, shapes: list[list[int]]
+        self, weights: dict[str, Array], settings: ScoreSettings, shapes: list[list[int]]
     ) -> None:
         self._settings, self._shapes, self._network = settings, shapes, _network(settings).eval()
         self._network.load_state_dict(
@@ -96,7 +97,7 @@ class ScoreDenoiser:
             raise InputError(
                 f"This diffusion model knows only grids of {self._shapes} bins, not {basis.grid.shape}."
             )
-        device, draws = best_device(), self._settings["draws"]
+        device, draws = best_device(), self._settings.draws
         conditions, smooth, unit = _condition(basis, delta2, device)
         # Every spectrum starts from the same draws of the prior, in pairs of opposite sign, so its
         # result does not depend on its place in a batch.
@@ -107,7 +108,7 @@ class ScoreDenoiser:
         for condition in conditions.split(max(1, DRAWS_AT_ONCE // draws)):
             predict = _predictor(self._network, condition.repeat_interleave(draws, dim=0))
             solved = diffusion.solve(
-                predict, prior.repeat(len(condition), 1, 1), self._settings["solver_steps"]
+                predict, prior.repeat(len(condition), 1, 1), self._settings.solver_steps
             )
             samples = solved.cpu().numpy()[:, basis.measured].reshape(len(condition), draws, -1)
             quantiles.append(

@@ -11,8 +11,9 @@ import torch
 
 from dawnsift.core.progress import Progress, logger
 from dawnsift.core.seeds import child_seed, stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.formats.atomic import atomic
+from dawnsift.settings.denoiser import ScoreSettings, SplineSettings
 
 CHECKPOINT_SECONDS = 60.0
 WARM_UP_SHARE = 0.03
@@ -26,7 +27,7 @@ def best_device() -> torch.device:
 def train(
     network: torch.nn.Module,
     loss_at: Callable[[np.random.Generator], torch.Tensor],
-    settings: Settings,
+    settings: SplineSettings | ScoreSettings,
     seed: int,
     checkpoint: Path | None = None,
     mixed_precision: bool = False,
@@ -35,7 +36,7 @@ def train(
 
     Each step's random numbers follow from its number, so a resumed run ends as a whole one does.
     """
-    device, steps = next(network.parameters()).device, settings["steps"]
+    device, steps = next(network.parameters()).device, settings.steps
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     start, saved, progress = 0, time.monotonic(), Progress()
     recent: deque[float] = deque(maxlen=500)
@@ -47,7 +48,7 @@ def train(
         logger.info(f"resuming from step {start}")
     for step in range(start, steps):
         warmth = min(1.0, (step + 1) / (WARM_UP_SHARE * steps))
-        rate = settings["learning_rate"] * warmth * (1 + math.cos(math.pi * step / steps)) / 2
+        rate = settings.learning_rate * warmth * (1 + math.cos(math.pi * step / steps)) / 2
         optimiser.param_groups[0]["lr"] = rate
         torch.manual_seed(child_seed(seed, step))
         with torch.autocast(

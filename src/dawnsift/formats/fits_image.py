@@ -8,7 +8,6 @@ import numpy as np
 from astropy.io import fits
 
 from dawnsift.core.image import Grid, ImageCube
-from dawnsift.core.units import Settings
 from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
@@ -17,7 +16,7 @@ UNITS = {unit.upper(): unit for unit in ("K", "Jy/pixel", "Jy/beam", "")}
 BEAM_KEYS = ("BMAJ", "BMIN", "BPA")
 
 
-def axis_keys(grid: Grid, first_hz: float, step_hz: float) -> Settings:
+def axis_keys(grid: Grid, first_hz: float, step_hz: float) -> dict[str, object]:
     """The header's keys for the four axes."""
     middle, step = grid.size // 2 + 1, np.degrees(grid.pixel)
     axes = [

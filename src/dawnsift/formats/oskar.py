@@ -6,7 +6,10 @@ import numpy as np
 
 from dawnsift.core.array import Telescope
 from dawnsift.core.catalogue import Catalogue
-from dawnsift.core.units import ARCSEC, Settings
+from dawnsift.core.units import ARCSEC
+
+# The text of a settings file: for each section, the value of each key.
+type Sections = dict[str, dict[str, object]]
 
 
 def write_telescope(folder: Path, telescope: Telescope) -> None:
@@ -25,7 +28,7 @@ def write_sky(path: Path, catalogue: Catalogue, freq_hz: float) -> None:
     np.savetxt(path, rows, fmt="%.17g")
 
 
-def write_settings(path: Path, application: str, sections: dict[str, Settings]) -> None:
+def write_settings(path: Path, application: str, sections: Sections) -> None:
     lines = ["[General]", f"app={application}"]
     for section, settings in sections.items():
         lines.append(f"[{section}]")

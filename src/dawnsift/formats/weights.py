@@ -7,13 +7,14 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
+from dawnsift.formats.records import Record
 
 
-def write_weights(path: str | Path, weights: dict[str, Array], description: Settings) -> None:
+def write_weights(path: str | Path, weights: dict[str, Array], description: Record) -> None:
     """Matrices are stored in half precision, which halves the file and moves no estimate by 0.1%."""
     stored = {
         name: np.ascontiguousarray(each, np.float16 if each.ndim == 2 else None)
@@ -24,7 +25,7 @@ def write_weights(path: str | Path, weights: dict[str, Array], description: Sett
         partial.write_bytes(save(stored, {"dawnsift": text}))
 
 
-def read_weights(path: str | Path) -> tuple[dict[str, Array], Settings]:
+def read_weights(path: str | Path) -> tuple[dict[str, Array], Record]:
     try:
         with safe_open(path, "np") as file:
             description = json.loads((file.metadata() or {}).get("dawnsift", "{}"))

@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from dawnsift.core.cube import VisibilityCube
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.kernels.signal import k_bin_covariances
+from dawnsift.settings.spectra import SpectrumSettings
 from dawnsift.spectra.power import DelayTransform, SphericalBins, inverse_variance, spherical_bins
 
 
@@ -25,9 +26,9 @@ class Estimator:
     correlation: float  # how many modes are worth one
 
     @classmethod
-    def of(cls, cube: VisibilityCube, data: GroupedData, settings: Settings) -> Self:
-        transform = DelayTransform(replace(cube, freq_hz=data.axes.band_hz), settings["taper"])
-        edges, binned = np.array(settings["k_edges_h_mpc"], float), np.zeros(len(cube.u))
+    def of(cls, cube: VisibilityCube, data: GroupedData, settings: SpectrumSettings) -> Self:
+        transform = DelayTransform(replace(cube, freq_hz=data.axes.band_hz), settings.taper)
+        edges, binned = settings.k_edges, np.zeros(len(cube.u))
         binned[np.concatenate([group.cells for group in data.groups])] = 1
         shells = spherical_bins(transform, edges, inverse_variance(cube) * binned)
         return cls.over(cube, data, transform, shells)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.result import Result
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
 from dawnsift.formats.cube_hdf5 import write_cube
@@ -16,6 +16,7 @@ from dawnsift.formats.ps_eor import write_ps_eor
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.recovery import power_draws
+from dawnsift.settings.spectra import SpectrumSettings
 from dawnsift.spectra.gridding import to_images
 from dawnsift.spectra.power import MK2_PER_K2, DelayTransform, SphericalBins, inverse_variance
 
@@ -34,10 +35,14 @@ def write_components(folder: Path, model: Model, cubes: dict[str, VisibilityCube
 
 
 def challenge_power(
-    model: Model, fitted: Result, cube: VisibilityCube, settings: Settings, rng: np.random.Generator
+    model: Model,
+    fitted: Result,
+    cube: VisibilityCube,
+    settings: SpectrumSettings,
+    rng: np.random.Generator,
 ) -> tuple[Array, Array]:
     """The signal's mean power [k_par, k_perp] in K^2 (Mpc/h)^3, and its error with sample variance."""
-    transform = DelayTransform(replace(cube, freq_hz=model.data.axes.band_hz), settings["taper"])
+    transform = DelayTransform(replace(cube, freq_hz=model.data.axes.band_hz), settings.taper)
     along, across = (
         np.digitize(k, sdc3a.EDGES_H_MPC) - 1 == np.arange(sdc3a.BINS)[:, None]
         for k in (transform.k_par, transform.k_perp)
@@ -49,7 +54,7 @@ def challenge_power(
     weights /= weights.sum(axis=(1, 2), keepdims=True)
     bins = SphericalBins(np.empty(0), weights, 2 / np.sum(weights**2, axis=(1, 2)), np.empty(0))
     estimator = Estimator.over(cube, model.data, transform, bins)
-    draws = power_draws(model, fitted, estimator, settings["draws"][:2], rng) / MK2_PER_K2
+    draws = power_draws(model, fitted, estimator, settings.draws[:2], rng) / MK2_PER_K2
     power = draws.mean(axis=0)
     error = np.sqrt(draws.var(axis=0) + power**2 * transform.correlation / bins.modes)
     return power.reshape(sdc3a.BINS, -1), error.reshape(sdc3a.BINS, -1)

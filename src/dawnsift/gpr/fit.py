@@ -5,7 +5,6 @@ from pathlib import Path
 
 from dawnsift.core.progress import logger
 from dawnsift.core.result import Result
-from dawnsift.core.units import Settings
 from dawnsift.formats.chains import write_fit
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.gpr.checks.diagnostics import diagnose, stopped
@@ -14,11 +13,13 @@ from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.sampling.engines import checkpoints, sample
-from dawnsift.spectra.power import baseline_edges
+from dawnsift.settings.gpr import Components, SamplerSettings
+from dawnsift.settings.spectra import CubeSettings
+from dawnsift.settings.tasks import FitTask
 
 
 def fit(
-    model: Model, sampler: Settings, seed: int, folder: Path | None = None
+    model: Model, sampler: SamplerSettings, seed: int, folder: Path | None = None
 ) -> tuple[Result, dict[str, int]]:
     """Sample with the `sampler` settings. Also gives this process's calls and rejected points."""
     likelihood = Likelihood(model)
@@ -29,17 +30,17 @@ def fit(
     return replace(result, samples=model.from_unit(result.samples)), counts
 
 
-def load_model(components: Settings, bins: Settings, cube: str, *decoder: str) -> Model:
+def load_model(components: Components, bins: CubeSettings, cube: str, *decoder: str) -> Model:
     """A model on the cube in a file, binned by the `cube` settings."""
-    data = GroupedData.of(read_cube(cube), baseline_edges(bins))
+    data = GroupedData.of(read_cube(cube), bins.baseline_edges)
     return Model(components, data, *map(Decoder.read, decoder))
 
 
-def fit_files(task: Settings, record: str, inputs: list[str], writes: bool = True) -> None:
+def fit_files(task: FitTask, record: str, inputs: list[str], writes: bool = True) -> None:
     """Fit `inputs`, a cube and any decoder, as `task` says. Of several MPI ranks, one `writes`."""
-    model = load_model(task["components"], task["cube"], *inputs)
+    model = load_model(task.components, task.cube, *inputs)
     with checkpoints(record, task, inputs, writes) as folder:
-        result, counts = fit(model, task["sampler"], task["seed"], folder)
+        result, counts = fit(model, task.sampler, task.seed, folder)
     if writes:
-        extra = {"components": task["components"], "diagnostics": diagnose(model, result), **counts}
+        extra = {"components": task.components, "diagnostics": diagnose(model, result), **counts}
         write_fit(record, result, model.names, **extra)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.gpr import specification
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.kernels import Values, kernel_class
@@ -15,6 +15,7 @@ from dawnsift.gpr.kernels.instrument import NoiseScale
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import GroupProcess, processes
 from dawnsift.gpr.vae.decoder import Decoder
+from dawnsift.settings.gpr import Components
 
 
 class Derivative(NamedTuple):
@@ -41,7 +42,7 @@ class Model:
         The trained VAE, for a `vae` kernel.
     """
 
-    def __init__(self, components: Settings, data: GroupedData, decoder: Decoder | None = None):
+    def __init__(self, components: Components, data: GroupedData, decoder: Decoder | None = None):
         self.components, self.data, self._decoder = components, data, decoder
         every = specification.constraints(components, np.log10(data.mean_noise), data.noise_error)
         # With one night there is nothing for a component to be incoherent between.
@@ -65,7 +66,7 @@ class Model:
         other.data = self.data.with_data(visibilities)
         return other
 
-    def with_components(self, components: Settings) -> Self:
+    def with_components(self, components: Components) -> Self:
         """Another model on the same data."""
         return type(self)(components, self.data, self._decoder)
 

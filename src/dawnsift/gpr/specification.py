@@ -4,13 +4,13 @@ import math
 from typing import NamedTuple
 
 from dawnsift.core.seeds import digest
-from dawnsift.core.units import Settings
 from dawnsift.errors import InputError
 from dawnsift.gpr.kernels import Parameter, kernel_class, kernel_file
 from dawnsift.gpr.kernels.base import INCOHERENT_SHARE
 from dawnsift.gpr.kernels.instrument import NoiseScale
 from dawnsift.gpr.kernels.signal import Vae
 from dawnsift.sampling.priors import Prior
+from dawnsift.settings.gpr import Component, Components, GprSettings
 
 SIGNAL = "signal"  # the component that stands for the 21-cm signal
 NOISE_ERROR = "noise_error"  # as a prior: about one, to within the error of the noise's variance
@@ -25,47 +25,38 @@ class Constraint(NamedTuple):
     prior: Prior
 
 
-def without_nulls(model: Settings) -> Settings:
-    """A model less the components and parameters that an overlay has set to null."""
-    return {
-        name: {key: value for key, value in component.items() if value is not None}
-        for name, component in model.items()
-        if component is not None
-    }
-
-
-def without_signal(model: Settings) -> Settings:
+def without_signal(model: Components) -> Components:
     """The no-signal model: the same one with no 21-cm component."""
     return {name: component for name, component in model.items() if name != SIGNAL}
 
 
-def no_signal_name(model: Settings) -> str:
+def no_signal_name(model: Components) -> str:
     """A name that models share if, and only if, their no-signal models are the same."""
     return f"no21-{digest(without_signal(model))[:8]}"
 
 
-def _with_share(component: Settings) -> Settings:
+def _with_share(component: Component) -> Component:
     """A component in which `coherent: false` is written as the share that it stands for."""
     return component | ({INCOHERENT_SHARE.name: 1} if component.get("coherent") is False else {})
 
 
-def uses_vae(model: Settings) -> bool:
+def uses_vae(model: Components) -> bool:
     return any(component["kernel"] == Vae.name for component in model.values())
 
 
-def needs_vae(gpr: Settings) -> bool:
+def needs_vae(gpr: GprSettings) -> bool:
     """Whether any model that the `gpr` settings fit uses the VAE."""
-    return any(uses_vae(gpr["models"][name]) for name in gpr["fit"])
+    return any(map(uses_vae, gpr.fitted.values()))
 
 
-def kernel_files(model: Settings) -> list[str]:
+def kernel_files(model: Components) -> list[str]:
     """The user's Python files that hold any of a model's kernels."""
     paths = (kernel_file(component["kernel"]) for component in model.values())
     return sorted({str(path) for path in paths if path})
 
 
 def constraints(
-    model: Settings, log_noise: float = -20.0, noise_error: float = 0.1, where: str = ""
+    model: Components, log_noise: float = -20.0, noise_error: float = 0.1, where: str = ""
 ) -> list[Constraint]:
     """Every value of a model, fixed or free, in an order that does not depend on the file's.
 
@@ -86,7 +77,7 @@ def constraints(
     return found
 
 
-def _check_component(name: str, component: Settings, where: str) -> None:
+def _check_component(name: str, component: Component, where: str) -> None:
     between_nights = {"coherent", INCOHERENT_SHARE.name} & set(component)
     own = {key: value for key, value in component.items() if key not in ("kernel", *between_nights)}
     kernel = kernel_class(component.get("kernel"), f"{where}.kernel")
@@ -104,7 +95,7 @@ def _check_component(name: str, component: Settings, where: str) -> None:
         )
 
 
-def check_model(model: Settings, where: str) -> None:
+def check_model(model: Components, where: str) -> None:
     """Raise an error that names the first setting which is wrong."""
     if SIGNAL not in model or model[SIGNAL].get("kernel") == NoiseScale.name:
         raise InputError(f"{where} needs a component named {SIGNAL}, for the 21-cm signal.")

@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 
 from dawnsift.core.result import Result
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.sampling.hamiltonian import hamiltonian_sample
 from dawnsift.sampling.peaks import can_reach
+from dawnsift.settings.gpr import Components
 
 EFFECTIVE_SAMPLES, ROUGH_SAMPLES = 100, 24
 STARTS, CANDIDATES = 3, 128
@@ -56,12 +57,12 @@ class WarmStartFit:
                 unit[:, number] = own[:, self.model.free.index(parameter)]
         return np.asarray(unit[np.argsort(-Likelihood(other).on_unit_cube(unit))[:STARTS]])
 
-    def refit_as(self, components: Settings, rng: np.random.Generator) -> Self:
+    def refit_as(self, components: Components, rng: np.random.Generator) -> Self:
         """Fit a related model, written as in the config, to the same data."""
         other = self.model.with_components(components)
         return type(self)(other, _sample(other, self._starts_for(other, rng), rng))
 
-    def may_be_matched_by(self, components: Settings, rng: np.random.Generator) -> bool:
+    def may_be_matched_by(self, components: Components, rng: np.random.Generator) -> bool:
         """Whether a related model's peak is high enough for its evidence to come near this one's."""
         other = self.model.with_components(components)
         start, least = self._starts_for(other, rng)[0], self.fitted.log_like.max() - HOPELESS

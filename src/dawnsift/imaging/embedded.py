@@ -8,10 +8,10 @@ import radler
 from dawnsift.core.image import ImageCube
 from dawnsift.core.progress import logger
 from dawnsift.core.spans import split_evenly
-from dawnsift.core.units import Settings
 from dawnsift.imaging.dataset import Visibilities
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
+from dawnsift.settings.imaging import CleanRecipe, ImageSettings
 
 MAJOR_CYCLE_ACCURACY = 1e-4
 
@@ -22,33 +22,33 @@ def image(dataset: Visibilities, image: ImageSettings, psf: bool = False) -> Ima
     return imager.psf() if psf else imager.dirty()
 
 
-def _radler_settings(image: ImageSettings, pixel: float, settings: Settings) -> radler.Settings:
+def _radler_settings(image: ImageSettings, pixel: float, recipe: CleanRecipe) -> radler.Settings:
     made = radler.Settings()
     made.trimmed_image_width = made.trimmed_image_height = image.size
     made.pixel_scale.x = made.pixel_scale.y = pixel
     made.thread_count = made.parallel.max_threads = 1
-    made.channels_out = settings["subbands"]
-    made.minor_iteration_count = settings["iterations"]
-    made.major_iteration_count = settings["major_cycles"]
-    made.major_loop_gain = settings["major_gain"]
-    made.auto_mask_sigma = settings["auto_mask"]
-    made.auto_threshold_sigma = settings["auto_threshold"]
-    if settings["multiscale"]:
+    made.channels_out = recipe.subbands
+    made.minor_iteration_count = recipe.limits.iterations
+    made.major_iteration_count = recipe.limits.major_cycles
+    made.major_loop_gain = recipe.limits.major_gain
+    made.auto_mask_sigma = recipe.limits.auto_mask
+    made.auto_threshold_sigma = recipe.limits.auto_threshold
+    if recipe.multiscale:
         made.algorithm_type = radler.AlgorithmType.multiscale
-    if settings["terms"]:
+    if recipe.terms:
         made.spectral_fitting.mode = radler.SpectralFittingMode.polynomial
-        made.spectral_fitting.terms = settings["terms"]
+        made.spectral_fitting.terms = recipe.terms
     return made
 
 
 def clean(
-    dataset: Visibilities, image: ImageSettings, settings: Settings, channels: int | None = None
+    dataset: Visibilities, image: ImageSettings, recipe: CleanRecipe, channels: int | None = None
 ) -> Deconvolution:
-    """Deconvolve the first `channels` of a data set, or all, with the `clean` settings.
+    """Deconvolve the first `channels` of a data set, or all.
 
     The minor cycles are radler's, and the major cycles go through the visibilities.
     """
-    groups = split_evenly(channels or len(dataset.freq_hz), settings["subbands"])
+    groups = split_evenly(channels or len(dataset.freq_hz), recipe.subbands)
     imager = Imager(dataset, replace(image, accuracy=MAJOR_CYCLE_ACCURACY), groups)
     psf, residual = imager.psf(), imager.dirty()
     beam = fit_beam(psf)
@@ -56,7 +56,7 @@ def clean(
     psf_pixels, residual_pixels = psf.data.astype(np.float32), residual.data.astype(np.float32)
     model = ImageCube(np.zeros_like(psf_pixels), imager.freq_hz, imager.grid, "Jy/pixel")
     minor_cycles = radler.Radler(
-        _radler_settings(image, imager.grid.pixel, settings),
+        _radler_settings(image, imager.grid.pixel, recipe),
         psf_pixels,
         residual_pixels,
         model.data,
@@ -64,9 +64,9 @@ def clean(
         frequencies=np.array([dataset.freq_hz[group][[0, -1]] for group in groups]),
         weights=np.ones(len(groups)),
     )
-    for cycle in range(1, settings["major_cycles"] + 1):
+    for cycle in range(1, recipe.limits.major_cycles + 1):
         again = minor_cycles.perform(cycle)
-        residual = imager.residual(model, settings["terms"])
+        residual = imager.residual(model, recipe.terms)
         residual_pixels[...] = residual.data
         logger.info(f"major cycle {cycle}: residual rms {residual.data.std():.3g} Jy/beam")
         if not again:

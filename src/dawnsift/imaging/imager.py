@@ -1,42 +1,20 @@
 """Dirty images and point-spread functions, weighted as WSClean weights them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.spans import split_evenly
-from dawnsift.core.units import ARCSEC, FWHM_PER_SIGMA, LIGHT_SPEED, Array
+from dawnsift.core.units import ARCSEC, LIGHT_SPEED, Array
 from dawnsift.imaging import CHUNK_VALUES, rows_at_once
 from dawnsift.imaging.dataset import Visibilities
 from dawnsift.imaging.weighted_chunks import WeightedChunk, joined
 from dawnsift.nufft import ducc
 from dawnsift.nufft.passes import Degridding, Gridding
-
-
-@dataclass(frozen=True)
-class ImageSettings:
-    """The shape and weighting of an image, whichever program makes it."""
-
-    size: int
-    pixel_arcsec: float
-    weighting: str = "natural"
-    taper_arcsec: float = 0.0  # FWHM of the Gaussian that the weights are tapered to
-    taper_edge: float = 0.0  # width in wavelengths of the uv grid's border, which is cut off
-    padding: int = 1  # the weights are on the uv grid of an image this many times as wide
-    accuracy: float = 1e-5
-    w_layers: int | None = None  # makes WSClean use w-stacking in place of its w-gridder
-
-    def taper(self, u: Array, v: Array) -> Array:
-        """The factor on the weight of a visibility at u and v, in wavelengths."""
-        sigma = self.taper_arcsec * ARCSEC / FWHM_PER_SIGMA
-        factor: Array = np.exp(-2 * (np.pi * sigma) ** 2 * (u**2 + v**2))
-        if self.taper_edge:
-            to_edge = 0.5 / (self.pixel_arcsec * ARCSEC) - np.maximum(np.abs(u), np.abs(v))
-            factor *= to_edge >= self.taper_edge
-        return factor
+from dawnsift.settings.imaging import ImageSettings
 
 
 class Imager:

@@ -11,19 +11,20 @@ from dawnsift.core import ellipse
 from dawnsift.core.catalogue import Catalogue
 from dawnsift.core.coordinates import tangent_projection, to_radec
 from dawnsift.core.image import ImageCube
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_image import write_image
+from dawnsift.settings.imaging import SourceFindingSettings
 
 
-def correct_for_beam(image: ImageCube, beam: Array, settings: Settings) -> ImageCube:
+def correct_for_beam(image: ImageCube, beam: Array, settings: SourceFindingSettings) -> ImageCube:
     """Divide by the beam [channel, y, x], and blank the pixels near its null and beyond."""
-    trusted = image.grid.within(np.radians(settings["radius_deg"]))
-    trusted &= beam.min(axis=0) >= settings["min_beam"]
+    trusted = image.grid.within(np.radians(settings.radius_deg))
+    trusted &= beam.min(axis=0) >= settings.min_beam
     return replace(image, data=image.data / np.where(trusted, beam, np.nan))
 
 
-def _run_pybdsf(image: ImageCube, beam: Array, settings: Settings) -> Any:
+def _run_pybdsf(image: ImageCube, beam: Array, settings: SourceFindingSettings) -> Any:
     # Importing bdsf makes NumPy raise on a division by zero; errstate puts that back afterwards.
     with np.errstate(), tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         import bdsf
@@ -36,10 +37,10 @@ def _run_pybdsf(image: ImageCube, beam: Array, settings: Settings) -> Any:
             beam_spectrum=[shape] * len(image.freq_hz),
             frequency_sp=list(image.freq_hz),
             collapse_wt="unity",
-            rms_box=tuple(settings["rms_box"]),
+            rms_box=settings.rms_box,
             thresh="hard",
-            thresh_isl=settings["thresh_isl"],
-            thresh_pix=settings["thresh_pix"],
+            thresh_isl=settings.thresh_isl,
+            thresh_pix=settings.thresh_pix,
             spectralindex_do=True,
             flagchan_rms=False,
             ncores=1,
@@ -47,7 +48,7 @@ def _run_pybdsf(image: ImageCube, beam: Array, settings: Settings) -> Any:
         )
 
 
-def find_sources(image: ImageCube, settings: Settings) -> Catalogue:
+def find_sources(image: ImageCube, settings: SourceFindingSettings) -> Catalogue:
     """One entry for each Gaussian that PyBDSF fits to a beam-corrected cube."""
     if image.beam is None:
         raise InputError("Source finding needs a restored image, and this one has no beam.")
@@ -60,7 +61,7 @@ def find_sources(image: ImageCube, settings: Settings) -> Catalogue:
     seen = ellipse.to_covariance(sizes * [grid.pixel, grid.pixel, np.pi / 180])
     beam = ellipse.to_covariance(image.beam)
     growth = np.sqrt(np.linalg.det(seen) / np.linalg.det(beam))
-    resolved = growth > settings["resolved_above"]
+    resolved = growth > settings.resolved_above
     to_source = np.linalg.inv(tangent_projection(ra, dec, grid.centre))
     shape = ellipse.from_covariance(ellipse.transform(to_source, seen - beam))
     peak = np.array([gaussian.peak_flux for gaussian in found], dtype=float)

@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from dawnsift.core.image import ImageCube
-from dawnsift.core.units import Settings
 from dawnsift.formats.atomic import scratch_beside
 from dawnsift.formats.fits_image import read_images
 from dawnsift.formats.wsclean_list import read_source_list
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import ImageSettings
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
 from dawnsift.programs import Program
+from dawnsift.settings.imaging import CleanRecipe, ImageSettings
 
 # The w-stacking settings of Liu et al.'s Table 2.
 W_STACKING = {"oversampling": 4095, "grid-mode": "kb", "kernel-size": 15}
@@ -54,12 +53,12 @@ def _scales(image: ImageSettings) -> str:
     return ",".join(f"{size:.0f}" for size in [0, *sizes[sizes >= NARROWEST_SCALE_PIXELS]])
 
 
-def _clean_flags(image: ImageSettings, settings: Settings) -> list[object]:
-    flags = ["-niter", settings["iterations"], "-nmiter", settings["major_cycles"]]
-    flags += ["-mgain", settings["major_gain"], "-auto-mask", settings["auto_mask"]]
-    flags += ["-auto-threshold", settings["auto_threshold"]]
-    flags += ["-join-channels"] if settings["subbands"] > 1 else []
-    if settings["multiscale"]:  # Gaussians, since those are what the source list holds
+def _clean_flags(image: ImageSettings, recipe: CleanRecipe) -> list[object]:
+    flags = ["-niter", recipe.limits.iterations, "-nmiter", recipe.limits.major_cycles]
+    flags += ["-mgain", recipe.limits.major_gain, "-auto-mask", recipe.limits.auto_mask]
+    flags += ["-auto-threshold", recipe.limits.auto_threshold]
+    flags += ["-join-channels"] if recipe.subbands > 1 else []
+    if recipe.multiscale:  # Gaussians, since those are what the source list holds
         flags += [
             "-multiscale",
             "-multiscale-shape",
@@ -68,7 +67,7 @@ def _clean_flags(image: ImageSettings, settings: Settings) -> list[object]:
             _scales(image),
         ]
     return flags + (
-        ["-fit-spectral-pol", settings["terms"], "-save-source-list"] if settings["terms"] else []
+        ["-fit-spectral-pol", recipe.terms, "-save-source-list"] if recipe.terms else []
     )
 
 
@@ -105,11 +104,11 @@ class WSClean:
         self,
         dataset: Dataset,
         image: ImageSettings,
-        settings: Settings,
+        recipe: CleanRecipe,
         channels: int | None = None,
     ) -> Deconvolution:
         """With a spectral fit, the model is WSClean's source list."""
-        flags = ["-channels-out", settings["subbands"], *_clean_flags(image, settings)]
+        flags = ["-channels-out", recipe.subbands, *_clean_flags(image, recipe)]
         flags += ["-channel-range", 0, channels] if channels else []
         with self.run(dataset, image, flags) as folder:
             psf, model, residual = (
@@ -117,7 +116,7 @@ class WSClean:
             )
             # One restoring beam for all channels, which spectral indices need.
             restored = restore(model, residual, fit_beam(psf))
-            listed = read_source_list(folder / "out-sources.txt") if settings["terms"] else None
+            listed = read_source_list(folder / "out-sources.txt") if recipe.terms else None
         return Deconvolution(
             replace(model, unit="Jy/pixel") if listed is None else listed, restored, psf
         )

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.formats.text_table import read_table
 from dawnsift.inference.galaxies import Parameters, luminosity_function
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
+from dawnsift.settings.inference import Likelihoods
 
 BRIGHTEST = -20.0  # brighter galaxies are dimmed by dust, which the model lacks
 DEPTH, DEPTH_ABOVE, DEPTH_BELOW = 0.0569, 0.0081, 0.0086  # Qin et al. 2020, from Planck
@@ -27,7 +28,7 @@ class Predicted:
 
 @dataclass(frozen=True)
 class External:
-    used: Settings  # the `likelihoods` settings
+    used: Likelihoods
     z: Array
     magnitude: Array
     galaxies: Array
@@ -35,7 +36,7 @@ class External:
     depth: float = DEPTH
 
     @classmethod
-    def observed(cls, used: Settings) -> Self:
+    def observed(cls, used: Likelihoods) -> Self:
         table = read_table(
             Path(__file__).with_name("hst_uvlf.csv"), lambda names: "muv" in names, "Muv"
         )
@@ -59,7 +60,8 @@ class External:
             "optical_depth": ((model.depth - self.depth) / depth_sigma) ** 2,
             "dark_fraction": (np.maximum(model.dark - DARK_NEUTRAL, 0) / DARK_SIGMA) ** 2,
         }
-        return -0.5 * np.sum([each * self.used[name] for name, each in squares.items()], axis=0)
+        used = [each * getattr(self.used, name) for name, each in squares.items()]
+        return -0.5 * np.sum(used, axis=0)
 
     def remeasured(self, truth: Predicted, rng: np.random.Generator) -> Self:
         """Mock data about one model. The dark fraction is a limit, and stays as it is."""

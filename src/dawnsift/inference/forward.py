@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.inference.emulator import Emulator
 from dawnsift.inference.galaxies import log_photons
 from dawnsift.inference.simulations import NO_GAS, PARAMETERS, Simulations, named, simulate
 from dawnsift.sampling.priors import Prior
+from dawnsift.settings.inference import FixedParameters, ForwardModelSettings, FreeParameters
 
 POWER_SCALE_MK2 = 1.0  # power is interpolated linearly below this, and in its logarithm above
 
@@ -22,13 +23,14 @@ type Observer = Callable[[Array], tuple[Array, Array]]
 class Space:
     """The free parameters, as a unit cube, among the fixed ones."""
 
-    def __init__(self, free: Settings, fixed: Settings) -> None:
-        self.names = [name for name in PARAMETERS if free.get(name)]
+    def __init__(self, free: FreeParameters, fixed: FixedParameters) -> None:
+        self.names = [name for name in PARAMETERS if getattr(free, name)]
         self.priors = [
-            Prior.parse(free[name], f"inference.free.{name}", np.nan) for name in self.names
+            Prior.parse(getattr(free, name), f"inference.free.{name}", np.nan)
+            for name in self.names
         ]
         self.columns = [PARAMETERS.index(name) for name in self.names]
-        self.fixed = np.array([fixed[name] for name in PARAMETERS], float)
+        self.fixed = np.array([getattr(fixed, name) for name in PARAMETERS], float)
 
     def from_unit(self, unit: Array) -> Array:
         """All the parameters [point, parameter]."""
@@ -58,7 +60,7 @@ class Prediction:
 type Forward = Callable[[Array], Prediction]
 
 
-def direct(model: Settings, seed: int, observe: Observer) -> Forward:
+def direct(model: ForwardModelSettings, seed: int, observe: Observer) -> Forward:
     def forward(params: Array) -> Prediction:
         made = simulate(model, params, [seed] * len(params))
         usable = ~made.failed & ~made.ionised

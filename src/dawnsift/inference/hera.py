@@ -8,12 +8,13 @@ from astropy.utils import iers
 from scipy.linalg import block_diag
 
 from dawnsift.core.cosmology import LITTLE_H, Geometry
-from dawnsift.core.units import LIGHT_SPEED, LINE_HZ, Array, Settings
+from dawnsift.core.units import LIGHT_SPEED, LINE_HZ, Array
 from dawnsift.errors import InputError
 from dawnsift.inference import BUFFER_S
 from dawnsift.inference.footprint import shells, tents
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid
+from dawnsift.settings.inference import ForwardModelSettings, MockSettings
 from dawnsift.spectra.power import TAPERS
 
 DISH_M, BAND_HZ, NIGHT_HOURS = 14.0, 8e6, 12
@@ -57,14 +58,14 @@ class _UnitPower(sense.theory.TheoryModel):  # type: ignore[misc]
         return np.ones(np.shape(k)) * units.mK**2
 
 
-def sensitivity(seasons: Settings, z: float, k: Array) -> tuple[Array, Array]:
+def sensitivity(seasons: MockSettings, z: float, k: Array) -> tuple[Array, Array]:
     """As `_season`, for the `antennas` of each season and their `hours` in all.
 
     The seasons see the same modes, so their integration times add. Unseen shells have infinite noise.
     """
     sense.config.PROGRESS, iers.conf.auto_download = False, False
-    nights = seasons["hours"] / NIGHT_HOURS / len(seasons["antennas"])
-    thermal, cosmic = np.stack([_season(count, nights, z, k) for count in seasons["antennas"]], 1)
+    nights = seasons.hours / NIGHT_HOURS / len(seasons.antennas)
+    thermal, cosmic = np.stack([_season(count, nights, z, k) for count in seasons.antennas], 1)
     seen = np.isfinite(thermal).all(axis=0)
     joined = np.full(len(k), np.inf)
     joined[seen] = 1 / np.sum(1 / thermal[:, seen], axis=0)
@@ -87,7 +88,7 @@ def approximate_window(k: Array, z: float, mu: float) -> Array:
 
 
 def hera_mock(
-    ensemble: Simulations, model: Settings, mock: Settings, mu_min: float
+    ensemble: Simulations, model: ForwardModelSettings, mock: MockSettings, mu_min: float
 ) -> Measurements:
     """With no noise drawn, and before its window. Shells that HERA cannot see are left out."""
     if ensemble.failed.any():
@@ -100,9 +101,9 @@ def hera_mock(
             "inference.model has too few modes above inference.mu_min. Use more cells."
         )
     parts = []
-    for z in mock["redshifts"]:
+    for z in mock.redshifts:
         spectra = np.tensordot(
-            np.nan_to_num(ensemble.delta2[:, model["redshifts"].index(z)]),
+            np.nan_to_num(ensemble.delta2[:, model.redshifts.index(z)]),
             weights,
             ([1, 2], [1, 2]),
         )

@@ -10,10 +10,11 @@ from scipy.special import ndtri
 
 from dawnsift.core import cosmology
 from dawnsift.core.cube import VisibilityCube
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.formats.records import read_arrays, write_arrays
+from dawnsift.formats.records import Record, read_arrays, write_arrays
 from dawnsift.formats.text_table import read_table
+from dawnsift.settings.spectra import SpectrumSettings
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 
 COLUMNS = {
@@ -96,7 +97,7 @@ def read_window(path: str | Path, size: int) -> Array:
 
 
 def from_gpr(
-    summary: Settings, cube: VisibilityCube, settings: Settings, k_max_h_mpc: float
+    summary: Record, cube: VisibilityCube, settings: SpectrumSettings, k_max_h_mpc: float
 ) -> Measurements:
     """The GPR chain's answer, with the cells that its `spectrum` settings used.
 
@@ -109,7 +110,7 @@ def from_gpr(
         covariance = np.diag(np.diag(covariance))
         limits = np.array(summary["upper_limits"]["upper_limit_95"], float)
         delta2 = limits - ndtri(0.95) * np.sqrt(np.diag(covariance))
-    transform, edges = DelayTransform(cube, settings["taper"]), np.array(settings["k_edges_h_mpc"])
+    transform, edges = DelayTransform(cube, settings.taper), settings.k_edges
     shells = spherical_bins(transform, edges, inverse_variance(cube))
     kept = edges[np.digitize(shells.k, edges)] <= k_max_h_mpc
     kept &= np.isfinite(delta2)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.denoise.models import load_denoiser
 from dawnsift.inference.external import External
 from dawnsift.inference.footprint import Footprint
@@ -15,6 +15,7 @@ from dawnsift.inference.forward import Forward, Interpolated, Observer, Predicti
 from dawnsift.inference.likelihood import SpectrumLikelihood, measure_correlation, measure_scale
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid, named
+from dawnsift.settings.tasks import ProblemSettings
 
 POINTS_AT_ONCE = 512
 
@@ -25,9 +26,9 @@ def _no_data(delta2: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Problem:
-    """`settings` are those of `inference`. With no `data`, only the external likelihoods apply."""
+    """One variant of an inference. With no `data`, only the external likelihoods apply."""
 
-    settings: Settings
+    settings: ProblemSettings
     variant: str
     design: Simulations
     data: Measurements | None = None
@@ -36,15 +37,13 @@ class Problem:
     @classmethod
     def from_files(
         cls,
-        settings: Settings,
+        settings: ProblemSettings,
         variant: str,
         design: Sequence[str],
         data: Sequence[str] = (),
         scatter: Sequence[str] = (),
     ) -> Self:
-        measured = (
-            Measurements.read(data[0]) if data and settings["likelihoods"]["spectrum"] else None
-        )
+        measured = Measurements.read(data[0]) if data and settings.likelihoods.spectrum else None
         return cls(
             settings,
             variant,
@@ -55,24 +54,24 @@ class Problem:
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.settings["free"], self.settings["fixed"])
+        return Space(self.settings.free, self.settings.fixed)
 
     @cached_property
     def redshifts(self) -> Array:
-        return np.array(self.settings["model"]["redshifts"], float)
+        return np.array(self.settings.model.redshifts, float)
 
     @cached_property
     def external(self) -> External:
-        return External.observed(self.settings["likelihoods"])
+        return External.observed(self.settings.likelihoods)
 
     @cached_property
     def observe(self) -> Observer:
         if self.data is None:
             return _no_data
         footprint = Footprint(
-            model_grid(self.settings["model"]), self.redshifts, self.data, self.settings["mu_min"]
+            model_grid(self.settings.model), self.redshifts, self.data, self.settings.mu_min
         )
-        denoiser = load_denoiser(self.settings["denoiser"]) if self.variant == "denoised" else None
+        denoiser = load_denoiser(self.settings.denoiser) if self.variant == "denoised" else None
         return lambda delta2: footprint.observe(delta2, self.variant == "all_modes", denoiser)
 
     @cached_property
@@ -88,8 +87,8 @@ class Problem:
 
     @cached_property
     def forward(self) -> Forward:
-        if self.settings["mode"] == "direct":
-            return direct(self.settings["model"], self.settings["forward_seed"], self.observe)
+        if self.settings.direct_seed is not None:
+            return direct(self.settings.model, self.settings.direct_seed, self.observe)
         data_z = np.empty(0) if self.data is None else self.data.z
         return Interpolated(self.space, self.design, self.redshifts, data_z, self.observe)
 

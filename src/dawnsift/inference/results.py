@@ -1,5 +1,6 @@
 """Posteriors, what they imply, and how often their intervals hold the truth."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from dawnsift.core.result import effective_size
 from dawnsift.core.seeds import stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.formats.chains import quantiles, write_fit
 from dawnsift.inference.design import broad_posterior
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
@@ -15,6 +16,7 @@ from dawnsift.inference.problem import POINTS_AT_ONCE, Problem
 from dawnsift.inference.simulations import named
 from dawnsift.sampling.engines import checkpoints, sample
 from dawnsift.sampling.target import Target
+from dawnsift.settings.tasks import InferenceTask
 
 HISTORY_DRAWS = 400
 COVERAGE_POINTS = 30_000
@@ -25,26 +27,25 @@ def _band(values: Array) -> dict[str, Array]:
     return {"lower_68": lower, "median": median, "upper_68": upper}
 
 
-def infer_files(task: Settings, record: str, inputs: list[str], writes: bool = True) -> None:
+def infer_files(task: InferenceTask, record: str, inputs: list[str], writes: bool = True) -> None:
     """Sample one variant and write its chain. `task` says which `inputs` have which role."""
-    files = {role: [inputs[index] for index in indices] for role, indices in task["roles"].items()}
-    problem = Problem.from_files(task["settings"], task["variant"], **files)
-    settings = task["settings"]
+    files = {role: [inputs[index] for index in indices] for role, indices in task.roles.items()}
+    problem = Problem.from_files(task.settings, task.variant, **files)
     space = problem.space
     with checkpoints(record, task, inputs, writes) as folder:
         result = sample(
             Target(problem.log_likelihood, len(space.names)),
-            settings["sampler"],
-            task["seed"],
+            task.sampler,
+            task.seed,
             folder,
         )
     if not writes:
         return
     params = space.from_unit(result.samples)
     # Even in the direct mode, the history is interpolated, or it would take hundreds of simulations more.
-    interpolated = replace(problem, settings=settings | {"mode": "interpolated"})
+    interpolated = replace(problem, settings=replace(task.settings, direct_seed=None))
     model = interpolated.forward(
-        replace(result, samples=params).draw(HISTORY_DRAWS, stream(task["seed"], "history"))
+        replace(result, samples=params).draw(HISTORY_DRAWS, stream(task.seed, "history"))
     )
     ionised = history(problem.redshifts, model.neutral)
     shown = (problem.redshifts[0] <= REDSHIFTS) & (problem.redshifts[-1] >= REDSHIFTS)
@@ -62,7 +63,9 @@ def infer_files(task: Settings, record: str, inputs: list[str], writes: bool = T
     )
 
 
-def against_truth(posterior: dict[str, dict[str, float]], truth: Settings | None) -> dict[str, Any]:
+def against_truth(
+    posterior: dict[str, dict[str, float]], truth: Mapping[str, float] | None
+) -> dict[str, Any]:
     """Each parameter's quantiles and width, and its bias in units of the interval on the truth's side."""
     entries = {}
     for name, band in posterior.items():

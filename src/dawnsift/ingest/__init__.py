@@ -1,5 +1,7 @@
 """From users' visibilities, images and cubes to the `VisibilityCube` that is fitted."""
 
+from typing import Final
+
 # What `data.noise` may be, if not files.
 STOKES_V, TIME_DIFFERENCES, NIGHT_DIFFERENCES, CHANNEL_DIFFERENCES = NOISE_WORDS = (
     "stokes_v",
@@ -8,4 +10,5 @@ STOKES_V, TIME_DIFFERENCES, NIGHT_DIFFERENCES, CHANNEL_DIFFERENCES = NOISE_WORDS
     "channel_differences",
 )
 # What `data.transform` may be.
-IMAGES, BASELINES = "images", "baselines"
+IMAGES: Final = "images"
+BASELINES: Final = "baselines"

@@ -14,7 +14,7 @@ from scipy import ndimage, sparse
 from dawnsift.core.coordinates import local_axes
 from dawnsift.core.cube import VisibilityCube, WeightedCube
 from dawnsift.core.progress import track
-from dawnsift.core.units import LIGHT_SPEED, Array, Settings, jy_per_kelvin
+from dawnsift.core.units import LIGHT_SPEED, Array, jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.formats import stokes_hdf5
 from dawnsift.formats.correlations import Pointing
@@ -25,6 +25,8 @@ from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import flagged_visibilities
 from dawnsift.ingest.selection import measured
 from dawnsift.ingest.stored import Stored
+from dawnsift.settings.data import Night
+from dawnsift.settings.spectra import CellSelection
 
 VALUES_AT_ONCE = 2**22
 SMOOTH_CHANNELS = 3.0  # over which a row's departure from its cell's mean is taken to be smooth
@@ -146,17 +148,17 @@ def _choose_cells(copies: Sequence[Sequence[str]], beam_sr: float, freq_hz: Arra
 
 
 def from_baselines(
-    copies: Sequence[Sequence[str]], nights: Sequence[Settings], settings: Settings
+    copies: Sequence[Sequence[str]], nights: Sequence[Night], settings: CellSelection
 ) -> Iterator[VisibilityCube]:
-    """Each night's cube, from its working copies, its `data` settings and the `cube` settings.
+    """Each night's cube, from its working copies.
 
     The values are T / sqrt(Omega(frequency) Omega), where T is the visibility in K sr, and Omega is
     the integral of the squared beam at the middle of the band. With a `field` of sqrt(Omega), they
     give a power spectrum as an image's transform does.
     """
     pairs = list(zip(copies, nights, strict=True))
-    freq = channels.union(Stored(paths, night["name"]).freq_hz for paths, night in pairs)
-    beam_sr = squared_integrals(nights[0]["beam"], freq)
+    freq = channels.union(Stored(paths, night.name).freq_hz for paths, night in pairs)
+    beam_sr = squared_integrals(nights[0].beam, freq)
     middle_sr = float(np.interp(freq[[0, -1]].mean(), freq, beam_sr))
     to_kelvin = 1 / jy_per_kelvin(freq, 1.0)[:, None] / np.sqrt(beam_sr * middle_sr)[:, None]
     cells = _choose_cells(copies, middle_sr, freq)
@@ -167,13 +169,13 @@ def from_baselines(
         night = _Night(paths, cells, freq)
         if len(night.cells) * len(freq) > channels.MOST_VALUES:
             raise InputError(
-                f"{data['name']} gives more than {channels.MOST_VALUES:,} channels times cells. "
+                f"{data.name} gives more than {channels.MOST_VALUES:,} channels times cells. "
                 "Lower cube.max_baseline, or split it with data.bands_mhz."
             )
         mean, weight = _averaged(night, len(freq))
         live = weight.any(axis=1)  # the visibilities' own account has the other channels
         # A channel that has kept few of a cell's rows would differ from its neighbours.
-        weight[weight < settings["min_sampling"] * np.median(weight[live], axis=0)] = 0
+        weight[weight < settings.min_sampling * np.median(weight[live], axis=0)] = 0
         u, v = cells.uv(night.cells)
         whole = WeightedCube(
             mean * to_kelvin,
@@ -184,11 +186,11 @@ def from_baselines(
             field=np.sqrt(middle_sr),
             centre=centre,
             sidereal=cells.middles(night.cells),
-            dropped=flagged_visibilities(paths, data["name"]),
+            dropped=flagged_visibilities(paths, data.name),
         )
         whole = whole.part(np.flatnonzero(live), np.arange(len(u)))
-        cube = measured(whole, data, settings | {"min_sampling": 0}, data["name"])
-        calibrated = data["noise"] in (STOKES_V, TIME_DIFFERENCES)
+        cube = measured(whole, data, replace(settings, min_sampling=0), data.name)
+        calibrated = data.noise in (STOKES_V, TIME_DIFFERENCES)
         made = finished(
             cube, cube.relative_variance if calibrated else cube_noise(cube, data), data
         )

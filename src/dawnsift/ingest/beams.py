@@ -9,9 +9,7 @@ from dawnsift.core.coordinates import to_radec
 from dawnsift.core.image import Grid
 from dawnsift.core.units import FWHM_PER_SIGMA, LIGHT_SPEED, Array
 from dawnsift.errors import InputError
-
-# What `data.beam` may be: a word, a file, or {gaussian_fwhm_deg: 9.3}.
-type BeamSetting = str | dict[str, float] | None
+from dawnsift.settings.data import BeamSetting, GaussianBeamSettings
 
 # A station's diameter in metres, and its beam's width in wavelengths over that. But for the MWA's,
 # which is 26 degrees wide at 150 MHz, they are ps_eor's. SKA-Low's is an Airy pattern.
@@ -166,8 +164,8 @@ _pyuvdata_beam = cache(PyuvdataBeam)  # these files are slow to read
 
 def beam_of(setting: BeamSetting) -> Beam:
     """The beam that `data.beam` names."""
-    if isinstance(setting, dict):
-        return GaussianBeam(setting["gaussian_fwhm_deg"])
+    if isinstance(setting, GaussianBeamSettings):
+        return GaussianBeam(setting.gaussian_fwhm_deg)
     if setting is None or setting == "none":
         return Beam()
     if setting in BEAM_WORDS:

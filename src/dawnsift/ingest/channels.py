@@ -4,23 +4,24 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.settings.data import Night
 
 SAME_HZ = 10.0  # channels this close are one
 FEWEST, MOST = 8, 1024  # in a band
 MOST_VALUES = 2**24  # channels times cells, in a band
 
 
-def in_band(freq_hz: Array, data: Settings) -> Array:
+def in_band(freq_hz: Array, data: Night) -> Array:
     """Which channels are in the band of the `data` settings. It holds its lower end only."""
-    low, high = 1e6 * np.array(data["band_mhz"] or [-np.inf, np.inf]) - SAME_HZ
+    low, high = 1e6 * np.array(data.band_mhz or [-np.inf, np.inf]) - SAME_HZ
     return np.asarray((freq_hz >= low) & (freq_hz < high))
 
 
-def wanted(freq_hz: Array, data: Settings) -> Array:
+def wanted(freq_hz: Array, data: Night) -> Array:
     """Which are in the band, and not in any range of `flagged_mhz`, ends included."""
     kept = in_band(freq_hz, data)
-    for low, high in 1e6 * np.reshape(data["flagged_mhz"], (-1, 2)):
+    for low, high in 1e6 * np.reshape(data.flagged_mhz, (-1, 2)):
         kept &= (freq_hz < low - SAME_HZ) | (freq_hz > high + SAME_HZ)
     return kept
 

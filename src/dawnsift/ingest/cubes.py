@@ -7,7 +7,7 @@ import numpy as np
 
 from dawnsift.core.cube import VisibilityCube, WeightedCube
 from dawnsift.core.image import Grid
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.faults import reading
@@ -15,6 +15,8 @@ from dawnsift.formats.ps_eor import read_ps_eor
 from dawnsift.ingest import CHANNEL_DIFFERENCES, NIGHT_DIFFERENCES, noise
 from dawnsift.ingest.beams import field_beam
 from dawnsift.ingest.selection import measured
+from dawnsift.settings.data import Night, NoiseHalves
+from dawnsift.settings.spectra import CellSelection
 from dawnsift.spectra.gridding import beam_factors
 
 BEAM_PIXELS = 64
@@ -39,29 +41,29 @@ def read_weighted(path: str, night: int = 0) -> WeightedCube:
     return read_ps_eor(path) if cube is None else _weighted(cube, night)
 
 
-def cube_noise(cube: WeightedCube, data: Settings) -> Array:
+def cube_noise(cube: WeightedCube, data: Night) -> Array:
     """The variance, from a `noise` setting that any way in can have.
 
     The nights' differences are only known once they are joined, so until then it is relative.
     """
-    setting = data["noise"]
-    if setting in (None, NIGHT_DIFFERENCES):
+    setting = data.noise
+    if setting is None or setting == NIGHT_DIFFERENCES:
         return cube.relative_variance
     if setting == CHANNEL_DIFFERENCES:
-        return noise.from_channel_differences(cube, data["name"])
-    if isinstance(setting, dict):
-        (even,), (odd,) = setting["even"], setting["odd"]
+        return noise.from_channel_differences(cube, data.name)
+    if isinstance(setting, NoiseHalves):
+        (even,), (odd,) = setting.even, setting.odd
         realised = noise.half_difference(read_weighted(even), read_weighted(odd), odd)
         return noise.from_cube(cube, realised, f"The difference of {even} and {odd}")
     return noise.from_cube(cube, read_weighted(setting[0]), setting[0])
 
 
-def finished(cube: WeightedCube, variance: Array, data: Settings) -> VisibilityCube:
-    """One night's cube, whose holes have an infinite variance, by its `data` settings."""
+def finished(cube: WeightedCube, variance: Array, data: Night) -> VisibilityCube:
+    """One night's cube, whose holes have an infinite variance."""
     size = BEAM_PIXELS if cube.window is None else len(cube.window)
     grid = Grid(size, cube.field / size, cube.centre)
     # Single baselines have had their beam divided out already.
-    beam = field_beam(data["beam"], grid, cube.freq_hz) if cube.sidereal is None else np.ones(1)
+    beam = field_beam(data.beam, grid, cube.freq_hz) if cube.sidereal is None else np.ones(1)
     return VisibilityCube(
         cube.data,
         variance,
@@ -72,29 +74,26 @@ def finished(cube: WeightedCube, variance: Array, data: Settings) -> VisibilityC
         **beam_factors(beam, cube.window),
         centre=cube.centre,
         sidereal=cube.sidereal,
-        noise_error=noise.noise_error(data["noise"]),
+        noise_error=noise.noise_error(data.noise),
         dropped=cube.dropped,
     )
 
 
-def from_cube(data: Settings, settings: Settings) -> VisibilityCube:
-    """By one night's `data` settings and the `cube` settings.
-
-    Our own cube keeps its noise and its beam, unless they are set.
-    """
-    path, own = data["cube"], own_cube(data["cube"])
-    whole = read_ps_eor(path) if own is None else _weighted(own, data["part"])
-    if own is None and data["noise"] is None:
+def from_cube(data: Night, settings: CellSelection) -> VisibilityCube:
+    """Read a night that is a cube. One of our own keeps its noise and its beam, unless they are set."""
+    path, own = data.cube, own_cube(data.cube)
+    whole = read_ps_eor(path) if own is None else _weighted(own, data.part)
+    if own is None and data.noise is None:
         raise InputError(
             f"{path} does not hold its noise. Set data.noise to a cube of it, such as one of "
             f"Stokes V, or to {CHANNEL_DIFFERENCES}."
         )
     # The cells of our own cubes were chosen when they were made.
-    cube = measured(whole, data, settings | ({"min_sampling": 0} if own else {}), data["name"])
+    cube = measured(whole, data, replace(settings, min_sampling=0) if own else settings, data.name)
     made = finished(cube, cube_noise(cube, data), data)
-    if own and data["noise"] is None:
+    if own and data.noise is None:
         made = replace(made, noise_error=own.noise_error)
-    if own is None or (data["beam"] and own.gridded):
+    if own is None or (data.beam and own.gridded):
         return made
     return replace(
         made, beam_mean_square=own.beam_mean_square, beam_correlation=own.beam_correlation

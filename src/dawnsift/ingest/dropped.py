@@ -8,9 +8,10 @@ import numpy as np
 
 from dawnsift.core.cosmology import redshift
 from dawnsift.core.cube import Dropped, VisibilityCube
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.formats import stokes_hdf5
 from dawnsift.ingest import channels
+from dawnsift.settings.data import Night
 
 MUCH = 0.1  # a run says so if it drops more than this share of the data
 LISTED = "listed in data.flagged_mhz"
@@ -26,7 +27,7 @@ def with_dropped(
 
 
 def listed_channels(
-    before: tuple[Dropped, ...], freq_hz: Array, data: Settings, night: str
+    before: tuple[Dropped, ...], freq_hz: Array, data: Night, night: str
 ) -> tuple[Dropped, ...]:
     """The same, after the channels that the `data` settings flag have gone."""
     in_band = max(channels.in_band(freq_hz, data).sum(), 1)

@@ -10,13 +10,15 @@ from dawnsift.core.coordinates import separation
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.image import Grid
 from dawnsift.core.progress import track
-from dawnsift.core.units import ARCSEC, Array, Settings
+from dawnsift.core.units import ARCSEC, Array
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_cube import FitsCube
 from dawnsift.ingest import STOKES_V, channels, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import listed_channels
 from dawnsift.ingest.selection import measured
+from dawnsift.settings.data import Night, NoiseHalves, NoiseSource
+from dawnsift.settings.spectra import CellSelection
 from dawnsift.spectra.gridding import Cells, a_few, field_grid
 
 PEAK_TOLERANCE = 0.05  # of a PSF's one
@@ -81,18 +83,18 @@ stack = cache(Stack)  # each band of a run looks at the same headers
 
 
 class Images:
-    """The files of one night's `data` settings. Whatever their headers can show is checked at once."""
+    """The files of one night. Whatever their headers can show is checked at once."""
 
-    def __init__(self, data: Settings) -> None:
-        self.dirty, self._data = stack(tuple(data["images"]), "I"), data
-        self.psf = stack(tuple(data["psf"]), "I") if data["psf"] else None
+    def __init__(self, data: Night) -> None:
+        self.dirty, self._data = stack(data.images, "I"), data
+        self.psf = stack(data.psf, "I") if data.psf else None
         name, self._unit = self.dirty.name, self.dirty.first.unit[0]
         if self.psf is None and self._unit == "Jy/beam":
             raise InputError(f"{name} is in Jy/beam, so it needs its PSF: set data.psf.")
         if self.psf and self._unit != "Jy/beam":
             raise InputError(f"{name} is in {self._unit}, so it has no PSF: leave data.psf out.")
         for file in self.dirty.files:
-            if file.restored and not data["treat_as_dirty"]:
+            if file.restored and not data.treat_as_dirty:
                 raise InputError(
                     f"{file.path} is a restored image, but a dirty one is needed: only that is the "
                     "sky convolved with the PSF. Give the dirty or residual image, or accept the "
@@ -100,20 +102,20 @@ class Images:
                 )
         if self.psf:
             self.psf.require(self.dirty, "PSF")
-        self.noise = self._noise(data["noise"])
+        self.noise = self._noise(data.noise)
         for each in self.noise:
             each.require(self.dirty, "noise")
             if each.first.unit[0] != self._unit:
                 raise InputError(f"{each.name} and {name} have different units.")
 
-    def _noise(self, setting: str | list[str] | dict[str, list[str]]) -> list[Stack]:
+    def _noise(self, setting: NoiseSource) -> list[Stack]:
         """Images of the noise, or those of the even and of the odd time steps, or else none."""
-        if isinstance(setting, str):
-            return [stack(tuple(self._data["images"]), "V")] if setting == STOKES_V else []
-        lists = [setting["even"], setting["odd"]] if isinstance(setting, dict) else [setting]
+        if setting is None or isinstance(setting, str):
+            return [stack(self._data.images, "V")] if setting == STOKES_V else []
+        lists = [setting.even, setting.odd] if isinstance(setting, NoiseHalves) else [setting]
         if lists[0][0].lower().endswith(HDF5_SUFFIXES):
             return []
-        return [stack(tuple(paths), "noise") for paths in lists]
+        return [stack(paths, "noise") for paths in lists]
 
     def _psfs(self, psf: Stack, freq_hz: Array, size: int) -> Iterator[Array]:
         for freq, square in zip(freq_hz, psf.squares(freq_hz, size), strict=True):
@@ -125,11 +127,11 @@ class Images:
                 )
             yield square
 
-    def cube(self, settings: Settings) -> VisibilityCube:
-        """By the `cube` settings, whose field must lie within the images."""
+    def cube(self, settings: CellSelection) -> VisibilityCube:
+        """Transform the images. The field of the `settings` must lie within them."""
         grid, name = self.dirty.first.grid, self.dirty.name
         chosen = channels.wanted(self.dirty.freq_hz, self._data)
-        freq, size = self.dirty.freq_hz[chosen], field_grid(grid, settings["field_deg"]).size
+        freq, size = self.dirty.freq_hz[chosen], field_grid(grid, settings.field_deg).size
         cells = Cells(grid, settings, self.psf.squares(a_few(freq), size) if self.psf else ())
         if self.psf:
             sampling = cells.transform(self._psfs(self.psf, freq, size))

@@ -8,11 +8,12 @@ import numpy as np
 
 from dawnsift.core.cube import Nights, VisibilityCube, WeightedCube
 from dawnsift.core.progress import logger, track
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.ingest import NIGHT_DIFFERENCES, channels, noise, outliers
 from dawnsift.ingest.dropped import warning, with_dropped
 from dawnsift.ingest.filling import filled
+from dawnsift.settings.data import Night
 
 COMPARED_VALUES = 20_000  # of each two nights, to find whether they are the same
 SAME_NOISE = 1e-4  # nights whose difference has less of their noise's power are one observation
@@ -50,10 +51,10 @@ class NightStack:
         In K and K^2. What a night lacks has an infinite variance.
     """
 
-    def __init__(self, cubes: Sequence[VisibilityCube], nights: Sequence[Settings]) -> None:
-        self.names = [night["name"] for night in nights]
+    def __init__(self, cubes: Sequence[VisibilityCube], nights: Sequence[Night]) -> None:
+        self.names = [night.name for night in nights]
         self._accounts = [cube.dropped for cube in cubes]
-        self._noise_pending = [night["noise"] == NIGHT_DIFFERENCES for night in nights]
+        self._noise_pending = [night.noise == NIGHT_DIFFERENCES for night in nights]
         for name, cube in zip(self.names, cubes, strict=True):
             if not np.isclose(cube.beam_mean_square, cubes[0].beam_mean_square, rtol=0.02):
                 raise InputError(
@@ -185,19 +186,19 @@ def _weights_with_no_holes(variance: Array) -> Array:
 
 
 def joined(
-    cubes: Sequence[VisibilityCube], nights: Sequence[Settings], rng: np.random.Generator
+    cubes: Sequence[VisibilityCube], nights: Sequence[Night], rng: np.random.Generator
 ) -> VisibilityCube:
     """The cube that is fitted, from each night's own cube and `data` settings."""
     stack, shared = NightStack(cubes, nights), nights[0]
     stack.measure_noise()
-    if shared["flag_outliers"]:
+    if shared.flag_outliers:
         stack.flag_outliers(rng)
     cube = stack.cube(rng)
     if sentence := warning(cube.dropped):
         logger.warning(sentence)
-    if shared["noise_error"] is None:
+    if shared.noise_error is None:
         return cube
-    return replace(cube, noise_error=shared["noise_error"])
+    return replace(cube, noise_error=shared.noise_error)
 
 
 def joined_like(

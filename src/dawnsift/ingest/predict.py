@@ -8,9 +8,10 @@ from dawnsift.core.catalogue import Catalogue
 from dawnsift.core.coordinates import Direction, tangent_projection, to_lmn
 from dawnsift.core.image import ImageCube
 from dawnsift.core.units import LIGHT_SPEED, Array
-from dawnsift.ingest.beams import BeamSetting, beam_of
+from dawnsift.ingest.beams import beam_of
 from dawnsift.nufft.ducc import in_reach
 from dawnsift.nufft.passes import Degridding
+from dawnsift.settings.data import BeamSetting
 
 ACCURACY = 1e-7
 

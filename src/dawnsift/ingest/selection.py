@@ -9,10 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from dawnsift.core.cube import WeightedCube
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.ingest import channels
 from dawnsift.ingest.dropped import listed_channels, with_dropped
+from dawnsift.settings.data import Night
+from dawnsift.settings.spectra import CellSelection
 
 EMPTY = 1e-3  # of the largest weight: no more than the sidelobes of other cells
 CHANNEL_WORTH = 8  # a band gives up 8% of its cells rather than 1% of its channels
@@ -47,9 +49,9 @@ def _rectangle(good: Array) -> tuple[Array, Array]:
     return np.sort(order[: last + 1]), np.flatnonzero(shared[last])
 
 
-def measured(cube: WeightedCube, data: Settings, settings: Settings, name: str) -> WeightedCube:
+def measured(cube: WeightedCube, data: Night, settings: CellSelection, name: str) -> WeightedCube:
     """The part to analyse, by the `data` and `cube` settings. `name` is the file's."""
-    length, low, high = cube.baseline, settings["min_baseline"], settings["max_baseline"]
+    length, low, high = cube.baseline, settings.min_baseline, settings.max_baseline
     within = (length >= low) & (length <= high)
     if not within.any():
         held = f"{length.min():.4g} to {length.max():.4g}" if length.size else "none"
@@ -68,7 +70,7 @@ def measured(cube: WeightedCube, data: Settings, settings: Settings, name: str) 
     cube = replace(cube, data=np.where(good, cube.data, 0), weight=np.where(good, cube.weight, 0))
 
     live = good.any(axis=1), good.any(axis=0)
-    usable = _usable(cube.part(*live), settings["min_sampling"])
+    usable = _usable(cube.part(*live), settings.min_sampling)
     rows, cells = (np.flatnonzero(a)[b] for a, b in zip(live, _rectangle(usable), strict=True))
     if len(rows) < channels.FEWEST or not cells.size:
         raise InputError(

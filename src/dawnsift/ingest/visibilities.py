@@ -8,13 +8,15 @@ import numpy as np
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.image import ImageCube
 from dawnsift.core.spans import spans
-from dawnsift.core.units import Settings
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
 from dawnsift.ingest import STOKES_V, TIME_DIFFERENCES, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import flagged_visibilities
 from dawnsift.ingest.selection import measured
 from dawnsift.ingest.stored import Stored
+from dawnsift.settings.data import Night
+from dawnsift.settings.imaging import ImageSettings
+from dawnsift.settings.spectra import CellSelection
 from dawnsift.spectra.gridding import Cells, a_few
 
 PIXELS_AT_ONCE = 2**25
@@ -22,13 +24,13 @@ PIXELS_AT_ONCE = 2**25
 
 def from_visibilities(
     paths: Sequence[str],
-    data: Settings,
+    data: Night,
     image: ImageSettings,
-    settings: Settings,
+    settings: CellSelection,
     model: tuple[ImageCube, int] | None = None,
 ) -> VisibilityCube:
     """By one night's `data` and the `cube` settings, less any CLEAN `model` with its terms in frequency."""
-    name, parts, cells = data["name"], [], None
+    name, parts, cells = data.name, [], None
     freq = Stored(paths, name).freq_hz
     for some in spans(len(freq), max(1, PIXELS_AT_ONCE // image.size**2)):
         imager = Imager(Stored(paths, name, some), image)
@@ -45,7 +47,7 @@ def from_visibilities(
     assert cells
     whole = replace(cells.weighted(values, weight, freq), dropped=flagged_visibilities(paths, name))
     cube = measured(whole, data, settings, name)
-    if data["noise"] not in (STOKES_V, TIME_DIFFERENCES):
+    if data.noise not in (STOKES_V, TIME_DIFFERENCES):
         return finished(cube, cube_noise(cube, data), data)
     # The weights are inverse variances, so the noise follows from the PSF. It is smoothed all the
     # same, so that cells count alike in the spectrum by every way in.

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from dawnsift.core.progress import track
-from dawnsift.core.units import DAY_S, Settings
+from dawnsift.core.units import DAY_S
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.formats import stokes_hdf5
 from dawnsift.formats.correlations import VisibilityFile, blocks, stokes, terms
 from dawnsift.ingest import STOKES_V, channels
+from dawnsift.settings.data import Night
 
 ARCHIVES = (".tar", ".gz", ".tgz", ".zip")
 SAMPLED_BLOCKS = 8  # of a file, for its summary
@@ -52,13 +53,13 @@ def _reader(path: str, column: str | None, field: str | int | None) -> Visibilit
         ) from None
 
 
-def files_of(data: Settings) -> list[VisibilityFile]:
+def files_of(data: Night) -> list[VisibilityFile]:
     """The files of one night's `data` settings."""
-    options = data["column"], data["field"], data["pol_convention"]
-    return [open_file(path, *options) for path in data["visibilities"]]
+    options = data.column, data.field, data.pol_convention
+    return [open_file(path, *options) for path in data.visibilities]
 
 
-def numbers_in_band(data: Settings) -> list[int]:
+def numbers_in_band(data: Night) -> list[int]:
     """Which of the files have a channel in the band."""
     return [
         number
@@ -103,7 +104,7 @@ def summary(file: VisibilityFile) -> tuple[str, bool]:
     return f"{file.path}: {'; '.join(lines)}.", bool(whole and flagged == count)
 
 
-def copy_stokes(file: VisibilityFile, target: str | Path, data: Settings, reach_m: float) -> None:
+def copy_stokes(file: VisibilityFile, target: str | Path, data: Night, reach_m: float) -> None:
     """Copy the band's cross-correlations, as far as `reach_m` in u and v, with their noise weights."""
     from dawnsift.ingest.visibility_noise import calibrate_weights
 
@@ -135,7 +136,7 @@ def copy_stokes(file: VisibilityFile, target: str | Path, data: Settings, reach_
                     vis=vis[chosen] * wanted,
                     weight=weight[chosen] * wanted,
                 )
-                if data["noise"] == STOKES_V:
+                if data.noise == STOKES_V:
                     circular, own = stokes(rows, terms(file, window, "V"))
                     stokes_hdf5.append(group, v_power=(own * np.abs(circular) ** 2 / 2)[chosen])
             if len(group.get("uvw", ())):

@@ -8,12 +8,13 @@ import h5py
 import numpy as np
 
 from dawnsift.core.spans import spans
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.stokes_hdf5 import TILE
 from dawnsift.imaging import CHUNK_VALUES
 from dawnsift.ingest import CHANNEL_DIFFERENCES, NIGHT_DIFFERENCES, STOKES_V, TIME_DIFFERENCES
 from dawnsift.ingest.smoothing import by_frequency
+from dawnsift.settings.data import Night
 
 ROWS = 2**19  # several times of the largest array
 BETWEEN_NIGHTS_S = 4 * 3600
@@ -93,7 +94,7 @@ def _levels(group: h5py.Group, starts: Array, method: str, name: str) -> Array:
     )
 
 
-def calibrate_weights(group: h5py.Group, data: Settings, name: str) -> None:
+def calibrate_weights(group: h5py.Group, data: Night, name: str) -> None:
     """Rescale a window's weights if the `data` settings take the noise from the visibilities."""
     rows, channels = group["weight"].shape
     pieces = spans(rows, min(ROWS, CHUNK_VALUES // channels))
@@ -101,8 +102,8 @@ def calibrate_weights(group: h5py.Group, data: Settings, name: str) -> None:
     starts = times[np.diff(times, prepend=-np.inf) > BETWEEN_NIGHTS_S]
     levels, total = np.ones((len(starts), channels)), np.zeros(channels)
     unflagged = any(group["weight"][piece].any() for piece in pieces)
-    if unflagged and data["noise"] in (STOKES_V, TIME_DIFFERENCES):
-        levels = _levels(group, starts, data["noise"], name)
+    if unflagged and data.noise in (STOKES_V, TIME_DIFFERENCES):
+        levels = _levels(group, starts, data.noise, name)
     for piece in pieces:
         night = np.searchsorted(starts, group["time_s"][piece], "right") - 1
         group["weight"][piece] = weight = group["weight"][piece] / levels[night]

@@ -1,12 +1,14 @@
 """The settings of each band of a user's data. Whatever the files' headers rule out is refused here."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from dawnsift.core import cosmology
-from dawnsift.core.units import ARCSEC, LIGHT_SPEED, LINE_HZ, Array, Settings
+from dawnsift.core.units import ARCSEC, LIGHT_SPEED, LINE_HZ, Array
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
 from dawnsift.gpr.specification import needs_vae
@@ -14,11 +16,16 @@ from dawnsift.ingest import BASELINES, CHANNEL_DIFFERENCES, channels
 from dawnsift.ingest.beams import field_beam, squared_integrals
 from dawnsift.ingest.cubes import from_cube
 from dawnsift.ingest.nights import NightStack
-from dawnsift.planning.checks import image_faults, with_models
-from dawnsift.planning.data_settings import is_simulated, nights_of
-from dawnsift.planning.load import overlaid
-from dawnsift.planning.ranges import baseline_range, k_edges, k_range
+from dawnsift.planning.checks import image_faults
+from dawnsift.planning.models import with_models
+from dawnsift.planning.ranges import baseline_range, k_range, with_k_edges
 from dawnsift.planning.survey import Survey, choose_transform, survey
+from dawnsift.settings.data import Night, RangeMhz
+from dawnsift.settings.imaging import ImageSettings
+from dawnsift.settings.inference import InferenceSettings
+from dawnsift.settings.instrument import BandSettings
+from dawnsift.settings.spectra import CubeSettings
+from dawnsift.settings.whole import Run
 from dawnsift.spectra.gridding import field_grid
 
 MOST_NIGHT_VALUES = 2**26  # nights times channels times cells, in a band
@@ -38,53 +45,46 @@ ONE_AT_A_TIME = (
 )
 
 
-def label(config: Settings) -> str:
-    low, high = config["data"]["band_mhz"]
-    return f"{low:.9g}-{high:.9g}MHz"
-
-
-def folder(config: Settings) -> str:
-    """Where a run's results go. Each of several bands has a folder within the run's."""
-    own = f"/{label(config)}" if len(config["data"]["bands_mhz"]) > 1 else ""
-    return f"results/{config['name']}{own}"
-
-
-def reach_m(config: Settings, image: str) -> float:
+def reach_m(run: Run, image: ImageSettings) -> float:
     """The longest u or v that an image holds in every channel. A cut in metres is achromatic."""
-    band, pixel = config["band"], config["imaging"][image]["pixel_arcsec"] * ARCSEC
-    top_mhz = band["start_mhz"] + band["channel_mhz"] * band["channels"]
-    return float(0.5 / pixel * LIGHT_SPEED / (1e6 * top_mhz))
+    top_mhz = run.band.start_mhz + run.band.channel_mhz * run.band.channels
+    return 0.5 / (image.pixel_arcsec * ARCSEC) * LIGHT_SPEED / (1e6 * top_mhz)
 
 
-def copied_reach_m(config: Settings) -> float:
+def copied_reach_m(run: Run) -> float:
     """The longest u or v that the working copies of the visibilities need."""
-    if config["data"]["transform"] == BASELINES:
-        wavelength_m = LIGHT_SPEED / (1e6 * config["band"]["start_mhz"])
-        return float(UV_MARGIN * config["cube"]["max_baseline"] * wavelength_m)
-    images = ["natural", *["uniform"] * config["data"]["subtract"]]
-    return max(reach_m(config, image) for image in images)
+    if run.data.transform == BASELINES:
+        wavelength_m = LIGHT_SPEED / (1e6 * run.band.start_mhz)
+        return UV_MARGIN * run.cube.longest * wavelength_m
+    images = [run.imaging.natural, *[run.imaging.uniform] * run.data.subtract]
+    return max(reach_m(run, image) for image in images)
 
 
-def is_imaged(config: Settings) -> bool:
+def is_imaged(run: Run) -> bool:
     """Whether the run images any of a user's visibilities."""
-    data = config["data"]
-    return data["transform"] != BASELINES and any(n["visibilities"] for n in data["nights"] or [])
+    return run.data.transform != BASELINES and any(night.visibilities for night in run.nights)
 
 
-def _ranges(flagged_mhz: list[float | list[float]], freq_hz: Array) -> Iterator[list[float]]:
+def with_inference_at(z: float, inference: InferenceSettings) -> InferenceSettings:
+    """Add a redshift to those that the forward model simulates."""
+    redshifts = tuple(sorted({*inference.model.redshifts, round(z, 2)}))
+    return replace(inference, model=replace(inference.model, redshifts=redshifts))
+
+
+def _ranges(flagged_mhz: Sequence[float | RangeMhz], freq_hz: Array) -> Iterator[RangeMhz]:
     """A single frequency stands for the channel that it falls in."""
     half = np.diff(freq_hz).min(initial=freq_hz[0]) / 2e6
     for each in flagged_mhz:
-        if isinstance(each, list):
+        if isinstance(each, tuple):
             yield each
             continue
         nearest = float(freq_hz[np.abs(freq_hz / 1e6 - each).argmin()] / 1e6)
         if abs(nearest - each) > half:
             raise InputError(f"data.flagged_mhz: the data have no channel at {each:g} MHz.")
-        yield [nearest, nearest]
+        yield nearest, nearest
 
 
-def _regular(freq_hz: Array, name: str) -> Settings:
+def _regular(freq_hz: Array, name: str) -> BandSettings:
     """The `band` settings that span some channels, gaps included."""
     steps = np.diff(freq_hz)
     if steps.min() < 0.1 * np.median(steps):
@@ -99,21 +99,21 @@ def _regular(freq_hz: Array, name: str) -> Settings:
             "data.bands_mhz, or average them."
         )
     width = float(np.ptp(freq_hz) / (count - 1))
-    return {"start_mhz": float(freq_hz[0] / 1e6), "channel_mhz": width / 1e6, "channels": count}
+    return BandSettings(float(freq_hz[0] / 1e6), width / 1e6, count)
 
 
-def _faults(config: Settings, freq_hz: Array, field: float | None) -> Iterator[str]:
+def _faults(run: Run, freq_hz: Array, field: float | None) -> Iterator[str]:
     """`field` is the side in radians of the transformed image, if there is one."""
-    data, cube, name = config["data"], config["cube"], config["data"]["name"]
-    count, z = config["band"]["channels"], cosmology.redshift(freq_hz.mean())
+    data, cube, name = run.data, run.cube, run.data_name
+    count, z = run.band.channels, cosmology.redshift(freq_hz.mean())
     k_perp, k_par = k_range(freq_hz, count, cube)
-    (low, high), edges = np.hypot(k_perp, k_par[[0, -1]]), config["spectrum"]["k_edges_h_mpc"]
+    (low, high), edges = np.hypot(k_perp, k_par[[0, -1]]), run.spectrum.k_edges
     if low >= edges[-1] or high <= edges[0]:
         yield f"spectrum.k_edges_h_mpc holds no mode: {name} spans {low:.3g} to {high:.3g} h/Mpc."
-    values = count * math.pi / 2 * (cube["max_baseline"] * (field or 0)) ** 2
+    values = count * math.pi / 2 * (cube.longest * (field or 0)) ** 2
     for size, most, what in [
         (values, channels.MOST_VALUES, "channels times uv cells"),
-        (values * len(data["nights"]), MOST_NIGHT_VALUES, "nights times channels times uv cells"),
+        (values * len(run.nights), MOST_NIGHT_VALUES, "nights times channels times uv cells"),
     ]:
         if size > most:
             yield (
@@ -121,27 +121,27 @@ def _faults(config: Settings, freq_hz: Array, field: float | None) -> Iterator[s
                 "cube.field_deg, or split it with data.bands_mhz."
             )
             break
-    if needs_vae(config["gpr"]) and not VAE_REDSHIFTS[0] <= z <= VAE_REDSHIFTS[1]:
+    if needs_vae(run.gpr) and not VAE_REDSHIFTS[0] <= z <= VAE_REDSHIFTS[1]:
         yield (
             f"{name} is at redshift {z:.3g}, but a vae kernel is trained from {VAE_REDSHIFTS[0]} to "
             f"{VAE_REDSHIFTS[1]}. Set gpr.fit to models without one, such as [analytic]."
         )
-    if data["team"]:
+    if data.team:
         yield from sdc3a.coverage_faults(cosmology.Geometry.of_band(freq_hz), k_perp, k_par)
-    if is_imaged(config):
-        yield from image_faults(config)
-        if reach_m(config, "natural") * freq_hz[0] / LIGHT_SPEED < UV_MARGIN * cube["max_baseline"]:
+    if is_imaged(run):
+        yield from image_faults(run)
+        if reach_m(run, run.imaging.natural) * freq_hz[0] / LIGHT_SPEED < UV_MARGIN * cube.longest:
             yield "imaging.natural.pixel_arcsec is too coarse for cube.max_baseline in this band."
-        if config["engines"]["imaging"] != "embedded":
+        if run.engines.imaging != "embedded":
             yield "data.visibilities are imaged by the embedded engine. Give WSClean's images as data.images."
-        subbands = config["snapshot"]["subbands"], config["subtraction"]["extended"]["subbands"]
-        if data["subtract"] and max(subbands) > len(freq_hz):
+        subbands = run.snapshot.subbands, run.subtraction.extended.subbands
+        if data.subtract and max(subbands) > len(freq_hz):
             yield f"snapshot.subbands or subtraction.extended.subbands is more than {name}'s channels."
 
 
-def _channels(night: Survey, data: Settings) -> Array:
+def _channels(night: Survey, band: Night) -> Array:
     """Those of one night that the band keeps."""
-    freq = night.freq_hz[channels.wanted(night.freq_hz, data)]
+    freq = night.freq_hz[channels.wanted(night.freq_hz, band)]
     if len(freq) < channels.FEWEST:
         raise InputError(
             f"{night.name} has {channels.described(night.freq_hz)}, of which the band keeps "
@@ -155,22 +155,22 @@ def _channels(night: Survey, data: Settings) -> Array:
 
 
 def _gridded(
-    data: Settings, cube: Settings, surveys: list[Survey], freq_hz: Array
-) -> tuple[Settings, Array, float]:
+    run: Run, cube: CubeSettings, surveys: list[Survey], freq_hz: Array
+) -> tuple[CubeSettings, Array, float]:
     """The `cube` settings that the files allow, the channels that hold data, and the field's side.
 
     Cubes are read, so that whatever is wrong with them is found before any job starts.
     """
     widths = [math.degrees(each.grid.size * each.grid.pixel) for each in surveys if each.grid]
-    cube = cube | {"field_deg": min([cube["field_deg"], *widths])}
-    nights, made, fields, longest = nights_of(data), [], [], 0.0
+    cube = replace(cube, field_deg=min([cube.field_deg, *widths]))
+    nights, made, fields, longest = run.nights, [], [], 0.0
     for night, found in zip(nights, surveys, strict=True):
         if found.grid:
-            grid = field_grid(found.grid, cube["field_deg"])
-            field_beam(data["beam"], grid, freq_hz)
+            grid = field_grid(found.grid, cube.field_deg)
+            field_beam(night.beam, grid, freq_hz)
             field, longest = grid.size * grid.pixel, max(longest, grid.longest_baseline)
         else:
-            made.append(from_cube(night, cube))
+            made.append(from_cube(night, cube.cells))
             field, longest = made[-1].field, max(longest, made[-1].baseline.max())
         fields.append(field)
         if not math.isclose(field, fields[0], rel_tol=1e-4):
@@ -180,85 +180,86 @@ def _gridded(
             )
     if len(made) == len(nights):
         freq_hz = NightStack(made, nights).frame.freq_hz
-    bins = (longest - cube["min_baseline"]) // cube["bin_width"] + 1
-    last_edge = float(cube["min_baseline"] + bins * cube["bin_width"])
-    cube = cube | {"max_baseline": min(cube["max_baseline"], last_edge)}
-    if cube["max_baseline"] <= cube["min_baseline"]:
+    bins = (longest - cube.shortest) // cube.width + 1
+    last_edge = float(cube.shortest + bins * cube.width)
+    cube = replace(cube, max_baseline=min(cube.longest, last_edge))
+    if cube.longest <= cube.shortest:
         raise InputError(
-            f"{data['name']}: its pixels hold no baseline as long as cube.min_baseline."
+            f"{run.data_name}: its pixels hold no baseline as long as cube.min_baseline."
         )
     return cube, freq_hz, fields[0]
 
 
-def _caveats(config: Settings, surveys: list[Survey], freq_hz: Array, z: float) -> list[str]:
-    data = config["data"]
+def _caveats(run: Run, surveys: list[Survey], freq_hz: Array, z: float) -> tuple[str, ...]:
+    data = run.data
     sentences = {
-        APPARENT: data["subtract"],
-        ONE_AT_A_TIME: data["transform"] == BASELINES,
-        FROM_CHANNELS: any(night["noise"] == CHANNEL_DIFFERENCES for night in data["nights"]),
+        APPARENT: data.subtract,
+        ONE_AT_A_TIME: data.transform == BASELINES,
+        FROM_CHANNELS: any(night.noise == CHANNEL_DIFFERENCES for night in run.nights),
         "The band is so wide that the signal evolves across it: see data.bands_mhz.": (
             np.ptp(freq_hz) > WIDEST_BAND * freq_hz.mean()
         ),
         f"The VAE's models have a saturated spin temperature, which is unlikely at redshift {z}.": (
-            needs_vae(config["gpr"]) and z > SATURATED_BELOW_Z
+            needs_vae(run.gpr) and z > SATURATED_BELOW_Z
         ),
     }
     of_files = dict.fromkeys(sentence for each in surveys for sentence in each.caveats)
-    return [*of_files, *(sentence for sentence, applies in sentences.items() if applies)]
+    return (*of_files, *(sentence for sentence, applies in sentences.items() if applies))
 
 
-def _band(config: Settings, surveys: list[Survey]) -> Settings:
-    name = config["data"]["name"]
-    freq = channels.union(_channels(each, config["data"]) for each in surveys)
+def _with_nights(run: Run, **changes: Any) -> Run:
+    return replace(run, nights=tuple(replace(night, **changes) for night in run.nights))
+
+
+def _band(run: Run, surveys: list[Survey]) -> Run:
+    """Fill in the settings that follow from the data, for the band that the run's nights have."""
+    name = run.data_name
+    freq = channels.union(_channels(each, run.nights[0]) for each in surveys)
     _regular(freq, name)
-    data = config["data"] | {"transform": choose_transform(config, surveys, freq)}
-    on_a_grid = data["transform"] != BASELINES and all(each.gridded for each in surveys)
+    transform = choose_transform(run, surveys, freq)
+    run = _with_nights(
+        replace(run, data=replace(run.data, transform=transform)), transform=transform
+    )
+    on_a_grid = transform != BASELINES and all(each.gridded for each in surveys)
     known = [each.lengths(freq) for each in surveys if not each.grid or not on_a_grid]
     lengths = np.concatenate(known) if len(known) == len(surveys) else None
-    cube, field = baseline_range(config["cube"], lengths, on_a_grid, name), None
-    if data["transform"] == BASELINES:
-        squared_integrals(data["beam"], freq)  # refuses a beam that does not cover the band
+    cube, field = baseline_range(run.cube, lengths, on_a_grid, name), None
+    if transform == BASELINES:
+        squared_integrals(run.nights[0].beam, freq)  # refuses a beam that does not cover the band
     else:
-        cube, freq, field = _gridded(data, cube, surveys, freq)
+        cube, freq, field = _gridded(run, cube, surveys, freq)
     band = _regular(freq, name)
-    edges = k_edges(config["spectrum"], freq, band["channels"], cube, on_a_grid)
-    config = with_models(config | {"data": data, "band": band, "cube": cube, "spectrum": edges})
-    if faults := list(_faults(config, freq, field if on_a_grid else None)):
+    spectrum = with_k_edges(run.spectrum, freq, band.channels, cube, on_a_grid)
+    run = with_models(replace(run, band=band, cube=cube, spectrum=spectrum))
+    if faults := list(_faults(run, freq, field if on_a_grid else None)):
         raise InputError("\n".join(faults))
 
-    z = round(float(cosmology.redshift(freq[[0, -1]].mean())), 2)
-    how = (
-        f"over {math.degrees(field):.3g} degrees"
-        if on_a_grid and field
-        else "one baseline at a time"
-    )
-    found = {
-        "redshift": z,
-        "caveats": _caveats(config, surveys, freq, z),
-        "described": f"{name}: {channels.described(freq)}, at redshift {z}, {how}, from "
-        f"{cube['min_baseline']:g} to {cube['max_baseline']:g} wavelengths.",
-    }
-    redshifts = {
-        *config["inference"]["model"]["redshifts"],
-        *[z] * (config["inference"]["data"] == "gpr"),
-    }
-    return overlaid(
-        config, {"data": found, "inference": {"model": {"redshifts": sorted(redshifts)}}}
+    z, how = round(run.redshift, 2), "one baseline at a time"
+    if on_a_grid and field:
+        how = f"over {math.degrees(field):.3g} degrees"
+    return replace(
+        run,
+        inference=with_inference_at(z, run.inference)
+        if run.inference.data == "gpr"
+        else run.inference,
+        caveats=_caveats(run, surveys, freq, z),
+        description=f"{name}: {channels.described(freq)}, at redshift {z}, {how}, from "
+        f"{cube.shortest:g} to {cube.longest:g} wavelengths.",
     )
 
 
-def of(config: Settings) -> list[Settings]:
-    """Checked settings for each band, whose `band` is that of the data. A simulation has one."""
-    if is_simulated(config):
-        return [config]
-    surveys = survey(config)
+def of_each_band(run: Run) -> list[Run]:
+    """Open a user's data, and complete the settings of each band. A simulation is complete already."""
+    if run.simulated:
+        return [run]
+    surveys = survey(run)
     freq = channels.union(each.freq_hz for each in surveys)
-    flagged = list(_ranges(config["data"]["flagged_mhz"], freq))
+    flagged = tuple(_ranges(run.data.flagged_mhz, freq))
     runs = [
-        _band(overlaid(config, {"data": {"band_mhz": each, "flagged_mhz": flagged}}), surveys)
-        for each in config["data"]["bands_mhz"] or [None]
+        _band(_with_nights(run, band_mhz=each, flagged_mhz=flagged), surveys)
+        for each in run.data.bands_mhz or [None]
     ]
-    if len({run["data"]["redshift"] for run in runs}) < len(runs):
+    if len({round(each.redshift, 2) for each in runs}) < len(runs):
         raise InputError(
             "data.bands_mhz has two bands at one redshift. Give each a run of its own."
         )

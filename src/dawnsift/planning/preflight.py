@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from dawnsift.core.units import Settings
 from dawnsift.errors import InputError, ProgramError
 from dawnsift.ingest.visibility_files import files_of, summary
-from dawnsift.planning import bands
-from dawnsift.planning.data_settings import is_simulated, nights_of
+from dawnsift.planning.bands import of_each_band
 from dawnsift.planning.stand_ins import stand_ins
 from dawnsift.programs import NEEDS, programs_in_use
+from dawnsift.settings.data import Night
+from dawnsift.settings.whole import Run
 from dawnsift.stages.costs import by_target
 from dawnsift.stages.costs.cost import Cost
 
@@ -30,43 +30,43 @@ def _table(target: str, costs: dict[str, Cost]) -> Iterator[str]:
     yield f"  core-hours: {sum(hours):,.2f}; peak memory: {max(memory):,.1f} GB; disk: {sum(disk):,.2f} GB"
 
 
-def _visibilities(data: Settings) -> Iterator[str]:
+def _visibilities(night: Night) -> Iterator[str]:
     empty = []
-    for file in files_of(data):
+    for file in files_of(night):
         line, all_flagged = summary(file)
         empty.append(all_flagged)
         yield line
     if all(empty):
-        raise InputError(f"{data['name']}: everything is flagged.")
+        raise InputError(f"{night.name}: everything is flagged.")
 
 
-def _run(config: Settings) -> Iterator[str]:
-    simulated = is_simulated(config)
+def _run(run: Run) -> Iterator[str]:
+    simulated = run.simulated
     if not simulated:
-        yield f"\n{config['data']['described']}"
-    if sentences := stand_ins(config):
+        yield f"\n{run.description}"
+    if sentences := stand_ins(run):
         yield "\nStand-ins for the first paper's experiment:" if simulated else "\nCaveats:"
         yield from (f"  {sentence}" for sentence in sentences)
 
     yield "\nEstimates for a run from nothing, on cores of an AMD EPYC and with no GPU."
-    for target, costs in by_target(config).items():
+    for target, costs in by_target(run).items():
         if simulated or target in ("gpr", "export"):
             yield from _table(target, {rule: cost for rule, cost in costs.items() if cost.jobs})
 
 
-def describe(config: Settings) -> Iterator[str]:
+def describe(run: Run) -> Iterator[str]:
     """Lines for the user. Data and programs that cannot be used raise an error once they are described."""
-    for night in nights_of(config["data"]):
-        if night["visibilities"]:
+    for night in run.nights:
+        if night.visibilities:
             yield from _visibilities(night)
-    runs = bands.of(config)
-    yield f"The config of the run {config['name']} is valid."
-    for run in runs:
-        yield from _run(run)
+    runs = of_each_band(run)
+    yield f"The config of the run {run.name} is valid."
+    for each in runs:
+        yield from _run(each)
 
     faults = []
-    yield "\nPrograms:" if programs_in_use(config) else "\nThe embedded engines need no program."
-    for program in programs_in_use(config):
+    yield "\nPrograms:" if programs_in_use(run) else "\nThe embedded engines need no program."
+    for program in programs_in_use(run):
         try:
             yield f"  {NEEDS[program.name].title} {program.version()}"
         except ProgramError as error:

@@ -6,15 +6,17 @@ import numpy as np
 
 from dawnsift.core.coordinates import separation
 from dawnsift.core.image import Grid
-from dawnsift.core.units import ARCSEC, LIGHT_SPEED, Array, Settings
+from dawnsift.core.units import ARCSEC, LIGHT_SPEED, Array
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import Pointing, VisibilityFile, terms
 from dawnsift.ingest import BASELINES, IMAGES, STOKES_V, channels
 from dawnsift.ingest.cubes import own_cube, read_weighted
 from dawnsift.ingest.images import Images
 from dawnsift.ingest.visibility_files import files_of, has_units
-from dawnsift.planning.data_settings import nights_of
-from dawnsift.planning.ranges import STANDARD_BASELINES
+from dawnsift.settings.data import Night, Transform
+from dawnsift.settings.imaging import ImageSettings
+from dawnsift.settings.spectra import CubeSettings
+from dawnsift.settings.whole import Run
 from dawnsift.spectra.gridding import beam_factors
 
 NO_BEAM = "No beam is corrected for, so the power is that of the apparent sky: see data.beam."
@@ -55,8 +57,8 @@ def _applying(caveats: dict[str, bool]) -> list[str]:
     return [sentence for sentence, applies in caveats.items() if applies]
 
 
-def _has_no_beam(night: Settings) -> bool:
-    return night["beam"] in (None, "none")
+def _has_no_beam(night: Night) -> bool:
+    return night.beam in (None, "none")
 
 
 def _require_one_field(first: tuple[str, Pointing], second: tuple[str, Pointing]) -> None:
@@ -77,24 +79,24 @@ def _require_one_field(first: tuple[str, Pointing], second: tuple[str, Pointing]
         )
 
 
-def _of_cube(night: Settings) -> Survey:
-    cube, own = read_weighted(night["cube"], night["part"]), own_cube(night["cube"])
+def _of_cube(night: Night) -> Survey:
+    cube, own = read_weighted(night.cube, night.part), own_cube(night.cube)
     bare = beam_factors(np.ones(1), cube.window)["beam_mean_square"]
-    holds_beam = own is not None and own.beam_mean_square != bare and night["beam"] is None
+    holds_beam = own is not None and own.beam_mean_square != bare and night.beam is None
     gridded = cube.sidereal is None
     caveats = {
         NO_BEAM: _has_no_beam(night) and gridded and not holds_beam,
         TAPERED: cube.window is not None,
     }
-    found = night["name"], cube.freq_hz, Pointing(cube.centre), _applying(caveats)
+    found = night.name, cube.freq_hz, Pointing(cube.centre), _applying(caveats)
     return Survey(*found, cell_lengths=cube.baseline[cube.baseline > 0], gridded=gridded)
 
 
-def _of_images(night: Settings) -> Survey:
+def _of_images(night: Night) -> Survey:
     dirty = Images(night).dirty
     caveats = {NO_BEAM: _has_no_beam(night), RESTORED: any(file.restored for file in dirty.files)}
     grid = dirty.first.grid
-    return Survey(night["name"], dirty.freq_hz, Pointing(grid.centre), _applying(caveats), grid)
+    return Survey(night.name, dirty.freq_hz, Pointing(grid.centre), _applying(caveats), grid)
 
 
 def _sampled_uvw(files: list[VisibilityFile]) -> Array:
@@ -102,22 +104,22 @@ def _sampled_uvw(files: list[VisibilityFile]) -> Array:
     return np.concatenate([file.sampled_uvw() for file in chosen])
 
 
-def _of_visibilities(night: Settings, image: Settings) -> Survey:
+def _of_visibilities(night: Night, image: ImageSettings) -> Survey:
     files = files_of(night)
     windows = [(file, window) for file in files for window in file.windows]
-    for parameter in "IV" if night["noise"] == STOKES_V else "I":
+    for parameter in "IV" if night.noise == STOKES_V else "I":
         for file, window in windows:
             terms(file, window, parameter)  # refuses correlations that do not give it
     pointing = files[0].pointing
     for file in files[1:]:
         _require_one_field((str(files[0].path), pointing), (str(file.path), file.pointing))
-    in_jy = [has_units(file, night["treat_as_calibrated"]) for file in files]
+    in_jy = [has_units(file, night.treat_as_calibrated) for file in files]
     return Survey(
-        night["name"],
+        night.name,
         channels.union(window.freq_hz for _, window in windows),
         pointing,
         _applying({NO_BEAM: _has_no_beam(night), NO_UNITS: not all(in_jy)}),
-        Grid(image["size"], image["pixel_arcsec"] * ARCSEC, pointing.centre),
+        Grid(image.size, image.pixel_arcsec * ARCSEC, pointing.centre),
         uvw=_sampled_uvw(files),
     )
 
@@ -138,14 +140,14 @@ def _require_one_set_of_channels(first: Survey, other: Survey) -> None:
         )
 
 
-def survey(config: Settings) -> list[Survey]:
+def survey(run: Run) -> list[Survey]:
     """Each night's survey. Nights that cannot be fitted together raise an `InputError`."""
     found = []
-    for night in nights_of(config["data"]):
-        if night["visibilities"]:
-            found.append(_of_visibilities(night, config["imaging"]["natural"]))
+    for night in run.nights:
+        if night.visibilities:
+            found.append(_of_visibilities(night, run.imaging.natural))
         else:
-            found.append(_of_cube(night) if night["cube"] else _of_images(night))
+            found.append(_of_cube(night) if night.cube else _of_images(night))
         first, last = found[0], found[-1]
         _require_one_field((first.name, first.pointing), (last.name, last.pointing))
         _require_one_set_of_channels(first, last)
@@ -154,10 +156,10 @@ def survey(config: Settings) -> list[Survey]:
     return found
 
 
-def _is_sparse(uv: Array, cube: Settings) -> bool:
+def _is_sparse(uv: Array, cube: CubeSettings) -> bool:
     """Whether baselines [row, 2] in wavelengths leave too many of an image's uv cells empty."""
-    low, high = (cube[key] or STANDARD_BASELINES[key] for key in ("min_baseline", "max_baseline"))
-    lengths, field = np.hypot(*uv.T), np.radians(cube["field_deg"])
+    low, high = cube.shortest, cube.longest
+    lengths, field = np.hypot(*uv.T), np.radians(cube.field_deg)
     within = (lengths >= low) & (lengths <= high)
     if not within.any():
         return True
@@ -166,27 +168,29 @@ def _is_sparse(uv: Array, cube: Settings) -> bool:
     return bool(cells < max(FEWEST_IMAGED_CELLS, LEAST_IMAGED_SHARE * ring))
 
 
-def choose_transform(config: Settings, surveys: list[Survey], freq_hz: Array) -> str:
+def choose_transform(run: Run, surveys: list[Survey], freq_hz: Array) -> Transform:
     """`data.transform`, or else the way that suits the visibilities in a band."""
-    data, name, drifts = config["data"], surveys[0].name, surveys[0].pointing.drifts
+    data, name, drifts = run.data, surveys[0].name, surveys[0].pointing.drifts
     obstacles = {
         "needs visibilities for every night": any(each.uvw is None for each in surveys),
-        "needs a beam, whose solid angle sets the power: set data.beam": _has_no_beam(data),
-        "cannot subtract sources: leave data.subtract out": data["subtract"],
+        "needs a beam, whose solid angle sets the power: set data.beam": _has_no_beam(
+            run.nights[0]
+        ),
+        "cannot subtract sources: leave data.subtract out": data.subtract,
         "cannot use a noise cube: leave data.noise out": any(
-            not isinstance(night["noise"], str) for night in data["nights"]
+            not isinstance(night.noise, str) for night in run.nights
         ),
     }
-    if drifts and data["transform"] == IMAGES:
+    if drifts and data.transform == IMAGES:
         raise InputError(
             f"{name} is a drift scan, which cannot be imaged. Leave data.transform out."
         )
-    if drifts or data["transform"] == BASELINES:
+    if drifts or data.transform == BASELINES:
         for obstacle in _applying(obstacles):
             why = "is a drift scan, so it is analysed" if drifts else "is to be analysed"
             raise InputError(f"{name} {why} one baseline at a time. That {obstacle}.")
         return BASELINES
-    if data["transform"] or any(obstacles.values()):
+    if data.transform or any(obstacles.values()):
         return IMAGES
-    sparse = _is_sparse(np.concatenate([each.uv(freq_hz) for each in surveys]), config["cube"])
+    sparse = _is_sparse(np.concatenate([each.uv(freq_hz) for each in surveys]), run.cube)
     return BASELINES if sparse else IMAGES

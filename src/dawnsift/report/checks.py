@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import PercentFormatter
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.formats.records import Record
 from dawnsift.gpr.checks.verdicts import DETECTION_NATS, LEAST_RECOVERED, MOST_RECOVERED
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import (
@@ -33,7 +34,7 @@ def _ratio_axes(axes: Axes, title: str) -> None:
     k_axis(axes)
 
 
-def _draw_ratio(axes: Axes, k: Array, injection: Settings, colour: str, **line: str) -> Settings:
+def _draw_ratio(axes: Axes, k: Array, injection: Record, colour: str, **line: str) -> Record:
     """A ratio beyond the axis is drawn at its end. Gives the columns for the table."""
     shown = np.array(injection["recovered_ratio"], float).clip(0, TOP_RATIO)
     axes.plot(k, shown, c=colour, lw=1, **line)  # type: ignore[arg-type]
@@ -42,7 +43,7 @@ def _draw_ratio(axes: Axes, k: Array, injection: Settings, colour: str, **line: 
     return {"k_h_mpc": k} | {key: injection[key] for key in keys}
 
 
-def injection(summary: Settings) -> Exhibit:
+def injection(summary: Record) -> Exhibit:
     """The one injection that every run makes."""
     models, parts = summary["models"], []
     (figure, grid), styles = panels(len(models), height=2.2), model_styles(models)
@@ -55,7 +56,7 @@ def injection(summary: Settings) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def whitened_residuals(summary: Settings) -> Exhibit:
+def whitened_residuals(summary: Record) -> Exhibit:
     (figure, grid), parts = panels(len(summary["models"])), []
     for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
         keys = ("baseline", "delay_us", "residual_power", "tested")
@@ -79,7 +80,7 @@ def whitened_residuals(summary: Settings) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def windows(summary: Settings) -> Exhibit:
+def windows(summary: Record) -> Exhibit:
     (figure, grid), parts = panels(len(summary["models"]), width=2.9), []
     for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
         k, window = (np.array(model["spectrum"][key], float) for key in ("k_h_mpc", "window"))
@@ -95,7 +96,7 @@ def windows(summary: Settings) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def all_injections(validation: Settings) -> Exhibit:
+def all_injections(validation: Record) -> Exhibit:
     """A colour for each shape, and solid lines for those that passed through the subtraction."""
     (figure, grid), parts = panels(len(validation), width=4.2, height=3.4), []
     for axes, (name, entry) in zip(grid, validation.items(), strict=True):
@@ -113,7 +114,7 @@ def all_injections(validation: Settings) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def coverage(validation: Settings) -> Exhibit:
+def coverage(validation: Record) -> Exhibit:
     (figure, grid), parts = panels(len(validation), width=3.6), []
     styles = model_styles(validation)
     for axes, (name, entry) in zip(grid, validation.items(), strict=True):
@@ -130,7 +131,7 @@ def coverage(validation: Settings) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def null_distribution(validation: Settings, models: Settings) -> Exhibit:
+def null_distribution(validation: Record, models: Record) -> Exhibit:
     (figure, grid), parts = panels(len(validation), width=3.6), []
     styles, gains = model_styles(validation), "null_delta_log_z_21"
     edges = np.histogram_bin_edges(

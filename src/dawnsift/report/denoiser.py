@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from dawnsift.core.cosmology import LITTLE_H, Geometry
-from dawnsift.core.units import LINE_HZ, Array, Settings
+from dawnsift.core.units import LINE_HZ, Array
 from dawnsift.denoise.evaluation import MU_MIN, PAIRED, RAW, fractional_error
 from dawnsift.denoise.sde import marginal
+from dawnsift.formats.records import Record
 from dawnsift.inference import BUFFER_S
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import DELTA2_LABEL, legend_above, plain_log_ticks
@@ -132,7 +133,7 @@ def footprint(test: Test, z: float) -> Exhibit:
     geometry, k = Geometry.of_band(np.array([freq])), np.geomspace(*axes.get_xlim(), 100)
     horizon = k * geometry.per_radian / (geometry.per_hz * freq)
     buffered = horizon + LITTLE_H * geometry.k_par(np.array(BUFFER_S))
-    window: Settings = {
+    window: Record = {
         "fc": "none",
         "ec": "#0072B2",
         "lw": 0,
@@ -189,7 +190,7 @@ def median_errors(test: Test, z: float) -> Exhibit:
     return _maps(test, [("median_error_percent", maps)])
 
 
-def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any) -> Settings:
+def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any) -> Record:
     """Half a violin at each redshift that has errors [row, bin]. Gives the table's columns."""
     groups = [errors[z == each][np.isfinite(errors[z == each])] for each in redshifts]
     held = np.flatnonzero([len(each) for each in groups])
@@ -250,7 +251,7 @@ def other_simulator_errors(test: Test) -> Exhibit:
     return _maps(test, [_errors(*each) for each in _some_redshifts(test)])
 
 
-def error_table(scores: dict[str, Settings], tests: list[Test]) -> Exhibit:
+def error_table(scores: dict[str, Record], tests: list[Test]) -> Exhibit:
     """Table 1, for each test set and estimator."""
     keys = {
         "FE [%]": "median_fe",

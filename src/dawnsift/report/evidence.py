@@ -5,14 +5,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.formats.records import Record
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import legend_above, model_styles
 
 LINEAR_NATS = 10  # an axis that reaches past ten times this is logarithmic beyond it
 
 
-def _column(models: Settings, key: str) -> Array:
+def _column(models: Record, key: str) -> Array:
     return np.array([model[key] for model in models.values()], float)
 
 
@@ -25,7 +26,7 @@ def _nats_axis(axes: Axes, values: Array, label: str) -> None:
     axes.margins(x=0.08)
 
 
-def _bars(axes: Axes, models: Settings, values: Array, label: str, texts: list[str]) -> None:
+def _bars(axes: Axes, models: Record, values: Array, label: str, texts: list[str]) -> None:
     """A bar for each model, with its name on the left and its text on the right."""
     styles, rows = model_styles(models), np.arange(len(models))
     axes.axvline(0, c="0.2", ls="--", lw=0.8)
@@ -39,7 +40,7 @@ def _bars(axes: Axes, models: Settings, values: Array, label: str, texts: list[s
     _nats_axis(axes, values, label)
 
 
-def comparison(summary: Settings) -> Exhibit:
+def comparison(summary: Record) -> Exhibit:
     """Bayes factors are against `wedge`, as the paper's are, or else against the best model."""
     models = summary["models"]
     reference = "wedge" if "wedge" in models else summary["best_model"]
@@ -65,7 +66,7 @@ def comparison(summary: Settings) -> Exhibit:
     return Exhibit(table, figure)
 
 
-def metrics(summary: Settings) -> Exhibit:
+def metrics(summary: Record) -> Exhibit:
     """Better models lie towards the top right."""
     models, figure = summary["models"], Figure((10.5, 3.8))
     keys = ("rmse_mk2", "rms_z", "rms_z_paper", "log_z", "log_bayes_factor")
@@ -85,7 +86,7 @@ def metrics(summary: Settings) -> Exhibit:
     return Exhibit(stack([{"model": list(models), **numbers}]), figure)
 
 
-def null_test(summary: Settings) -> Exhibit:
+def null_test(summary: Record) -> Exhibit:
     nulls = {name: model["null"] for name, model in summary["models"].items()}
     numbers = {key: _column(nulls, key) for key in ("delta_log_z", "delta_log_z_err")}
     texts = [

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from dawnsift.core.result import Result
-from dawnsift.core.units import Settings
+from dawnsift.formats.records import Record
 from dawnsift.inference.problem import Problem
 from dawnsift.report.corner import corner_axes, draw_corner, span
 from dawnsift.report.exhibit import Exhibit, stack
@@ -45,7 +45,7 @@ def footprints(problems: list[Problem]) -> Exhibit:
         label, colour = STYLES[problem.variant]
         for axes, z in zip(grid, shown, strict=True):
             own = data.z == z
-            line: Settings = {"c": colour, "lw": 0.8, "alpha": 0.6, "marker": ".", "ms": 2}
+            line: Record = {"c": colour, "lw": 0.8, "alpha": 0.6, "marker": ".", "ms": 2}
             axes.plot(data.k[own], spectra[:, own].T, **line)[0].set_label(label)
     for axes, z in zip(grid, shown, strict=True):
         own = data.z == z
@@ -60,7 +60,7 @@ def footprints(problems: list[Problem]) -> Exhibit:
     return Exhibit(stack([columns]), figure)
 
 
-def posteriors(fits: dict[str, Result], summary: Settings) -> Exhibit:
+def posteriors(fits: dict[str, Result], summary: Record) -> Exhibit:
     """Each parameter's marginal, and the 95% region of each pair."""
     parameters = summary["inference"]["denoised"]
     truth = np.array([entry["truth"] for entry in parameters.values()], float)
@@ -86,7 +86,7 @@ def posteriors(fits: dict[str, Result], summary: Settings) -> Exhibit:
     return Exhibit(stack(rows), figure)
 
 
-def histories(summary: Settings) -> Exhibit:
+def histories(summary: Record) -> Exhibit:
     figure, parts = Figure((6, 4.2)), []
     axes = figure.subplots()
     for variant, details in summary["inference_details"]["variants"].items():

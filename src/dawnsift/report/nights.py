@@ -4,14 +4,14 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dawnsift.core.units import Settings
+from dawnsift.formats.records import Record
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import k_axis
 
 MOST_LABELLED_PAIRS = 10
 
 
-def coherence(summary: Settings) -> Exhibit:
+def coherence(summary: Record) -> Exhibit:
     """Each pair of nights' coherence against k, and its mean over k as a matrix."""
     k = np.array(summary["cross_night"]["k_h_mpc"])
     values = np.ma.masked_invalid(np.array(summary["cross_night"]["coherence"], float))

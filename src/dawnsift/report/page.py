@@ -8,11 +8,11 @@ import jinja2
 import yaml
 from astropy.table import Table
 
-from dawnsift.core.units import Settings
+from dawnsift.formats.records import Record
 from dawnsift.gpr.checks.verdicts import LEAST_RECOVERED
 
 
-def _figure(picture: Path) -> Settings:
+def _figure(picture: Path) -> Record:
     table = Table.read(picture.with_suffix(".ecsv"))
     return {
         "url": "data:image/png;base64," + base64.b64encode(picture.read_bytes()).decode(),
@@ -32,7 +32,7 @@ def _percent(share: float | None) -> str:
     return _number(share and 100 * share, "%.0f%%")
 
 
-def _lowest_limit(summary: Settings) -> str:
+def _lowest_limit(summary: Record) -> str:
     """A validation has corrected the limits for more injections, so its own come first."""
     limits = summary["upper_limits"]
     limits = summary.get("validation", {}).get(limits["model"], limits)
@@ -42,7 +42,7 @@ def _lowest_limit(summary: Settings) -> str:
     return "Δ² < {} mK² at k = {} h/Mpc".format(*map(_number, min(given)))
 
 
-def _render(template: str, summary: Settings, **more: object) -> str:
+def _render(template: str, summary: Record, **more: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -52,7 +52,7 @@ def _render(template: str, summary: Settings, **more: object) -> str:
     return environment.get_template(template).render(summary, summary=summary, **more).lstrip()
 
 
-def render_report(summary: Settings, pictures: Iterable[Path], provenance: Settings) -> str:
+def render_report(summary: Record, pictures: Iterable[Path], provenance: Record) -> str:
     """The page, from the summary and the PNG files that `exhibit.publish` wrote."""
     return _render(
         "report.html.j2",
@@ -63,6 +63,6 @@ def render_report(summary: Settings, pictures: Iterable[Path], provenance: Setti
     )
 
 
-def render_bands(summary: Settings) -> str:
+def render_bands(summary: Record) -> str:
     """The page that leads to each band's report."""
     return _render("bands.html.j2", summary)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dawnsift import __version__
 from dawnsift.core.seeds import file_digest
-from dawnsift.core.units import Settings
+from dawnsift.formats.records import Record
 from dawnsift.programs import NEEDS, Program
 
 PACKAGES = (
@@ -48,18 +48,18 @@ def versions(folders: list[str], programs: Iterable[Program]) -> dict[str, str]:
     }
 
 
-def stage_costs(benchmarks: Path) -> list[Settings]:
+def stage_costs(benchmarks: Path) -> list[Record]:
     """Each rule's jobs, times and peak memory from Snakemake's benchmarks, the longest first."""
-    rules: dict[str, list[Settings]] = defaultdict(list)
+    rules: dict[str, list[Record]] = defaultdict(list)
     for path in benchmarks.rglob("*.tsv"):
         rule = path.relative_to(benchmarks).parts[0].removesuffix(".tsv")
         rules[rule] += csv.DictReader(path.read_text().splitlines(), delimiter="\t")
 
-    def measured(jobs: list[Settings], key: str) -> list[float]:
+    def measured(jobs: list[Record], key: str) -> list[float]:
         """A very short job ends before it is sampled."""
         return [float(job[key]) for job in jobs if job[key] not in ("NA", "-")]
 
-    costs: list[Settings] = [
+    costs: list[Record] = [
         {
             "rule": rule,
             "jobs": len(jobs),

@@ -1,12 +1,17 @@
 """A run's settings as the tables of Liu et al."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from astropy.table import Table
 
-from dawnsift.core.units import Settings
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.report.exhibit import Exhibit
+from dawnsift.settings.declare import Group
+from dawnsift.settings.gpr import Components
+from dawnsift.settings.imaging import ImagingSettings
+from dawnsift.settings.plain import plain
+from dawnsift.settings.sky import Astrophysics
 
 ASTROPHYSICS = {
     "log_f_star": "log10 of the stellar fraction of gas in haloes of 1e10 solar masses",
@@ -30,24 +35,24 @@ def _table(names: list[str], rows: list[list[Any]], note: str = "") -> Exhibit:
     )
 
 
-def listed(settings: Settings) -> Exhibit:
-    """Tables 3 to 5."""
-    return _table(["Setting", "Value"], [list(item) for item in settings.items()])
+def listed(settings: Group, **fixed: object) -> Exhibit:
+    """Tables 3 to 5. `fixed` are values to list that are not settings."""
+    return _table(["Setting", "Value"], [list(item) for item in (fixed | plain(settings)).items()])
 
 
-def signal(astrophysics: Settings) -> Exhibit:
-    rows = [[key, ASTROPHYSICS[key], value] for key, value in astrophysics.items()]
+def signal(astrophysics: Astrophysics) -> Exhibit:
+    rows = [[key, ASTROPHYSICS[key], value] for key, value in plain(astrophysics).items()]
     return _table(["Parameter", "Meaning", "Value"], rows)
 
 
-def imaging(settings: Settings) -> Exhibit:
-    natural, uniform = settings["natural"], settings["uniform"]
+def imaging(settings: ImagingSettings) -> Exhibit:
+    natural, uniform = plain(settings.natural), plain(settings.uniform)
     rows = [["weighting", "natural", "uniform"], *([k, natural[k], uniform[k]] for k in natural)]
     return _table(["Setting", "For the GPR", "For source finding"], rows)
 
 
-def models(specifications: Settings) -> Exhibit:
-    def row(name: str, model: Settings) -> list[Any]:
+def models(specifications: Mapping[str, Components]) -> Exhibit:
+    def row(name: str, model: Components) -> list[Any]:
         others = [each for part, each in model.items() if part != SIGNAL]
         keys, kernels = set().union(*others), [each["kernel"] for each in others]
         lengths = {"wedge_angle_rad": "wedge", "length_index": "power law"}
@@ -71,7 +76,7 @@ def models(specifications: Settings) -> Exhibit:
     return _table(names, [row(*item) for item in specifications.items()])
 
 
-def priors(label: str, model: Settings) -> Exhibit:
+def priors(label: str, model: Components) -> Exhibit:
     def prior(written: Any) -> Any:
         is_prior = isinstance(written, list) and isinstance(written[0], str)
         return f"{written[0]}({_text(written[1:])})" if is_prior else written

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.formats.records import Record
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import (
     DELTA2_LABEL,
@@ -44,7 +45,7 @@ def _draw_truth(axes: Axes, spectrum: Mapping[str, Any]) -> None:
         )
 
 
-def _draw_noise(axes: Axes, k: Array, summary: Settings) -> None:
+def _draw_noise(axes: Axes, k: Array, summary: Record) -> None:
     axes.plot(k, summary["noise_mk2"], "--", c="0.45", lw=1, label="noise")
 
 
@@ -68,12 +69,12 @@ def draw_spectrum(
     k_axis(axes)
 
 
-def _numbers(name: str, spectrum: Settings, summary: Settings) -> Settings:
+def _numbers(name: str, spectrum: Record, summary: Record) -> Record:
     columns = {key: value for key, value in spectrum.items() if np.ndim(value) < 2}
     return {"model": name, **columns, "noise_mk2": summary["noise_mk2"]}
 
 
-def answer(summary: Settings) -> Exhibit:
+def answer(summary: Record) -> Exhibit:
     """The three limits, any cross-night power, and the recommended spectrum if it is a detection."""
     limits, figure = summary["upper_limits"], Figure((6.6, 4.6))
     axes, k, name = figure.subplots(), limits["k_h_mpc"], limits["model"]
@@ -108,7 +109,7 @@ def answer(summary: Settings) -> Exhibit:
     return Exhibit(stack([numbers]), figure)
 
 
-def recovered(summary: Settings) -> Exhibit:
+def recovered(summary: Record) -> Exhibit:
     """A panel for each model, from the highest evidence down."""
     models = summary["models"]
     (figure, grid), styles = panels(len(models)), model_styles(models)
@@ -122,7 +123,7 @@ def recovered(summary: Settings) -> Exhibit:
     return Exhibit(table, figure)
 
 
-def residuals(summary: Settings) -> Exhibit:
+def residuals(summary: Record) -> Exhibit:
     """Each model's distance from the truth, in mK^2 and in its own error."""
     figure, styles, parts = Figure((6.6, 6.4)), model_styles(summary["models"]), []
     upper, lower = figure.subplots(2, sharex=True)

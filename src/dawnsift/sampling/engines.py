@@ -7,12 +7,13 @@ from pathlib import Path
 
 from dawnsift.core.result import Result
 from dawnsift.core.seeds import digest, file_digest, stream
-from dawnsift.core.units import Settings
 from dawnsift.errors import InputError
 from dawnsift.sampling import hamiltonian
 from dawnsift.sampling.quadrature import quadrature
 from dawnsift.sampling.replay import replayed
 from dawnsift.sampling.target import Target
+from dawnsift.settings.gpr import SamplerSettings
+from dawnsift.settings.plain import plain
 
 # The default bound on a nested sampler's calls of the likelihood.
 MOST_CALLS = {"nautilus": 5_000_000, "polychord": 500_000_000}
@@ -20,7 +21,7 @@ MOST_CALLS = {"nautilus": 5_000_000, "polychord": 500_000_000}
 
 @contextmanager
 def checkpoints(
-    record: str, task: Settings, inputs: list[str], removes: bool = True
+    record: str, task: object, inputs: list[str], removes: bool = True
 ) -> Iterator[Path]:
     """A folder beside a job's output, which outlasts a kill or an error but not a success.
 
@@ -28,20 +29,20 @@ def checkpoints(
     priors are never used. Of several MPI ranks, only one `removes` it.
     """
     folder = Path(record).with_name("checkpoints")
-    yield folder / digest(task, [file_digest(path) for path in inputs])
+    yield folder / digest(plain(task), [file_digest(path) for path in inputs])
     if removes:
         shutil.rmtree(folder)
 
 
-def sample(target: Target, settings: Settings, seed: int, folder: Path | None = None) -> Result:
+def sample(
+    target: Target, settings: SamplerSettings, seed: int, folder: Path | None = None
+) -> Result:
     """Sample the unit cube, as the `sampler` settings say.
 
     A run resumes from what is in `folder`, which must be this problem's alone.
     """
-    engine, live, effective = (
-        settings[key] for key in ("engine", "live_points", "effective_samples")
-    )
-    most_calls = settings["max_calls"] or MOST_CALLS.get(engine, hamiltonian.MOST_CALLS)
+    engine, live, effective = settings.engine, settings.live_points, settings.effective_samples
+    most_calls = settings.max_calls or MOST_CALLS.get(engine, hamiltonian.MOST_CALLS)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     if engine == "polychord":

@@ -9,6 +9,7 @@ import numpy as np
 
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
+from dawnsift.settings.plain import plain
 
 KINDS = ("uniform", "log10_uniform", "normal", "log10_normal")
 _FROM_NOISE = re.compile(r"noise\s*(?:([+-])\s*(\d+\.?\d*))?")
@@ -36,7 +37,7 @@ class Prior:
     def parse(cls, written: Any, name: str, log_noise: float) -> Self:
         """Read a setting. `log_noise` is what `noise` stands for in a `log10_uniform` bound."""
         try:
-            if not isinstance(written, list):
+            if not isinstance(written, list | tuple):
                 return cls("fixed", _bound(written, math.nan), 0.0)
             kind, a, b = written
             anchor = log_noise if kind == "log10_uniform" else math.nan
@@ -45,7 +46,7 @@ class Prior:
                 raise ValueError(kind)
         except (TypeError, ValueError):
             raise InputError(
-                f"{name}: {written!r} is not a prior. Write a number, [uniform, low, high], "
+                f"{name}: {plain(written)!r} is not a prior. Write a number, [uniform, low, high], "
                 "[log10_uniform, low exponent, high exponent], [normal, mean, width] or "
                 "[log10_normal, mean exponent, width]."
             ) from None

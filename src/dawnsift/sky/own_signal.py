@@ -7,10 +7,9 @@ import numpy as np
 
 from dawnsift.core import cosmology
 from dawnsift.core.image import Grid, ImageCube
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.faults import reading
-from dawnsift.telescope.schedule import channels
 
 MOST_CELLS = 2**28  # of a .npy file, which is held in memory
 SPLINE_POINTS = 4
@@ -33,12 +32,13 @@ def _box(path: str, box_mpc: float) -> tuple[Array, Array]:
     return cells, (np.arange(cells.shape[2]) - (cells.shape[2] - 1) / 2) * box_mpc / len(cells)
 
 
-def signal_faults(path: str, config: Settings) -> Iterator[str]:
-    freq, field = channels(config["band"]), np.radians(config["cube"]["field_deg"])
+def signal_faults(path: str, freq: Array, field_deg: float, box_mpc: float) -> Iterator[str]:
+    """A sentence for each way in which a cube does not cover a field, or the channels `freq` in Hz."""
+    field = np.radians(field_deg)
     if _is_box(path):
         wanted = cosmology.comoving_distance(cosmology.redshift(freq[[-1, 0]]))
-        held = wanted.mean() + _box(path, config["lightcone"]["box_mpc"])[1]
-        side, unit = config["lightcone"]["box_mpc"] / wanted[1], "Mpc"
+        held = wanted.mean() + _box(path, box_mpc)[1]
+        side, unit = box_mpc / wanted[1], "Mpc"
     else:
         from dawnsift.formats.fits_cube import FitsCube
 

@@ -4,17 +4,17 @@ import math
 
 from dawnsift.core.array import first_null
 from dawnsift.core.image import Grid
-from dawnsift.core.units import ARCSEC, Settings
-from dawnsift.telescope.schedule import phase_centre
+from dawnsift.core.units import ARCSEC
+from dawnsift.settings.instrument import BandSettings, FieldSettings, TelescopeSettings
 
 
-def inner_radius(setup: Settings) -> float:
-    """The beam's first null at the lowest frequency, from the `band` and `telescope` settings."""
-    return first_null(setup["band"]["start_mhz"] * 1e6, setup["telescope"]["station_diameter_m"])
+def inner_radius(band: BandSettings, telescope: TelescopeSettings) -> float:
+    """The beam's first null at the lowest frequency, in radians."""
+    return first_null(band.start_mhz * 1e6, telescope.station_diameter_m)
 
 
-def sky_grid(setup: Settings, pixel_arcsec: float) -> Grid:
-    """The smallest grid that holds the inner sky, in steps of 32 pixels."""
+def sky_grid(field: FieldSettings, radius: float, pixel_arcsec: float) -> Grid:
+    """The smallest grid that holds an inner sky of this `radius` in radians, in steps of 32 pixels."""
     pixel = pixel_arcsec * ARCSEC
-    size = 32 * math.ceil((2 * math.sin(inner_radius(setup)) / pixel + 2) / 32)
-    return Grid(size, pixel, phase_centre(setup["field"]))
+    size = 32 * math.ceil((2 * math.sin(radius) / pixel + 2) / 32)
+    return Grid(size, pixel, field.centre)

@@ -1,5 +1,6 @@
 """21cmFAST, with the model of Park et al. 2019, this project's cosmology, and no disk cache."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,8 @@ from py21cmfast import rsds
 from py21cmfast.wrapper.cfuncs import get_matter_power_values
 
 from dawnsift.core import cosmology
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.settings.sky import Box
 
 PARAMETERS = {
     "log_f_star": "F_STAR10_ACG",
@@ -46,26 +48,26 @@ class Universe:
     spin temperature is saturated, with no recombinations, unless `full_physics` is set.
     """
 
-    def __init__(self, box: Settings, seed: int, twin: int = 0, full_physics: bool = False) -> None:
+    def __init__(self, box: Box, seed: int, twin: int = 0, full_physics: bool = False) -> None:
         self._twin, self._full_physics = twin, full_physics
-        self._cell = box["box_mpc"] / box["cells"]
-        depth = (box.get("depth_cells") or box["cells"]) / box["cells"]
+        self._cell = box.box_mpc / box.cells
+        depth = (box.depth_cells or box.cells) / box.cells
         self._densities: dict[float, Any] = {}
         self._settings = {
             "random_seed": seed,
             "hlittle": cosmology.LITTLE_H,
             "OMm": cosmology.OMEGA_MATTER,
             "OMb": cosmology.OMEGA_BARYON,
-            "BOX_LEN": box["box_mpc"],
-            "HII_DIM": box["cells"],
-            "DIM": box["cells"] * box["refinement"],
+            "BOX_LEN": box.box_mpc,
+            "HII_DIM": box.cells,
+            "DIM": box.cells * box.refinement,
             "NON_CUBIC_FACTOR": depth,
-            "R_BUBBLE_MAX": min(LARGEST_BUBBLE_MPC, 0.999 * box["box_mpc"] * min(depth, 1) / 3),
+            "R_BUBBLE_MAX": min(LARGEST_BUBBLE_MPC, 0.999 * box.box_mpc * min(depth, 1) / 3),
             "N_THREADS": 1,  # the realisation depends on the number of threads
             **({} if full_physics else SIMPLE_PHYSICS),
         }
 
-    def _inputs(self, astrophysics: Settings, nodes: Any = ()) -> p21.InputParameters:
+    def _inputs(self, astrophysics: Mapping[str, float], nodes: Any = ()) -> p21.InputParameters:
         renamed = {PARAMETERS[name]: value for name, value in astrophysics.items()}
         return p21.InputParameters.from_template(
             "Park19", node_redshifts=nodes, **self._settings, **renamed
@@ -82,7 +84,7 @@ class Universe:
         return p21.compute_initial_conditions(inputs=inputs, initial_density=fixed)
 
     def coeval(
-        self, z: float, astrophysics: Settings, velocities: str = "none"
+        self, z: float, astrophysics: Mapping[str, float], velocities: str = "none"
     ) -> tuple[Array, Array]:
         """Brightness temperature in mK, and the neutral fraction.
 
@@ -105,7 +107,11 @@ class Universe:
         return cells, np.asarray(ionised.get("neutral_fraction"))
 
     def lightcone(
-        self, low_z: float, high_z: float, astrophysics: Settings, distorted: bool = False
+        self,
+        low_z: float,
+        high_z: float,
+        astrophysics: Mapping[str, float],
+        distorted: bool = False,
     ) -> tuple[Array, Array, Array]:
         """Brightness temperature [y, x, slice] in mK, the neutral fraction, and each slice's redshift.
 

@@ -7,7 +7,8 @@ import numpy as np
 from dawnsift.core.catalogue import Catalogue
 from dawnsift.core.coordinates import to_lmn
 from dawnsift.core.observation import Observation
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.settings.sky import SourceSettings
 from dawnsift.telescope.beam import mean_beam
 
 # Franzen et al. 2019: log10(S^2.5 dN/dS) in powers of log10 S, with S in Jy, per steradian.
@@ -41,7 +42,7 @@ def draw_sources(faintest_jy: float, rng: np.random.Generator) -> Catalogue:
 
 
 def split_sky(
-    catalogue: Catalogue, observation: Observation, inner_radius: float, settings: Settings
+    catalogue: Catalogue, observation: Observation, inner_radius: float, settings: SourceSettings
 ) -> Catalogue:
     """All inner sources, and the outer ones that rise, attenuated and brightest first.
 
@@ -52,8 +53,8 @@ def split_sky(
     middle = observation.at_band_centre()
     apparent = np.abs(catalogue.flux_at(middle.freq_hz) * mean_beam(middle, lmn))[0]
     outer = np.flatnonzero(~inner & (apparent > 0))
-    outer = outer[np.argsort(-apparent[outer], kind="stable")][: settings["outer_count"]]
-    factor = np.where(inner, 1, settings["outer_attenuation"])
+    outer = outer[np.argsort(-apparent[outer], kind="stable")][: settings.outer_count]
+    factor = np.where(inner, 1, settings.outer_attenuation)
     terms = catalogue.terms * np.where(catalogue.logarithmic, 1, factor)[:, None]
     dimmed = replace(catalogue, flux_jy=catalogue.flux_jy * factor, terms=terms)
     return dimmed[np.r_[np.flatnonzero(inner), outer]]

@@ -4,10 +4,13 @@ The density is lognormal, with the BBKS spectrum and linear redshift-space disto
 spheres with a lognormal spread of radii, around sources that cluster with the density.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from dawnsift.core.seeds import stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.settings.sky import Box
 
 SHAPE_MPC = 0.13  # the wavenumber that BBKS's q is in units of
 SIGMA_8, SIGMA_8_MPC = 0.81, 11.8
@@ -18,9 +21,9 @@ RADII = 6  # the number of sizes of bubble
 class ToyUniverse:
     """It answers like `reionisation.Universe`. Only `log_f_esc` and `log_m_turn` have an effect."""
 
-    def __init__(self, box: Settings, seed: int, twin: int = 0, full_physics: bool = False) -> None:
-        self._cell, self._seed = box["box_mpc"] / box["cells"], seed
-        self._shape = (box["cells"], box["cells"], box.get("depth_cells") or box["cells"])
+    def __init__(self, box: Box, seed: int, twin: int = 0, full_physics: bool = False) -> None:
+        self._cell, self._seed = box.box_mpc / box.cells, seed
+        self._shape = (box.cells, box.cells, box.depth_cells or box.cells)
         x, y, z = (2 * np.pi * np.fft.fftfreq(size, self._cell) for size in self._shape)
         z = np.abs(z[: len(z) // 2 + 1])
         self._k = np.maximum(np.sqrt(x[:, None, None] ** 2 + y[:, None] ** 2 + z**2), 1e-9)
@@ -34,7 +37,7 @@ class ToyUniverse:
         return np.fft.irfftn(modes, self._shape, axes=(0, 1, 2))
 
     def coeval(
-        self, z: float, astrophysics: Settings, velocities: str = "none"
+        self, z: float, astrophysics: Mapping[str, float], velocities: str = "none"
     ) -> tuple[Array, Array]:
         """Brightness temperature in mK, and the neutral fraction."""
         modes, rng = self._modes * 1.27 / (1 + z), stream(self._seed, "sources", z)

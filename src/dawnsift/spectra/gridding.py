@@ -8,8 +8,9 @@ from numpy.fft import fft, rfft
 
 from dawnsift.core.cube import VisibilityCube, WeightedCube
 from dawnsift.core.image import Grid, ImageCube
-from dawnsift.core.units import Array, Settings, jy_per_kelvin
+from dawnsift.core.units import Array, jy_per_kelvin
 from dawnsift.errors import InputError
+from dawnsift.settings.spectra import CellSelection
 from dawnsift.spectra.edge import EDGE_DEG, edge_profile, has_far_baselines
 
 
@@ -39,23 +40,23 @@ def _central(image: Array, before: int, after: int) -> Array:
 
 
 class Cells:
-    """The half uv plane of a grid's central field, within the baselines of the `cube` settings.
+    """The half uv plane of a grid's central field, within the baselines that are selected.
 
-    Unless they give `edge_deg`, the `psfs` of a few channels decide whether its edge is tapered.
+    Unless `edge_deg` is set, the `psfs` of a few channels decide whether its edge is tapered.
     """
 
-    def __init__(self, grid: Grid, settings: Settings, psfs: Iterable[Array] = ()) -> None:
-        self.grid = field_grid(grid, settings["field_deg"])
+    def __init__(self, grid: Grid, settings: CellSelection, psfs: Iterable[Array] = ()) -> None:
+        self.grid = field_grid(grid, settings.field_deg)
         self.field, half = self.grid.size * grid.pixel, self.grid.size // 2
-        if (edge_deg := settings["edge_deg"]) is None:
+        if (edge_deg := settings.edge_deg) is None:
             fields = (_central(psf, half, half) for psf in psfs)
-            edge_deg = EDGE_DEG * has_far_baselines(fields, self.grid, settings["max_baseline"])
+            edge_deg = EDGE_DEG * has_far_baselines(fields, self.grid, settings.max_baseline)
         self._profile = edge_profile(self.grid, edge_deg)
         self.window = np.outer(self._profile, self._profile) if edge_deg else None
-        reach = min(half - 1, int(settings["max_baseline"] * self.field))
+        reach = min(half - 1, int(settings.max_baseline * self.field))
         u, v = np.meshgrid(np.arange(-reach, reach + 1), np.arange(reach + 1))
         length = np.hypot(u / self.field, v / self.field)
-        wanted = (length >= settings["min_baseline"]) & (length <= settings["max_baseline"])
+        wanted = (length >= settings.min_baseline) & (length <= settings.max_baseline)
         wanted &= (v > 0) | (u > 0)
         self._steps = u[wanted], v[wanted]
         self.u, self.v = u[wanted] / self.field, v[wanted] / self.field
@@ -110,7 +111,7 @@ def grid_visibilities(
     dirty: ImageCube,
     psf: ImageCube,
     noise_rms_jy: Array,
-    settings: Settings,
+    settings: CellSelection,
     beam: Array | None = None,
     taper: Callable[[Array, Array], Array] | None = None,
 ) -> VisibilityCube:
@@ -118,7 +119,7 @@ def grid_visibilities(
 
     The noise follows from the PSF, the number of visibilities and `noise_rms_jy`, that of one
     visibility in each channel. `beam` is the primary beam over the field, and `taper` the factor
-    that the imaging weights had at each u and v. `settings` are those of `cube`.
+    that the imaging weights had at each u and v.
     """
     if dirty.weight is None:
         raise InputError("The dirty image lacks its sum of weights, so its noise is unknown.")
@@ -127,7 +128,7 @@ def grid_visibilities(
     jy_variance = pairs / 2 * (noise_rms_jy**2 / dirty.weight)[:, None]
     jy_variance *= taper(cells.u, cells.v) if taper else 1
     # A cell that few visibilities fall in is mostly the sidelobes of its neighbours.
-    kept = np.all((pairs > 0) & (sampling > settings["min_sampling"] * pairs / pixels), axis=0)
+    kept = np.all((pairs > 0) & (sampling > settings.min_sampling * pairs / pixels), axis=0)
     kept &= np.all(sampling * dirty.weight[:, None] > pixels, axis=0)
     if not kept.any():
         raise InputError("No uv cell between cube.min_baseline and cube.max_baseline is sampled.")

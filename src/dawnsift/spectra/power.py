@@ -104,12 +104,6 @@ def baseline_bins(baseline: Array, edges: Array) -> tuple[list[Array], Array]:
     return [np.flatnonzero(number == b) for b in filled], ((edges[1:] + edges[:-1]) / 2)[filled]
 
 
-def baseline_edges(settings: dict[str, float]) -> Array:
-    """Bin edges in wavelengths from the `cube` settings."""
-    low, high, width = settings["min_baseline"], settings["max_baseline"], settings["bin_width"]
-    return np.asarray(low + width * np.arange(np.ceil((high - low) / width - 1e-9) + 1))
-
-
 def _whole_band_power(cube: VisibilityCube, edges: Array, taper: str) -> Array:
     """Power [delay, cell] as if no channel were missing. A gap would spread the foregrounds."""
     position = (cube.freq_hz - cube.freq_hz[0]) / cube.channel_hz

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from dawnsift.core.array import Telescope
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import ProgramError
 from dawnsift.formats.oskar_inputs import read_telescope
+from dawnsift.settings.instrument import TelescopeSettings
 
 LAYOUT_FILES = {
     "SKA1": "skalow1_layout.txt",
@@ -37,12 +38,12 @@ def vogel_spiral(count: int, diameter_m: float) -> Array:
     return radius[:, None] * np.c_[np.cos(angle), np.sin(angle)]
 
 
-def build_telescope(settings: Settings) -> Telescope:
+def build_telescope(settings: TelescopeSettings) -> Telescope:
     """From the `telescope` settings: SKA-Low, or what a user's OSKAR folder describes."""
-    common = settings["element"], settings["sefd_jy"]
-    if settings["layout"] not in LAYOUT_FILES:
-        return Telescope(*read_telescope(settings["layout"]), *common)
+    common = settings.element, settings.sefd_jy
+    if settings.layout not in LAYOUT_FILES:
+        return Telescope(*read_telescope(settings.layout), *common)
     longitude, latitude, _ = np.radians(tools21cm_table("central_geographic_position.txt"))
-    antennas = vogel_spiral(settings["antennas"], settings["station_diameter_m"])
-    stations = tools21cm_table(LAYOUT_FILES[settings["layout"]])
+    antennas = vogel_spiral(settings.antennas, settings.station_diameter_m)
+    stations = tools21cm_table(LAYOUT_FILES[settings.layout])
     return Telescope(longitude, latitude, stations, antennas, *common)

@@ -13,7 +13,7 @@ from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.observation import Observation
 from dawnsift.core.progress import track
 from dawnsift.core.seeds import child_seed
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats import oskar
 from dawnsift.formats.atomic import scratch_beside
@@ -23,9 +23,8 @@ from dawnsift.programs import Program
 from dawnsift.telescope.beam import MOST_TIMES
 from dawnsift.telescope.noise import noise_rms_jy
 
-WIDEST_GAUSSIAN = np.radians(
-    1
-)  # OSKAR may take a wider one for a point, with only a line in its log
+# OSKAR may take a wider Gaussian for a point, with only a line in its log.
+WIDEST_GAUSSIAN = np.radians(1)
 
 
 def _pixels_as_points(sky: ImageCube, channel: int) -> Catalogue:
@@ -40,12 +39,17 @@ class Oskar:
         self._program, self._threads = program, threads
 
     def _run(
-        self, application: str, folder: Path, observation: Observation, freq: float, own: Settings
+        self,
+        application: str,
+        folder: Path,
+        observation: Observation,
+        freq: float,
+        own: oskar.Sections,
     ) -> None:
         """Run one channel. `own` adds to the settings, section by section."""
         element = observation.telescope.element.title()
-        gpu = bool(self._program.settings.get("gpu"))
-        sections: dict[str, Settings] = {
+        gpu = self._program.uses_gpu
+        sections: oskar.Sections = {
             # Single precision errs by 1e-3, which is more than the signal.
             "simulator": {
                 "double_precision": True,
@@ -78,7 +82,7 @@ class Oskar:
         self,
         path: str | Path,
         observation: Observation,
-        prepare: Callable[[Path, int], Settings],
+        prepare: Callable[[Path, int], oskar.Sections],
         band_limit: Grid | None = None,
     ) -> None:
         """Simulate each channel with the settings that `prepare` gives, and join the results."""
@@ -127,7 +131,7 @@ class Oskar:
         if isinstance(sky, Catalogue) and np.any(sky.shape[:, 0] > WIDEST_GAUSSIAN):
             raise InputError("OSKAR cannot be trusted with a Gaussian source wider than a degree.")
 
-        def prepare(folder: Path, channel: int) -> Settings:
+        def prepare(folder: Path, channel: int) -> oskar.Sections:
             sources = sky if isinstance(sky, Catalogue) else _pixels_as_points(sky, channel)
             oskar.write_sky(folder / "sky.osm", sources, observation.freq_hz[channel])
             return {
@@ -140,7 +144,7 @@ class Oskar:
     def simulate_noise(self, path: str | Path, observation: Observation, seed: int) -> None:
         rms = np.sqrt(2) * noise_rms_jy(observation)  # scalar mode divides by this
 
-        def prepare(folder: Path, channel: int) -> Settings:
+        def prepare(folder: Path, channel: int) -> oskar.Sections:
             # OSKAR's draws ignore the frequency, so one seed would give spectrally smooth noise.
             own_seed = child_seed(seed, round(observation.freq_hz[channel]))
             noise = {
@@ -156,13 +160,13 @@ class Oskar:
 
     def beam_image(self, observation: Observation, grid: Grid) -> Array:
         # An odd size puts a pixel on the phase centre, and the field runs between pixel centres.
-        pattern = {
+        pattern: dict[str, object] = {
             "beam_image/size": grid.size + 1,
             "beam_image/fov_deg": np.degrees(2 * np.arcsin(grid.pixel * grid.size / 2)),
             "root_path": "beam",
             "station_outputs/fits_image/auto_power": True,
         }
-        own = {
+        own: oskar.Sections = {
             "beam_pattern": pattern,
             "observation": {"num_time_steps": min(observation.samples, MOST_TIMES)},
         }

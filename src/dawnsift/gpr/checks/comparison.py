@@ -1,13 +1,11 @@
 """Bayes factors, null tests, and how far each recovered spectrum is from the truth."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from dawnsift.core.units import Array
-
-type Record = dict[str, Any]
+from dawnsift.formats.records import Record
 
 # These start the keys of an assessment that belong to its injection, its rival and its cross-night power.
 INJECTION, RIVAL, CROSS_NIGHT = "injection_", "rival_", "cross_night_"

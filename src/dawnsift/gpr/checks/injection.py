@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.gpr.checks.realisations import GaussianField, isotropic_covariance
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.verdicts import judged_bins
@@ -13,9 +13,10 @@ from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
+from dawnsift.settings.gpr import InjectionShape
 
 PIVOT_H_MPC = 0.3
-RISING = {"k_h_mpc": [0.05, 1.0], "delta2": [0.05, 1.0]}  # the shape that every run injects
+RISING = InjectionShape((0.05, 1), (0.05, 1))  # the shape that every run injects
 PIVOT_SIGMAS = 15.0  # the least strength of that injection, at the pivot
 # In some bin it is also so many times the error, and so many times the foregrounds that leak in.
 AMPLE_SIGMAS, OVER_FOREGROUNDS = 10.0, 15.0
@@ -23,11 +24,11 @@ MOST_FIELDS, TYPICAL = 40, 0.1  # draws of it, until each measured bin's power i
 DRAWS = (100, 2)  # posterior points, and fields for each
 
 
-def injected_spectrum(shape: Settings, level: float) -> Callable[[Array], Array]:
+def injected_spectrum(shape: InjectionShape, level: float) -> Callable[[Array], Array]:
     """Delta^2(k): power laws between the points of `shape`, flat beyond, and `level` at the pivot."""
 
     def relative(k: Array | float) -> Array:
-        return np.exp(np.interp(np.log(k), np.log(shape["k_h_mpc"]), np.log(shape["delta2"])))
+        return np.exp(np.interp(np.log(k), np.log(shape.k_h_mpc), np.log(shape.delta2)))
 
     return lambda k: level * relative(k) / relative(PIVOT_H_MPC)
 
@@ -52,7 +53,7 @@ class Injector:
     warm_start: WarmStartFit
     reach: Reach
     recovered: Array
-    k_range: list[float]  # in h/Mpc, where the model is judged
+    k_range: tuple[float, float]  # in h/Mpc, where the model is judged
 
     @property
     def estimator(self) -> Estimator:

@@ -6,7 +6,8 @@ import numpy as np
 
 from dawnsift.core.result import Result
 from dawnsift.core.units import Array
-from dawnsift.gpr.checks.comparison import Record, rms, z_scores
+from dawnsift.formats.records import Record
+from dawnsift.gpr.checks.comparison import rms, z_scores
 from dawnsift.gpr.checks.realisations import thermal_noise
 from dawnsift.gpr.checks.verdicts import DETECTION_NATS
 from dawnsift.gpr.estimator import Estimator

@@ -1,5 +1,6 @@
 """The full validation of a run's models, from and to its files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,12 +8,11 @@ import numpy as np
 
 from dawnsift.core.progress import track
 from dawnsift.core.seeds import stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.formats.chains import read_fit
 from dawnsift.formats.cube_hdf5 import read_cube
-from dawnsift.formats.records import read_json
+from dawnsift.formats.records import Record, read_json
 from dawnsift.gpr import specification
-from dawnsift.gpr.checks.comparison import Record
 from dawnsift.gpr.checks.injection import Injector, corrected_for_loss, injected_spectrum
 from dawnsift.gpr.checks.realisations import GaussianField, measured_covariance
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
@@ -22,13 +22,15 @@ from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import load_model
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.warm_start import WarmStartFit
-from dawnsift.spectra.power import baseline_edges, cube_spectra
+from dawnsift.settings.gpr import ValidationSettings
+from dawnsift.settings.tasks import ValidationTask
+from dawnsift.spectra.power import cube_spectra
 
 RECOMMENDED = "recommended"  # or the best, where none is
 UNKNOWN = ("realisations", "rms_z", "coverage_68", "coverage_95", "false_detection_rate")
 
 
-def chosen(summary: Record, wanted: str, all_wanted: list[str]) -> str | None:
+def chosen(summary: Record, wanted: str, all_wanted: Sequence[str]) -> str | None:
     """The model that an entry of `validation.models` stands for; None if another entry names it."""
     if wanted != RECOMMENDED:
         return wanted
@@ -41,42 +43,42 @@ def injection_level(summary: Record) -> float:
     return float(summary["models"][summary["upper_limits"]["model"]]["injection"]["level_mk2"])
 
 
-def through_subtraction(settings: Settings) -> list[tuple[str, float]]:
+def through_subtraction(settings: ValidationSettings) -> list[tuple[str, float]]:
     """Each shape passes through the subtraction once, and they take the strengths in turn.
 
     Their files are numbered from 1, since 0 is the injection that every run makes.
     """
-    strengths = settings["strengths"]
-    return [(name, strengths[n % len(strengths)]) for n, name in enumerate(settings["shapes"])]
+    strengths = settings.strengths
+    return [(name, strengths[n % len(strengths)]) for n, name in enumerate(settings.shapes)]
 
 
 @dataclass(frozen=True)
 class Subject:
-    """One model of a finished run. `task` holds the settings, and `run` is the run's folder."""
+    """One model of a finished run, whose folder is `run`."""
 
     name: str
-    task: Settings
+    task: ValidationTask
     run: str
     decoder: list[str]
     summary: Record
 
     @classmethod
-    def of(cls, wanted: str, task: Settings, run: str, decoder: list[str]) -> Self | None:
+    def of(cls, wanted: str, task: ValidationTask, run: str, decoder: list[str]) -> Self | None:
         summary = read_json(f"{run}/gpr/summary.json", "summary")
-        name = chosen(summary, wanted, task["validation"]["models"])
+        name = chosen(summary, wanted, task.validation.models)
         return cls(name, task, run, decoder, summary) if name else None
 
     def _fitted(self, dataset: str, no_signal: bool = False) -> tuple[WarmStartFit, Estimator]:
         task, cube = self.task, f"{self.run}/cubes/{dataset}.h5"
-        name, components = self.name, task["models"][self.name]
+        name, components = self.name, task.models[self.name]
         if no_signal:
             name, components = (
                 specification.no_signal_name(components),
                 specification.without_signal(components),
             )
-        model = load_model(components, task["cube"], cube, *self.decoder)
+        model = load_model(components, task.cube, cube, *self.decoder)
         fitted = read_fit(f"{self.run}/gpr/fits/{dataset}/{name}/fit.json")
-        estimator = Estimator.of(read_cube(cube), model.data, task["spectrum"])
+        estimator = Estimator.of(read_cube(cube), model.data, task.spectrum)
         return WarmStartFit(model, fitted), estimator
 
     def _trials(self, dataset: str, *others: str) -> Trials:
@@ -94,8 +96,8 @@ class Subject:
         covariance = measured_covariance(
             read_cube(f"{self.run}/cubes/signal.h5"), data.estimator.data
         )
-        field, seed = GaussianField(covariance, data.estimator), self.task["seed"]
-        rows, widths = [], prior_widths(self.task["validation"])
+        field, seed = GaussianField(covariance, data.estimator), self.task.seed
+        rows, widths = [], prior_widths(self.task.validation)
         for number in track(numbers, "realisations"):
             rng, null_rng = (stream(seed, kind, number) for kind in ("signal", "null"))
             rows.append(data.with_signal(field.draw(rng), rng) | null.null(widths, null_rng))
@@ -103,11 +105,11 @@ class Subject:
 
     def injections(self, subtracted: bool) -> list[Record]:
         """Every shape at every strength in the cube, and any that were `subtracted` with the data."""
-        task, settings = self.task, self.task["validation"]
+        task, settings = self.task, self.task.validation
         recovered = np.array(self.summary["models"][self.name]["spectrum"]["delta2_mk2"])
         warm_start, estimator = self._fitted("data")
         reach = Reach.of(warm_start.model, warm_start.fitted, estimator)
-        injector = Injector(warm_start, reach, recovered, settings["k_h_mpc"])
+        injector = Injector(warm_start, reach, recovered, settings.k_h_mpc)
         level, made = injection_level(self.summary), []
 
         def keep(shape: str, strength: float, where: str, result: Record) -> None:
@@ -115,34 +117,37 @@ class Subject:
             name, k = f"{shape} at {strength:g}, {where}", estimator.shells.k
             made.append({"name": name, **labels, "k_h_mpc": k, **result})
 
-        for shape in track(settings["shapes"], "shapes"):
-            for strength in settings["strengths"]:
-                delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
-                result = injector.in_cube(delta2, stream(task["seed"], shape, strength))
+        for shape in track(settings.shapes, "shapes"):
+            for strength in settings.strengths:
+                delta2 = injected_spectrum(settings.shapes[shape], strength * level)
+                result = injector.in_cube(delta2, stream(task.seed, shape, strength))
                 keep(shape, strength, "in the cube", result)
         for number, (shape, strength) in enumerate(through_subtraction(settings) * subtracted, 1):
             paths = (f"{self.run}/cubes/{kind}_{number}.h5" for kind in ("injection", "injected"))
             cubes = SubtractedInjection(*map(read_cube, paths))
-            edges = baseline_edges(task["cube"]), np.array(task["spectrum"]["k_edges_h_mpc"])
-            injected = cube_spectra(cubes.alone, *edges, task["spectrum"]["taper"])["delta2_mk2"]
-            delta2 = injected_spectrum(settings["shapes"][shape], strength * level)
+            edges = task.cube.baseline_edges, task.spectrum.k_edges
+            injected = cube_spectra(cubes.alone, *edges, task.spectrum.taper)["delta2_mk2"]
+            delta2 = injected_spectrum(settings.shapes[shape], strength * level)
             result = injector.through_subtraction(
-                cubes, delta2, injected, stream(task["seed"], number)
+                cubes, delta2, injected, stream(task.seed, number)
             )
             keep(shape, strength, "before subtraction", result)
         return made
 
 
-def prior_widths(settings: Settings) -> list[float]:
-    return [1.0, *settings["narrower_priors"]]
+def prior_widths(settings: ValidationSettings) -> list[float]:
+    return [1.0, *settings.narrower_priors]
 
 
 def tally(
-    model: Record, injections: list[Record], batches: list[dict[str, Array]], settings: Settings
+    model: Record,
+    injections: list[Record],
+    batches: list[dict[str, Array]],
+    settings: ValidationSettings,
 ) -> Record:
     """One model's entry in the summary's `validation`. Real data have no batches of realisations."""
     k = np.array(model["spectrum"]["k_h_mpc"])
-    judged = judged_bins(k, settings["k_h_mpc"])
+    judged = judged_bins(k, settings.k_h_mpc)
     ratios = [ratio for each in injections for ratio in measured_ratios(each, judged)]
     limit = np.array(model["spectrum"]["upper_limit_95"], float)
     # The run's limit is already raised by the loss of its own injection, which must count only once.

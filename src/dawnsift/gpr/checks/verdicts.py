@@ -3,7 +3,7 @@
 import numpy as np
 
 from dawnsift.core.units import Array
-from dawnsift.gpr.checks.comparison import Record
+from dawnsift.formats.records import Record
 
 DETECTION_NATS = 3.0
 ALLOWED_NATS = 5.0  # a model that is further below the highest evidence is ruled out
@@ -21,7 +21,7 @@ CALIBRATION = (
 )
 
 
-def judged_bins(k_h_mpc: Array, k_range: list[float]) -> Array:
+def judged_bins(k_h_mpc: Array, k_range: tuple[float, float]) -> Array:
     """The bins in the range, or all if there is none."""
     inside = (k_h_mpc >= k_range[0]) & (k_h_mpc <= k_range[1])
     return inside if inside.any() else ~inside
@@ -62,7 +62,7 @@ def _hidden_signal_faults(rival: Record, spectrum: Record, judged: Array) -> lis
     ]
 
 
-def check(model: Record, k_range: list[float]) -> Record:
+def check(model: Record, k_range: tuple[float, float]) -> Record:
     """The verdict of each check on a model's entry in the summary, and a sentence for each fault."""
     spectrum = model["spectrum"]
     judged = judged_bins(spectrum["k_h_mpc"], k_range)
@@ -92,7 +92,7 @@ def recommend(models: dict[str, Record]) -> str | None:
     return min(sound, key=lambda name: models[name]["checks"]["null"] != "pass", default=None)
 
 
-def conclude(ranked: Record, k_range: list[float]) -> Record:
+def conclude(ranked: Record, k_range: tuple[float, float]) -> Record:
     """Add each model's checks to `rank`'s result, and the answer that they allow."""
     models = {
         name: model | {"checks": check(model, k_range)} for name, model in ranked["models"].items()

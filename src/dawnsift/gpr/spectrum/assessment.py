@@ -4,7 +4,7 @@ import numpy as np
 
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.result import Result
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.gpr.checks.comparison import CROSS_NIGHT, INJECTION, RIVAL
 from dawnsift.gpr.checks.hidden_signal import strongest_rival
 from dawnsift.gpr.checks.injection import RISING, Injector, corrected_for_loss, injected_spectrum
@@ -17,6 +17,7 @@ from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import recover_spectrum
 from dawnsift.gpr.spectrum.shape_free import ShapeFreePower, thermal_limit
 from dawnsift.gpr.warm_start import WarmStartFit
+from dawnsift.settings.spectra import SpectrumSettings
 
 
 def _sure_noise(model: Model, point: Array) -> float:
@@ -64,8 +65,8 @@ def assess(
     model: Model,
     fitted: Result,
     cube: VisibilityCube,
-    settings: Settings,
-    k_range: list[float],
+    settings: SpectrumSettings,
+    k_range: tuple[float, float],
     rng: np.random.Generator,
     subtracted: SubtractedInjection | None = None,
 ) -> dict[str, Array]:
@@ -76,16 +77,15 @@ def assess(
     model, fitted : Model, Result
         A model on the `cube`, and its posterior.
     cube : VisibilityCube
-    settings : dict
-        Those of `spectrum` in the config.
-    k_range : list
+    settings : SpectrumSettings
+    k_range : pair
         The lowest and highest k at which the model is judged, in h/Mpc.
     rng : Generator
     subtracted : SubtractedInjection, optional
         Where dawnsift did the subtraction itself, this shows how much signal was lost in it.
     """
     estimator, warm_start = Estimator.of(cube, model.data, settings), WarmStartFit(model, fitted)
-    spectrum = recover_spectrum(model, fitted, estimator, settings["draws"], rng)
+    spectrum = recover_spectrum(model, fitted, estimator, settings.draws, rng)
     reach, delta2 = Reach.of(model, fitted, estimator), spectrum["delta2_mk2"]
     injector = Injector(warm_start, reach, delta2, k_range)
     level = injector.unit_level

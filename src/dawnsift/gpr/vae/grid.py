@@ -6,25 +6,30 @@ import numpy as np
 
 from dawnsift.core.cosmology import LITTLE_H, Geometry
 from dawnsift.core.seeds import stream
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
+from dawnsift.settings.gpr import VaeSettings
+from dawnsift.settings.instrument import BandSettings
+from dawnsift.settings.plain import plain
+from dawnsift.settings.sky import Box
+from dawnsift.settings.spectra import CubeSettings
 from dawnsift.spectra.cylindrical import CylindricalGrid
-from dawnsift.telescope.schedule import channels
 
 K_BINS = 12
 
 
-def grid_models(settings: Settings) -> list[Settings]:
+def grid_models(settings: VaeSettings) -> list[dict[str, float]]:
     """Every combination of the `grid` values in a shuffled order, or the first `models` of them."""
-    names = sorted(settings["grid"])
-    points = list(itertools.product(*(settings["grid"][name] for name in names)))
-    order = stream(settings["seed"], "grid").permutation(len(points))[: settings["models"]]
+    grid = plain(settings.grid)
+    names = sorted(grid)
+    points = list(itertools.product(*(grid[name] for name in names)))
+    order = stream(settings.seed, "grid").permutation(len(points))[: settings.models]
     return [dict(zip(names, points[index], strict=True)) for index in order]
 
 
-def analysed_k_perp(band: Settings, cube: Settings) -> list[float]:
+def analysed_k_perp(band: BandSettings, cube: CubeSettings) -> list[float]:
     """The range of k_perp in 1/Mpc that the `cube` settings keep, rounded so that like runs share it."""
-    baselines = np.array([cube["min_baseline"], cube["max_baseline"]])
-    return np.round(LITTLE_H * Geometry.of_band(channels(band)).k_perp(baselines), 3).tolist()
+    baselines = np.array([cube.shortest, cube.longest])
+    return np.round(LITTLE_H * Geometry.of_band(band.freq_hz).k_perp(baselines), 3).tolist()
 
 
 class SeenSpectrum:
@@ -34,12 +39,10 @@ class SeenSpectrum:
     modes gather as k grows. An average over whole shells would give the kernel too flat a shape.
     """
 
-    def __init__(self, box: Settings, k_perp: list[float]) -> None:
-        step, half = 2 * np.pi / box["box_mpc"], box["cells"] // 2
+    def __init__(self, box: Box, k_perp: list[float]) -> None:
+        step, half = 2 * np.pi / box.box_mpc, box.cells // 2
         across = np.linspace(min(k_perp[0], step), max(k_perp[1], 1.5 * step), K_BINS + 1)
-        self._grid = CylindricalGrid(
-            box["box_mpc"], box["cells"], across, step * (np.arange(half) + 0.5)
-        )
+        self._grid = CylindricalGrid(box.box_mpc, box.cells, across, step * (np.arange(half) + 0.5))
         self._edges = step * np.r_[1, np.geomspace(2.4, half, K_BINS)]
 
     def __call__(self, cells: Array) -> tuple[Array, Array]:

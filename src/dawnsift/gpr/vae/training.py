@@ -7,9 +7,10 @@ import torch
 from torch import nn
 
 from dawnsift.core.progress import track
-from dawnsift.core.units import Array, Settings
+from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.gpr.vae.decoder import LEAK, Decoder, to_shape
+from dawnsift.settings.gpr import VaeTraining
 
 LATENTS = 2
 FAINTEST_MK2 = 1e-6  # a box below this is fully ionised, and has no shape
@@ -23,7 +24,7 @@ def _network(widths: list[int]) -> nn.Sequential:
 
 
 def train_vae(
-    k_mpc: Array, delta2: Array, settings: Settings, seed: int
+    k_mpc: Array, delta2: Array, settings: VaeTraining, seed: int
 ) -> tuple[Decoder, dict[str, float]]:
     """Train on spectra [model, k]. Also gives the counts of models and the error in ln Delta^2."""
     usable = np.all(delta2 > FAINTEST_MK2, axis=1)
@@ -34,16 +35,16 @@ def train_vae(
     shapes = torch.tensor(to_shape(k_mpc, delta2[usable]), dtype=torch.float32, device=device)
     typical = shapes.mean(0)
     shapes -= typical
-    encoder = _network([len(k_mpc), *settings["hidden"], 2 * LATENTS]).to(device)
-    decoder = _network([LATENTS, *settings["hidden"], len(k_mpc)]).to(device)
+    encoder = _network([len(k_mpc), *settings.hidden, 2 * LATENTS]).to(device)
+    decoder = _network([LATENTS, *settings.hidden, len(k_mpc)]).to(device)
     weights = [*encoder.parameters(), *decoder.parameters()]
-    optimiser = torch.optim.Adagrad(weights, lr=settings["learning_rate"], fused=device == "cpu")
-    for _ in track(range(settings["epochs"]), "VAE epochs"):
-        for batch in shapes[torch.randperm(len(shapes))].split(settings["batch_size"]):
+    optimiser = torch.optim.Adagrad(weights, lr=settings.learning_rate, fused=device == "cpu")
+    for _ in track(range(settings.epochs), "VAE epochs"):
+        for batch in shapes[torch.randperm(len(shapes))].split(settings.batch_size):
             mean, log_variance = encoder(batch).chunk(2, dim=1)
             latent = mean + torch.exp(log_variance / 2) * torch.randn_like(mean)
             divergence = (mean**2 + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
-            loss = nn.functional.mse_loss(decoder(latent), batch) + settings["beta"] * divergence
+            loss = nn.functional.mse_loss(decoder(latent), batch) + settings.beta * divergence
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()

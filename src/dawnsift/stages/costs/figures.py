@@ -1,11 +1,11 @@
 """Costs of the figures and the report."""
 
-from dawnsift.core.units import Settings
+from dawnsift.settings.whole import Run
 from dawnsift.stages.costs.cost import Cost
 
 
-def figure_costs(config: Settings) -> dict[str, Cost]:
-    models = len(config["gpr"]["fit"])
+def figure_costs(run: Run) -> dict[str, Cost]:
+    models = len(run.gpr.fitted)
     return {
         "sky_figures": Cost(1, 6, 400, 3),
         "gpr_figures": Cost(1, 5 + models, 400, 2),

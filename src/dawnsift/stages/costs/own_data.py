@@ -2,39 +2,37 @@
 
 from dataclasses import replace
 
-from dawnsift.core.units import Settings
+from dawnsift.core.paths import stamp
 from dawnsift.ingest import BASELINES
-from dawnsift.planning.data_settings import stamp
+from dawnsift.settings.whole import Run
 from dawnsift.stages.costs.cost import START_MB, START_S, Cost
 
 BYTES_A_VALUE = 12  # at least, of one Stokes I visibility in a user's file
 COPY_S, GRID_S, AVERAGE_S = 1.5e-7, 1e-7, 5e-7  # a visibility
 
 
-def own_data_costs(config: Settings) -> dict[str, Cost]:
+def own_data_costs(run: Run) -> dict[str, Cost]:
     """They follow from the files' sizes, as if every baseline and channel were used."""
-    data, channels = config["data"], config["band"]["channels"]
-    nights, imaged = data["nights"], sum(bool(night["visibilities"]) for night in data["nights"])
-    read_s = 0.1 * channels * sum(bool(night["images"]) for night in nights)
+    data, channels = run.data, run.band.channels
+    nights, imaged = run.nights, sum(bool(night.visibilities) for night in run.nights)
+    read_s = 0.1 * channels * sum(bool(night.images) for night in nights)
     join_s = 2 + read_s + len(nights) * (1 + 3 * (channels / 121) ** 3)
-    values = [stamp(path)[0] / BYTES_A_VALUE for n in nights for path in n["visibilities"] or []]
+    values = [stamp(path)[0] / BYTES_A_VALUE for n in nights for path in n.visibilities]
     joining = Cost(1, join_s, 1000 + 50 * len(nights), 2 * len(nights))
     if not values:
         return {"own_cube": joining}
     files, each, most = len(values), sum(values) / len(values), max(values)
     total = sum(values) / imaged  # of one night
-    if data["transform"] == BASELINES:
+    if data.transform == BASELINES:
         imaged, joining = (
             0,
             replace(joining, seconds=join_s + AVERAGE_S * sum(values), memory_mb=2500),
         )
-    subtract, disk_mb = int(data["subtract"]), 12e-6 * each
-    loss = subtract * config["subtraction"]["count_loss"]  # the injection that counts lost signal
-    image_mb = (
-        START_MB + 1500 + 30e-6 * min(2**25, channels * config["imaging"]["natural"]["size"] ** 2)
-    )
-    pixels = config["snapshot"]["subbands"] * config["imaging"]["uniform"]["size"] ** 2
-    cycles = config["imaging"]["clean"]["major_cycles"]
+    subtract, disk_mb = int(data.subtract), 12e-6 * each
+    loss = subtract * run.subtraction.count_loss  # the injection that counts lost signal
+    image_mb = START_MB + 1500 + 30e-6 * min(2**25, channels * run.imaging.natural.size**2)
+    pixels = run.snapshot.subbands * run.imaging.uniform.size**2
+    cycles = run.imaging.clean.major_cycles
     return {
         "own_cube": joining,
         "own_injected_cube": Cost(2 * loss, 3),
@@ -53,11 +51,11 @@ def own_data_costs(config: Settings) -> dict[str, Cost]:
     }
 
 
-def export_costs(config: Settings) -> dict[str, Cost]:
-    points, fields, _ = config["spectrum"]["draws"]
-    challenge_s = 1e-2 * points * fields * bool(config["data"]["team"])
+def export_costs(run: Run) -> dict[str, Cost]:
+    points, fields, _ = run.spectrum.draws
+    challenge_s = 1e-2 * points * fields * bool(run.data.team)
     return {
-        "export_model": Cost(len(config["gpr"]["fit"]), 2 + challenge_s, 600, 30),
+        "export_model": Cost(len(run.gpr.fitted), 2 + challenge_s, 600, 30),
         "export_spectrum": Cost(1, START_S),
-        "join_bands": Cost(len(config["data"]["bands_mhz"]) > 1, START_S),
+        "join_bands": Cost(len(run.data.bands_mhz) > 1, START_S),
     }

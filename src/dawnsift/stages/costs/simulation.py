@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
+from dawnsift.core.image import Grid
 from dawnsift.core.observation import Observation
-from dawnsift.core.units import Settings
 from dawnsift.imaging import CHUNK_VALUES, rows_at_once
 from dawnsift.nufft import FEWEST_CHANNELS
+from dawnsift.settings.imaging import ImageSettings
+from dawnsift.settings.whole import Run
 from dawnsift.sky.patch import inner_radius, sky_grid
 from dawnsift.stages.costs.cost import START_MB, START_S, Cost, together
 from dawnsift.telescope.schedule import central_snapshot, main_track
@@ -47,9 +49,9 @@ class _Part:
     def disk_mb(self) -> float:
         return (8.2 * self.values + 120 * self.baselines * self.samples) / 1e6
 
-    def at_once(self, image: Settings) -> float:
+    def at_once(self, image: ImageSettings) -> float:
         """The values that are gridded together."""
-        joined = self.channels * rows_at_once(image["size"], self.channels)
+        joined = self.channels * rows_at_once(image.size, self.channels)
         return min(self.values, max(CHUNK_VALUES, joined))
 
 
@@ -59,60 +61,63 @@ def _part(observation: Observation, channels: float) -> _Part:
     return _Part(stations, baselines, samples, channels, observation.longest_m)
 
 
-def _simulation(config: Settings, part: _Part, sources: float, embedded_s: float) -> Cost:
+def _simulation(run: Run, part: _Part, sources: float, embedded_s: float) -> Cost:
     """One job that makes visibilities, whose sky is so many sources or pixels."""
     memory = START_MB + 60e-6 * part.baselines * part.channels
-    if config["engines"]["visibilities"] == "embedded":
+    if run.engines.visibilities == "embedded":
         seconds = START_S + 2e-8 * part.values + embedded_s
         return Cost(1, seconds, memory + 20e-6 * min(sources, 1e6) * part.channels, part.disk_mb)
     pairs = part.stations**2 / 2 * part.samples
     seconds = START_S + part.channels * (0.15 + 1e-5 * sources + pairs * (2e-6 + OSKAR_S * sources))
-    speed = OSKAR_GPU_GAIN if config["programs"]["oskar"]["gpu"] else config["jobs"]["threads"]
-    memory += 300 + 1e-3 * sources + 0.3 * part.stations * config["jobs"]["threads"]
+    speed = OSKAR_GPU_GAIN if run.programs.oskar.gpu else run.jobs.threads
+    memory += 300 + 1e-3 * sources + 0.3 * part.stations * run.jobs.threads
     return Cost(1, seconds, memory, part.disk_mb, seconds / speed + 2e-6 * pairs * part.channels)
 
 
-def _points(config: Settings, part: _Part, sources: float) -> Cost:
+def _points(run: Run, part: _Part, sources: float) -> Cost:
     terms = sources * part.samples * part.channels
     each = (
         3e-9 * part.baselines
-        if config["observation"]["bandwidth_smearing"]
+        if run.observation.bandwidth_smearing
         else 1e-10 * part.baselines + 5e-9 * part.stations
     )
-    return _simulation(config, part, sources, terms * (each + 5e-7))
+    return _simulation(run, part, sources, terms * (each + 5e-7))
 
 
-def _pixels(config: Settings, part: _Part, size: int, lit: float) -> Cost:
+def _pixels(run: Run, part: _Part, size: int, lit: float) -> Cost:
     planes = part.samples * part.channels
     each = 1.1e-7 * size**2 + 2.3e-7 * part.baselines
     if part.shares_grids:
         each = 3e-3 * (part.longest_m / 750) ** 3 + 4e-8 * lit + 6e-8 * part.baselines
-    cost = _simulation(config, part, lit, planes * each)
+    cost = _simulation(run, part, lit, planes * each)
     return replace(cost, memory_mb=cost.memory_mb + SHARED_MB * part.shares_grids)
 
 
-def _gridding_s(config: Settings, part: _Part, image: Settings, planes: float) -> float:
+def _gridding_s(run: Run, part: _Part, image: ImageSettings, planes: float) -> float:
     """One pass over a Measurement Set, onto so many planes."""
-    embedded = config["engines"]["imaging"] == "embedded"
-    if embedded and part.shares_grids and image["size"] <= SMALL_IMAGE:
-        return 7e-8 * part.values + 5e-7 * part.channels * image["size"] ** 2
+    embedded = run.engines.imaging == "embedded"
+    if embedded and part.shares_grids and image.size <= SMALL_IMAGE:
+        return 7e-8 * part.values + 5e-7 * part.channels * image.size**2
     chunks = math.ceil(part.values / part.at_once(image))
-    stacked = image["w_layers"] and not embedded
-    per_pixel = 2.2e-7 * image["w_layers"] if stacked else 2e-7 * chunks
-    return 3.6e-7 * part.values + planes * per_pixel * image["size"] ** 2
+    per_pixel = 2.2e-7 * image.w_layers if image.w_layers and not embedded else 2e-7 * chunks
+    return 3.6e-7 * part.values + planes * per_pixel * image.size**2
 
 
-def sky_costs(config: Settings) -> dict[str, Cost]:
-    box, sky = config["lightcone"], config["sky"]
-    cells = box["cells"] ** 2 * (box["depth_cells"] or box["cells"])
-    fine = cells * box["refinement"] ** 3
-    nodes = 3 + 0.4 * config["band"]["channels"] * config["band"]["channel_mhz"]
-    cube_mb = 4e-6 * config["band"]["channels"] * sky_grid(config, sky["pixel_arcsec"]).size ** 2
-    drawn = 4 * math.pi * SOURCES_PER_SR * 0.05 / sky["sources"]["faintest_jy"]
+def _sky_grid(run: Run) -> Grid:
+    return sky_grid(run.field, inner_radius(run.band, run.telescope), run.sky.pixel_arcsec)
+
+
+def sky_costs(run: Run) -> dict[str, Cost]:
+    box, sky = run.lightcone, run.sky
+    cells = box.cells**2 * (box.depth_cells or box.cells)
+    fine = cells * box.refinement**3
+    nodes = 3 + 0.4 * run.band.channels * run.band.channel_mhz
+    cube_mb = 4e-6 * run.band.channels * _sky_grid(run).size ** 2
+    drawn = 4 * math.pi * SOURCES_PER_SR * 0.05 / sky.sources.faintest_jy
     lightcone_s = 6 + 4e-7 * fine + nodes * (7e-7 * cells + 4e-8 * fine)
     return {
-        "download_gleam": Cost(sky["sources"]["catalogue"] == "gleam", 60, disk_mb=20),
-        "download_gsm": Cost(sky["diffuse"]["map"] == "gsm2016", 60, 900, 320),
+        "download_gleam": Cost(sky.sources.catalogue == "gleam", 60, disk_mb=20),
+        "download_gsm": Cost(sky.diffuse.map == "gsm2016", 60, 900, 320),
         "lightcone": Cost(
             1, lightcone_s, 600 + 24e-6 * fine + 50e-6 * cells + 2 * cube_mb, cube_mb
         ),
@@ -120,66 +125,64 @@ def sky_costs(config: Settings) -> dict[str, Cost]:
         "diffuse_sky": Cost(
             1,
             START_S + cube_mb / 50,
-            1000 * (sky["diffuse"]["map"] != "uniform") + START_MB + 2 * cube_mb,
+            1000 * (sky.diffuse.map != "uniform") + START_MB + 2 * cube_mb,
             cube_mb,
         ),
     }
 
 
-def visibility_costs(config: Settings) -> dict[str, Cost]:
-    channels, sky = config["band"]["channels"], config["sky"]
-    blocks = math.ceil(channels / config["jobs"]["channels"])
-    track = main_track(config)
+def visibility_costs(run: Run) -> dict[str, Cost]:
+    channels, sky = run.band.channels, run.sky
+    blocks = math.ceil(channels / run.jobs.channels)
+    track = main_track(run.track_setup)
     block = _part(track, channels / blocks)
-    snapshot = _part(central_snapshot(config), config["snapshot"]["subbands"])
-    natural, uniform = config["imaging"]["natural"], config["imaging"]["uniform"]
-    area, grid = math.pi * inner_radius(config) ** 2, sky_grid(config, sky["pixel_arcsec"])
-    drawn = sky["sources"]["catalogue"] == "counts"
-    inner = area * SOURCES_PER_SR * (0.05 / sky["sources"]["faintest_jy"] if drawn else 1)
-    outer = sky["sources"]["outer_count"]
+    snapshot = _part(central_snapshot(run.track_setup, run.snapshot), run.snapshot.subbands)
+    natural, uniform = run.imaging.natural, run.imaging.uniform
+    area, grid = math.pi * inner_radius(run.band, run.telescope) ** 2, _sky_grid(run)
+    drawn = sky.sources.catalogue == "counts"
+    inner = area * SOURCES_PER_SR * (0.05 / sky.sources.faintest_jy if drawn else 1)
+    outer = sky.sources.outer_count
     outer = SURVEY_OUTER_SOURCES if outer is None else outer
     parts = [(blocks, block), (1, snapshot)]
     # A condensed track simulates its outer sources at every sample, and holds them in memory.
-    sources = _points(config, block, inner + outer * track.samples / block.samples)
+    sources = _points(run, block, inner + outer * track.samples / block.samples)
     held_mb = 8e-6 * block.values * bool(track.nodes)
     skies = [(blocks, replace(sources, memory_mb=sources.memory_mb + held_mb))]
-    skies += [(1, _points(config, snapshot, inner + outer))]
-    skies += [(2 * n, _pixels(config, part, grid.size, area / grid.pixel**2)) for n, part in parts]
-    if config["engines"]["imaging"] == "wsclean":
+    skies += [(1, _points(run, snapshot, inner + outer))]
+    skies += [(2 * n, _pixels(run, part, grid.size, area / grid.pixel**2)) for n, part in parts]
+    if run.engines.imaging == "wsclean":
         extended = _simulation(
-            config, block, CLEAN_COMPONENTS, 4e-10 * CLEAN_COMPONENTS * block.values
+            run, block, CLEAN_COMPONENTS, 4e-10 * CLEAN_COMPONENTS * block.values
         )
     else:
-        extended = _pixels(config, block, natural["size"], natural["size"] ** 2 / 2)
+        extended = _pixels(run, block, natural.size, natural.size**2 / 2)
 
     def imaging(
-        jobs: int, part: _Part, image: Settings, planes: float, passes: float, minor_s: float
+        jobs: int, part: _Part, image: ImageSettings, planes: float, passes: float, minor_s: float
     ) -> Cost:
-        pixels = planes * image["size"] ** 2
-        seconds = START_S + passes * _gridding_s(config, part, image, planes) + minor_s * pixels
-        memory = START_MB + 40e-6 * pixels + 100e-6 * image["size"] ** 2
+        pixels = planes * image.size**2
+        seconds = START_S + passes * _gridding_s(run, part, image, planes) + minor_s * pixels
+        memory = START_MB + 40e-6 * pixels + 100e-6 * image.size**2
         memory += part.at_once(image) * (24 + 150 / part.channels) / 1e6
         memory += SHARED_MB * part.shares_grids
         return Cost(jobs, seconds, memory, 4e-6 * pixels * (3 if minor_s else 1))
 
-    subbands, passes = config["subtraction"]["extended"]["subbands"], 2 + 1.5 * MAJOR_CYCLES
+    subbands, passes = run.subtraction.extended.subbands, 2 + 1.5 * MAJOR_CYCLES
     whole, first = replace(block, channels=channels), replace(block, channels=1)
     # The injection that counts the subtraction's loss is one more sky, CLEAN, and pair of images.
-    loss = int(config["subtraction"]["count_loss"])
-    skies += [(loss * blocks, _pixels(config, block, grid.size, area / grid.pixel**2))]
-    found_pixels = snapshot.channels * uniform["size"] ** 2
+    loss = int(run.subtraction.count_loss)
+    skies += [(loss * blocks, _pixels(run, block, grid.size, area / grid.pixel**2))]
+    found_pixels = snapshot.channels * uniform.size**2
     return {
         "observe": together(skies),
-        "thermal_noise": together([(2 * n, _simulation(config, part, 0, 0)) for n, part in parts]),
+        "thermal_noise": together([(2 * n, _simulation(run, part, 0, 0)) for n, part in parts]),
         "image_snapshot": imaging(2, snapshot, uniform, snapshot.channels, 16, 5e-6),
         "find_sources": Cost(2, 3 + 1.5e-6 * found_pixels, 300 + 170e-6 * found_pixels),
-        "predict_points": together([(2 * blocks, _points(config, block, FOUND_SHARE * inner))]),
+        "predict_points": together([(2 * blocks, _points(run, block, FOUND_SHARE * inner))]),
         "clean_extended": imaging(2 + loss, whole, natural, subbands, 0.65 * passes, 1e-5),
         "predict_extended": together([((2 + loss) * blocks, extended)]),
         "image": imaging((5 + 2 * loss) * blocks, block, natural, block.channels, 1, 0),
         "deconvolve": imaging(5, first, natural, 1, 2 * passes, 1e-5),
         "primary_beam": Cost(1, START_S),
-        "cube": Cost(
-            4 + 2 * loss, START_S, START_MB + 16e-6 * channels * natural["size"] ** 2, 1.5
-        ),
+        "cube": Cost(4 + 2 * loss, START_S, START_MB + 16e-6 * channels * natural.size**2, 1.5),
     }

@@ -9,9 +9,10 @@ from dawnsift.core.coordinates import complete_lmn
 from dawnsift.core.image import ImageCube
 from dawnsift.core.spans import split_evenly
 from dawnsift.imaging.dataset import Chunk
-from dawnsift.imaging.imager import Imager, ImageSettings
+from dawnsift.imaging.imager import Imager
 from dawnsift.nufft import ducc
 from dawnsift.nufft.multichannel import MultichannelGridder
+from dawnsift.settings.imaging import ImageSettings
 
 SETTINGS = ImageSettings(32, 900)  # it reaches 115 wavelengths
 EVEN = np.linspace(122e6, 128e6, 24)

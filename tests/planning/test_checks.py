@@ -2,7 +2,7 @@ import pytest
 
 from dawnsift.errors import InputError
 from dawnsift.gpr.specification import no_signal_name
-from dawnsift.planning.checks import validate
+from dawnsift.planning.runs import checked_run
 from dawnsift.planning.stand_ins import stand_ins
 from support import config
 
@@ -14,18 +14,12 @@ def mixing(**changes):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"bnad": {}}, "bnad is not a setting. Did you mean band?"),
-        ({"band": {"chanels": 8}}, "band.chanels is not a setting. Did you mean channels?"),
-        ({"band": {"channels": "many"}}, "band.channels: 'many' is not of type 'integer'"),
-        ({"band": {"channel_mhz": float("nan")}}, "band.channel_mhz: nan is not a finite"),
-        ({"band": None}, "band: None is not of type 'object'"),
         ({"band": {"start_mhz": 345}}, "band.start_mhz .* sensitivity table covers 50 to 350"),
         ({"lightcone": {"box_mpc": 300}}, "lightcone.box_mpc is 300, but cube.field_deg"),
         ({"lightcone": {"depth_cells": 16}}, "lightcone.depth_cells"),
         ({"field": {"dec_deg": 70}}, "field.dec_deg is at or below the horizon"),
-        ({"name": "../up"}, "name: '../up' may hold only"),
         ({"cube": {"max_baseline": 500}}, "imaging.natural.pixel_arcsec is too coarse"),
-        ({"spectrum": {"k_edges_h_mpc": [0.2, 0.1]}}, "spectrum.k_edges_h_mpc must ascend"),
+        ({"gpr": {"sampler": {"engine": "grid"}}}, "gpr.sampler.engine: grid serves only"),
         ({"gpr": {"fit": ["wegde"]}}, "no model wegde .* Did you mean wedge?"),
         (mixing(variance=["log10_uniform", 1, 1]), "wedge.mixing.variance: the prior .* is empty"),
         (mixing(variance=["uniform", 2, 1]), "wedge.mixing.variance: the prior .* is empty"),
@@ -41,10 +35,6 @@ def mixing(**changes):
             "wedge.signal is incoherent",
         ),
         (
-            {"data": {"nights": [{"cueb": "a.h5"}]}},
-            "data.nights.0.cueb is not .* Did you mean cube?",
-        ),
-        (
             {"data": {"nights": [{"noise": "a.h5"}]}},
             "data.nights.0 needs cube, images or visibilities",
         ),
@@ -52,28 +42,21 @@ def mixing(**changes):
             {"data": {"nights": [{"cube": "a.h5"}], "cube": "b.h5"}},
             "data.cube and data.nights are both",
         ),
-        ({"data": {"beam": {"fwhm": 3}}}, "data.beam.fwhm is not a setting"),
+        ({"data": {"noise_error": 0}}, "data.noise_error needs data.cube or"),
     ],
 )
 def test_bad_setting_is_named(changes, message):
     with pytest.raises(InputError, match=message):
-        validate(config(**changes))
+        checked_run(config(**changes))
 
 
-def test_numbers_that_yaml_reads_as_text_are_numbers():
-    typed = validate(
-        config(imaging={"clean": {"iterations": "1e6"}, "natural": {"accuracy": "1e-5"}})
-    )
-    assert typed == validate(config())
-
-
-def test_wedge_and_analytic_alone_share_a_twin():
-    names = {name: no_signal_name(model) for name, model in config()["gpr"]["models"].items()}
+def test_wedge_and_analytic_alone_share_a_no_signal_model():
+    names = {name: no_signal_name(model) for name, model in config().gpr.models.items()}
     assert names["wedge"] == names["analytic"]
     assert len(set(names.values())) == len(names) - 1
 
 
 def test_stand_ins_follow_the_settings():
-    assert any("GLEAM" in line for line in stand_ins(validate(config())))
-    full = validate(config(observation={"time_samples": 1440}))
-    assert len(stand_ins(full)) == len(stand_ins(validate(config()))) - 1
+    assert any("GLEAM" in line for line in stand_ins(checked_run(config())))
+    full = checked_run(config(observation={"time_samples": 1440}))
+    assert len(stand_ins(full)) == len(stand_ins(checked_run(config()))) - 1

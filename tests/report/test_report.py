@@ -2,12 +2,17 @@ import pytest
 
 from browser import needs_chromium, opened
 from dawnsift.errors import InputError
-from dawnsift.planning.schema import conform
 from dawnsift.report.page import render_bands, render_report
+from dawnsift.settings.plain import plain
 from support import config
 
 NAME = "<b>x</b>"
-PROVENANCE = {"config": config(cache=NAME), "versions": {}, "digests": {NAME: "0"}, "costs": []}
+PROVENANCE = {
+    "config": plain(config(cache=NAME)),
+    "versions": {},
+    "digests": {NAME: "0"},
+    "costs": [],
+}
 
 
 def summary(faults=(), detection=True, limits=(2345.6, None, 81.0)):
@@ -63,7 +68,7 @@ def test_browser_sees_a_broken_picture_and_a_request(tmp_path):
 
 def test_schema_refuses_such_a_name_for_a_model():
     with pytest.raises(InputError, match="may hold only"):
-        conform(config(gpr={"models": {NAME: config()["gpr"]["models"]["wedge"]}}))
+        config(gpr={"models": {NAME: config().gpr.models["wedge"]}})
 
 
 def test_spectrum_is_given_only_with_a_detection():
