@@ -1,5 +1,9 @@
 # dawnsift: from an SKA-Low observation to a 21-cm power spectrum.
 
+from snakemake.utils import min_version
+
+min_version("9")
+
 
 configfile: f"{workflow.basedir}/config/config.yaml"
 
@@ -8,7 +12,7 @@ include: "rules/common.smk"
 include: "rules/cluster.smk"
 
 
-if SIMULATED:
+if SETTINGS.simulated:
 
     include: "rules/downloads.smk"
     include: "rules/sky.smk"
@@ -19,10 +23,9 @@ if SIMULATED:
 
 else:
 
-    include: "rules/common_own_data.smk"
     include: "rules/own_cube.smk"
 
-    if any(night.visibilities for night in NIGHTS.values()):
+    if any(night.visibilities for night in SETTINGS.nights):
 
         include: "rules/own_visibilities.smk"
 
@@ -32,57 +35,49 @@ include: "rules/vae.smk"
 include: "rules/gpr.smk"
 include: "rules/validation.smk"
 include: "rules/export.smk"
-include: "rules/common_denoiser.smk"
 include: "rules/denoiser.smk"
-include: "rules/common_inference.smk"
 include: "rules/inference.smk"
-include: "rules/common_figures.smk"
 include: "rules/figures.smk"
 include: "rules/report.smk"
-include: "rules/bands.smk"
 
 
 rule gpr:
     """Rank the foreground models, null-test them, and recover the 21-cm spectrum."""
     input:
-        f"{RUN}/summary.json",
-        f"{RUN}/report.html",
-        other_bands("gpr"),
+        reports(),
 
 
 rule denoiser:
     """Simulate ensembles, train the denoisers on them, and test them."""
     input:
-        rules.denoiser_figures.output,
+        figure_stages.figure_files(SETTINGS, "denoiser"),
 
 
 rule inference:
     """Fit the first galaxies' parameters to a 21-cm spectrum, in each of the three variants."""
     input:
-        f"{RUN}/summary.json",
-        rules.inference_figures.output,
+        f"{SETTINGS.folder}/summary.json",
+        figure_stages.figure_files(SETTINGS, "inference"),
 
 
 rule figures:
     """Every figure and table of both papers, or with your own data those that they allow."""
     input:
-        FIGURES,
-        other_bands("figures"),
+        in_every_band(figure_stages.every_figure),
 
 
 rule export:
     """The spectra as tables, and each model's components as cubes, for other tools."""
     input:
-        EXPORTS,
-        other_bands("export"),
+        in_every_band(export_files),
 
 
 rule all:
     default_target: True
     input:
         rules.gpr.input,
-        rules.denoiser.input if SIMULATED else [],
-        rules.inference.input if SIMULATED else [],
+        rules.denoiser.input if SETTINGS.simulated else [],
+        rules.inference.input if SETTINGS.simulated else [],
         rules.figures.input,
         rules.export.input,
 
@@ -90,18 +85,16 @@ rule all:
 rule validate:
     """Injections, null realisations and coverage: whether the error bars and verdicts hold."""
     input:
-        f"{RUN}/summary.json",
-        f"{RUN}/report.html",
-        other_bands("validate"),
+        reports(),
 
 
 rule chain_check:
     """Fit with the injected signal's own shape: a test of the chain, not a result."""
     input:
-        f"{RUN}/gpr/chain_check.json",
+        f"{SETTINGS.folder}/gpr/chain_check.json",
 
 
 rule inference_coverage:
     """Repeat the inference on many mocks, and count how often its intervals hold the truth."""
     input:
-        f"{RUN}/summary.json",
+        f"{SETTINGS.folder}/summary.json",

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.formats.cube_hdf5 import read_cube, write_cube
 from dawnsift.formats.fits_image import write_image
 from dawnsift.gpr.checks.injection import injected_spectrum
@@ -85,7 +86,7 @@ class Toy(Signal):
     astrophysics: dict
 
     def settings(self, folder):
-        universe = ToyUniverse(DEMO.lightcone.box, self.seed)
+        universe = ToyUniverse(DEMO.lightcone.box(PLANCK_2018), self.seed)
         np.save(folder / "signal.npy", universe.coeval(10.1, self.astrophysics, "all")[0])
         return {"sky": {"signal": "signal.npy"}}
 
@@ -104,7 +105,10 @@ class Gaussian(Signal):
             sky_grid(DEMO.field, INNER_RADIUS, DEMO.sky.pixel_arcsec),
             np.random.default_rng(self.seed),
         )
-        write_image(folder / "signal.fits", gaussian_sky(spectrum, grid, DEMO.band.freq_hz, rng))
+        write_image(
+            folder / "signal.fits",
+            gaussian_sky(spectrum, grid, DEMO.band.freq_hz, PLANCK_2018, rng),
+        )
         return {"sky": {"signal": "signal.fits"}}
 
 

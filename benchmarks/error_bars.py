@@ -22,11 +22,17 @@ import dawnsift
 from dawnsift.core.seeds import stream
 from dawnsift.formats.cube_hdf5 import read_cube
 from dawnsift.formats.records import write_json
-from dawnsift.gpr.checks.comparison import INJECTION, RIVAL
+from dawnsift.formats.stored import as_mapping
 from dawnsift.gpr.checks.injection import Injector, injected_spectrum
 from dawnsift.gpr.checks.realisations import GaussianField, measured_covariance, thermal_noise
 from dawnsift.gpr.checks.trials import Trials, coverage
-from dawnsift.gpr.checks.verdicts import DETECTION_NATS, MOST_CHANCE_ABOVE, judged_bins
+from dawnsift.gpr.checks.validation_results import SignalTrials
+from dawnsift.gpr.checks.verdicts import (
+    DETECTION_NATS,
+    MOST_CHANCE_ABOVE,
+    judged_bins,
+    measured_ratios,
+)
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.specification import without_signal
 from dawnsift.gpr.spectrum.measured import Reach
@@ -59,18 +65,18 @@ def first_fit(foreground, signal, rng):
 
 def injections(fit, trials, every_shape, rng):
     """The ratios in the measured bins: of the run's own injection, and perhaps of the validation's."""
-    spectrum, k_range = fit.spectrum, VALIDATION.k_h_mpc
-    made = [{key: spectrum[INJECTION + key] for key in ("recovered_ratio", "measured")}]
+    own, k_range = fit.assessment, VALIDATION.k_h_mpc
+    made = [own.injection]
     if every_shape:
         reach = Reach.of(fit.model, fit.result, trials.estimator)
-        injector = Injector(trials.model, reach, spectrum["delta2_mk2"], k_range)
+        injector = Injector(trials.model, reach, own.spectrum.delta2_mk2, k_range)
         made += [
-            injector.in_cube(injected_spectrum(shape, each * spectrum["injection_level_mk2"]), rng)
+            injector.in_cube(injected_spectrum(shape, each * own.injection.level_mk2), rng)
             for shape in VALIDATION.shapes.values()
             for each in VALIDATION.strengths
         ]
-    judged = judged_bins(spectrum["k_h_mpc"], k_range)
-    return np.concatenate([each["recovered_ratio"][judged & each["measured"]] for each in made])
+    judged = judged_bins(own.spectrum.k_h_mpc, k_range)
+    return np.concatenate([measured_ratios(each, judged) for each in made])
 
 
 def run_pair(cache, count, pair):
@@ -94,7 +100,7 @@ def run_pair(cache, count, pair):
         "k_h_mpc": fit.spectrum["k_h_mpc"],
         "rows": rows,
         "injections": injections(fit, trials, pair[1].name == "demo", rng),
-        "chance_above": fit.spectrum[RIVAL + "chance_above"],
+        "chance_above": fit.assessment.rival.chance_above,
         "faults": fit.diagnostics["faults"],
     }
 
@@ -103,12 +109,11 @@ def run_nulls(cache, job):
     """Delta ln Z_21 of one job's share of the realisations with no signal."""
     case, rng = KEPT_ASIDE[0][job % len(KEPT_ASIDE[0])], stream(KEPT_ASIDE[0][0].seed, "null", job)
     _, trials = first_fit(read_cube(case.path(cache)), 0, rng)
-    return [trials.null([1], rng)["null_delta_log_z_21"][0] for _ in range(job, NULLS, NULL_JOBS)]
+    return [trials.null([1], rng)[0] for _ in range(job, NULLS, NULL_JOBS)]
 
 
 def stacked(results):
-    rows = [row for each in results for row in each["rows"]]
-    return {key: np.array([row[key] for row in rows]) for key in rows[0]}
+    return SignalTrials.joined([row for each in results for row in each["rows"]])
 
 
 def figures(results):
@@ -121,8 +126,8 @@ def figures(results):
         return {n: coverage(stacked([r for r in results if r[key] == n]), judged) for n in names}
 
     demo = stacked([each for each in results if each["signal"] == "demo"])
-    half_width = (demo["upper_68"] - demo["lower_68"]) / 2 / demo["truth_mk2"]
-    return {
+    half_width = (demo.upper_68 - demo.lower_68) / 2 / demo.truth_mk2
+    found = {
         "k_h_mpc": k,
         "judged": judged,
         "pooled": coverage(stacked(results), judged),
@@ -133,6 +138,7 @@ def figures(results):
         "chance_above": [each["chance_above"][judged].max() for each in results],
         "faults": [each["faults"] for each in results],
     }
+    return as_mapping(found)
 
 
 def verdicts(found):
@@ -180,6 +186,7 @@ def main():
             foregrounds, signals = DEVELOPMENT if part == "development" else KEPT_ASIDE
             make = partial(build, cache=cache, catalogue=options.catalogue, diffuse_map=options.map)
             list(pool.map(make, foregrounds + signals))
+            print(f"Fitting the part `{part}`.", flush=True)
             start = time.monotonic()
             if part == "null":
                 gains = np.concatenate(list(pool.map(partial(run_nulls, cache), range(NULL_JOBS))))

@@ -22,7 +22,7 @@ from pyuvdata import UVData
 
 import dawnsift
 from dawnsift.core.coordinates import local_axes
-from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.units import LIGHT_SPEED, jy_per_kelvin
 from dawnsift.formats.cube_hdf5 import read_cube, write_cube
 from dawnsift.gpr.data import GroupedData
@@ -35,7 +35,7 @@ from scenes import EDGES, NOISE, estimator_of, night_scene
 
 PIXEL = 0.01  # of the injected sky, in radians
 # The BayesEoR sky is white, of this power in mK^2 (Mpc/h)^3. Its disc holds 93% of the squared beam.
-BAYESEOR_POWER = 214778 * LITTLE_H**3 * 0.93
+BAYESEOR_POWER = 214778 * PLANCK_2018.h**3 * 0.93
 SIGNALS = NOISE * np.repeat([0.1, 1, 10], [40, 30, 30])  # the variance of each realisation's signal
 
 
@@ -54,7 +54,7 @@ def read_with(observations, additions, beam, **settings):
 def white_sky(observation, power, rng):
     """HERA's visibilities [row, channel, 1] in Jy of a drifting sky of this power in mK^2 (Mpc/h)^3."""
     freq, latitude = observation.freq_array, observation.telescope.location.lat.rad
-    geometry = Geometry.of_band(freq)
+    geometry = PLANCK_2018.geometry(freq)
     voxel = (PIXEL * geometry.per_radian) ** 2 * (freq[1] - freq[0]) * geometry.per_hz
     dec, offset = (each.ravel() for each in np.mgrid[-0.3:0.3:PIXEL, -0.3:0.3:PIXEL])
     ra = observation.lst_array.mean() + offset / np.cos(dec + latitude)
@@ -108,7 +108,7 @@ def bayeseor(data):
         cube = read_with([night] * 2, noises, {"gaussian_fwhm_deg": 9.3}, pol_convention="sum")
         spectrum = dawnsift.fit_model(cube, "multi_night_reflection").spectrum
         k = spectrum["k_h_mpc"]
-        beyond = k > 2 * np.pi * 1e-6 / Geometry.of_band(cube.freq_hz).per_hz  # 1 microsecond
+        beyond = k > 2 * np.pi * 1e-6 / PLANCK_2018.geometry(cube.freq_hz).per_hz  # 1 microsecond
         for key in ("cross_night_delta2_mk2", "delta2_mk2"):
             ratio = (spectrum[key] * 2 * np.pi**2 / k**3 / BAYESEOR_POWER)[beyond]
             print(f"{name}, {key} over the truth at {k[beyond]}: {ratio}, mean {ratio.mean():.2f}")
@@ -126,7 +126,7 @@ def limits_over_realisations(make, model):
             fit = dawnsift.fit_model(cube, model, config={"cube": {"bin_width": 50}})
         own = Model(fit.settings.gpr.models[model], GroupedData.of(cube, EDGES))
         estimator = estimator_of(cube)
-        limit = shape_free_limits(own, fit.result.best, estimator)["upper_limit_95"]
+        limit = shape_free_limits(own, fit.result.best, estimator).upper_limit_95
         rows.append((limit, estimator.delta2(signal)))
     limit, truth = np.transpose(rows, (1, 0, 2))
     below = limit < truth

@@ -50,7 +50,7 @@ def compare(name, longest, full):
         theirs = np.median(
             [estimator.delta2(np.hsplit(field.data, 2)[0]) for field in fields], axis=0
         )
-        np.testing.assert_allclose(ours()["delta2_mk2"], theirs, rtol=0.05)
+        np.testing.assert_allclose(ours().delta2_mk2, theirs, rtol=0.05)
     return row(name, best_of(ours, 1), f"ps_eor, timed on {count} of {POINTS} points", peer_seconds)
 
 

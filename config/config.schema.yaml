@@ -67,6 +67,52 @@ $defs:
           networks.', type: boolean}
     title: ClusterSettings
     type: object
+  CosmologySettings:
+    additionalProperties: false
+    description: A flat universe with no radiation, for the simulations and for every conversion to k.
+    properties:
+      name:
+        anyOf:
+        - enum: [Planck18, Planck15, Planck13, WMAP9, WMAP7, WMAP5]
+          type: string
+        - {type: 'null'}
+        default: null
+        description: One of astropy's cosmologies. null takes Planck 2018's values as 21cmFAST has them.
+      h:
+        anyOf:
+        - {maximum: 1, minimum: 0.4, type: number}
+        - {type: 'null'}
+        default: null
+        description: The Hubble constant. null takes that of the named cosmology.
+      omega_matter:
+        anyOf:
+        - {maximum: 1, minimum: 0.1, type: number}
+        - {type: 'null'}
+        default: null
+        description: The density of all matter today, over the critical density. null takes that of the
+          named cosmology.
+      omega_baryon:
+        anyOf:
+        - {exclusiveMaximum: 0.1, minimum: 0.01, type: number}
+        - {type: 'null'}
+        default: null
+        description: The same, of the baryons. null takes that of the named cosmology.
+      sigma_8:
+        anyOf:
+        - {maximum: 1.5, minimum: 0.4, type: number}
+        - {type: 'null'}
+        default: null
+        description: The rms linear overdensity today, in spheres of radius 8 Mpc/h. null takes that of
+          the named cosmology.
+      tilt:
+        anyOf:
+        - {maximum: 1.3, minimum: 0.7, type: number}
+        - {type: 'null'}
+        default: null
+        description: The spectral index of the primordial power spectrum. null takes that of the named
+          cosmology.
+    title: CosmologySettings
+    type: object
   CoverageSettings:
     additionalProperties: false
     description: For `snakemake inference_coverage`.
@@ -1435,6 +1481,9 @@ properties:
       treat_as_dirty: false
       treat_as_calibrated: false
       team: null
+  cosmology:
+    $ref: '#/$defs/CosmologySettings'
+    default: {name: null, h: null, omega_matter: null, omega_baryon: null, sigma_8: null, tilt: null}
   engines:
     $ref: '#/$defs/EngineSettings'
     default: {visibilities: embedded, imaging: embedded}

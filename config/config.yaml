@@ -62,6 +62,23 @@ data:
   # With a name here, the export has the tables of the SKA Science Data Challenge 3a.
   team: null
 
+# A flat universe with no radiation, for the simulations and for every conversion to k.
+cosmology:
+  # One of astropy's cosmologies. null takes Planck 2018's values as 21cmFAST has them.
+  name: null
+  # [100 km/s/Mpc] The Hubble constant. null takes that of the named cosmology.
+  h: null
+  # The density of all matter today, over the critical density. null takes that of the named
+  # cosmology.
+  omega_matter: null
+  # The same, of the baryons. null takes that of the named cosmology.
+  omega_baryon: null
+  # The rms linear overdensity today, in spheres of radius 8 Mpc/h. null takes that of the named
+  # cosmology.
+  sigma_8: null
+  # The spectral index of the primordial power spectrum. null takes that of the named cosmology.
+  tilt: null
+
 # Both engines of each pair read and write the same files, so any mix works.
 engines:
   # What simulates the visibilities.

@@ -1,12 +1,10 @@
 # What jobs ask of a scheduler, and the outside programs that they start.
 
+import json
 import shlex
 
-from dawnsift.stages.costs import estimate
-from dawnsift.errors import ProgramError
 from dawnsift.programs import Program, programs_in_use
 
-COSTS = estimate(SETTINGS)
 OSKAR_GPU = SETTINGS.engines.visibilities == "oskar" and SETTINGS.programs.oskar.gpu
 TORCH_ENV = f"../envs/torch{'-cuda' if SETTINGS.cluster.train_on_gpu else ''}.yaml"
 
@@ -35,11 +33,18 @@ def threads_for(stage):
 
 def resources(rule, gpu=False, ranks=None):
     """Memory and time from the config's sizes, raised on each retry, and where the job runs."""
-    cost, cluster = COSTS[rule], SETTINGS.cluster
+    cluster = SETTINGS.cluster
+
+    def minutes(wildcards, attempt):
+        return PLAN.cost(rule, dict(wildcards)).minutes(attempt)
+
+    def megabytes(wildcards, attempt):
+        return PLAN.cost(rule, dict(wildcards)).megabytes(attempt)
+
     wanted = {
-        "runtime": lambda wildcards, attempt: cost.minutes(attempt),
+        "runtime": minutes,
         # srun refuses a job that has both kinds of memory.
-        "mem_mb_per_cpu" if ranks else "mem_mb": lambda wildcards, attempt: cost.megabytes(attempt),
+        "mem_mb_per_cpu" if ranks else "mem_mb": megabytes,
         "slurm_account": cluster.account,
         "slurm_partition": (gpu and cluster.gpu_partition) or cluster.partition,
         "gpu": 1 if gpu else None,

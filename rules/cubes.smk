@@ -3,20 +3,21 @@
 
 rule primary_beam:
     """The track's mean beam over the analysed field, at the middle of the band."""
+    input:
+        inputs("primary_beam"),
     output:
-        f"{RUN}/images/beam.fits",
+        "results/{run}/images/beam.fits",
     log:
-        f"{RUN}/logs/primary_beam.log",
+        "results/{run}/logs/primary_beam.log",
     benchmark:
-        f"{RUN}/benchmarks/primary_beam.tsv"
+        "results/{run}/benchmarks/primary_beam.tsv"
     conda:
         "../envs/radio.yaml"
     threads: threads_for("visibilities")
     resources:
         **resources("primary_beam", gpu=OSKAR_GPU),
     params:
-        version=STAGE_VERSIONS["cube"],
-        settings=declared("engines.visibilities", *TRACK, "imaging.natural", "cube.field_deg"),
+        recipe=recipe("primary_beam"),
     script:
         "../scripts/primary_beam.py"
 
@@ -24,21 +25,18 @@ rule primary_beam:
 rule cube:
     """Visibilities in kelvin on the uv grid, with their expected noise."""
     input:
-        dirty=expand(f"{RUN}/images/{{{{cube}}}}/{{block}}.fits", block=BLOCKS),
-        psf=expand(f"{RUN}/images/psf/{{block}}.fits", block=BLOCKS),
-        beam=f"{RUN}/images/beam.fits",
+        inputs("cube"),
     output:
-        f"{RUN}/cubes/{{cube}}.h5",
+        "results/{run}/cubes/{cube}.h5",
     log:
-        f"{RUN}/logs/cube/{{cube}}.log",
+        "results/{run}/logs/cube/{cube}.log",
     benchmark:
-        f"{RUN}/benchmarks/cube/{{cube}}.tsv"
+        "results/{run}/benchmarks/cube/{cube}.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
         **resources("cube"),
     params:
-        version=STAGE_VERSIONS["cube"],
-        settings=declared(*TRACK, "imaging.natural", *CELLS),
+        recipe=recipe("cube"),
     script:
         "../scripts/cube.py"

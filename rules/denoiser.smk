@@ -4,7 +4,7 @@
 rule ensemble:
     """The spectra of one batch of an ensemble's simulations."""
     input:
-        ancient(POSTERIOR),
+        inputs("ensemble"),
     output:
         f"{CACHE}/ensembles/{{key}}/{{job}}.npz",
     log:
@@ -16,9 +16,7 @@ rule ensemble:
     resources:
         **resources("ensemble"),
     params:
-        settings=declared("denoiser.priors"),
-        ensemble=lambda w: plain(ENSEMBLES[w.key]),
-        seed=lambda w: child_seed(DENOISER.seed, w.key),
+        recipe=recipe("ensemble"),
     script:
         "../scripts/ensemble.py"
 
@@ -26,14 +24,13 @@ rule ensemble:
 rule train_denoiser:
     """The fast spline network, or the paper's score model."""
     input:
-        **{f"ensemble_{n}": ensemble_files(name) for n, name in enumerate(TRAINING)},
-        paper=PAPER_SPECTRA,
+        inputs("train_denoiser"),
     output:
-        f"{RUN}/denoiser/{{kind}}.safetensors",
+        "results/{run}/denoiser/{kind}.safetensors",
     log:
-        f"{RUN}/logs/train_denoiser/{{kind}}.log",
+        "results/{run}/logs/train_denoiser/{kind}.log",
     benchmark:
-        f"{RUN}/benchmarks/train_denoiser/{{kind}}.tsv"
+        "results/{run}/benchmarks/train_denoiser/{kind}.tsv"
     wildcard_constraints:
         kind="spline|score",
     conda:
@@ -41,12 +38,7 @@ rule train_denoiser:
     resources:
         **resources("train_denoiser", gpu=SETTINGS.cluster.train_on_gpu),
     params:
-        recipe=lambda w: {
-            "version": STAGE_VERSIONS["denoiser"],
-            "settings": plain(getattr(DENOISER, w.kind)),
-            "ensembles": plain(TRAINING),
-            **excerpt(DENOISER, "seed", "priors", "held_out"),
-        },
+        recipe=recipe("train_denoiser"),
     script:
         "../scripts/train_denoiser.py"
 
@@ -54,23 +46,20 @@ rule train_denoiser:
 rule test_denoiser:
     """Every estimator's errors on one test set, whose parameters training never saw."""
     input:
-        spectra=lambda w: PAPER_SPECTRA if w.test == "paper" else ensemble_files(w.test),
-        models=[model for model in DENOISERS.values() if model not in NAMED_MODELS],
+        inputs("test_denoiser"),
     output:
-        scores=f"{RUN}/denoiser/tests/{{test}}.json",
-        arrays=f"{RUN}/denoiser/tests/{{test}}.npz",
+        scores="results/{run}/denoiser/tests/{test}.json",
+        arrays="results/{run}/denoiser/tests/{test}.npz",
     log:
-        f"{RUN}/logs/test_denoiser/{{test}}.log",
+        "results/{run}/logs/test_denoiser/{test}.log",
     benchmark:
-        f"{RUN}/benchmarks/test_denoiser/{{test}}.tsv"
+        "results/{run}/benchmarks/test_denoiser/{test}.tsv"
     conda:
         TORCH_ENV
     resources:
         **resources("test_denoiser", gpu=SETTINGS.cluster.train_on_gpu),
     params:
-        version=STAGE_VERSIONS["denoiser"],
-        settings=declared("denoiser.held_out", "denoiser.test_rows"),
-        models=DENOISERS,
+        recipe=recipe("test_denoiser"),
     script:
         "../scripts/test_denoiser.py"
 
@@ -78,19 +67,18 @@ rule test_denoiser:
 rule hera_noise:
     """HERA's noise at the first test set's middle redshift, to set the errors against."""
     input:
-        f"{RUN}/denoiser/tests/{next(iter(TESTS))}.npz",
+        inputs("hera_noise"),
     output:
-        f"{RUN}/denoiser/hera-noise.npz",
+        "results/{run}/denoiser/hera-noise.npz",
     log:
-        f"{RUN}/logs/hera_noise.log",
+        "results/{run}/logs/hera_noise.log",
     benchmark:
-        f"{RUN}/benchmarks/hera_noise.tsv"
+        "results/{run}/benchmarks/hera_noise.tsv"
     conda:
         "../envs/hera.yaml"
     resources:
         **resources("hera_noise"),
     params:
-        version=STAGE_VERSIONS["inference"],
-        settings=declared("inference.mock.antennas", "inference.mock.hours"),
+        recipe=recipe("hera_noise"),
     script:
         "../scripts/hera_noise.py"

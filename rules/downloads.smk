@@ -3,8 +3,10 @@
 
 rule download_gleam:
     """The GLEAM catalogue, checked against its number of records."""
+    input:
+        inputs("download_gleam"),
     output:
-        DOWNLOADS["gleam"],
+        f"{CACHE}/{DOWNLOADS['gleam']}",
     log:
         f"{CACHE}/downloads/gleam.log",
     benchmark:
@@ -14,14 +16,18 @@ rule download_gleam:
         "../envs/radio.yaml"
     resources:
         **resources("download_gleam"),
+    params:
+        recipe=recipe("download_gleam"),
     script:
         "../scripts/download_gleam.py"
 
 
 rule download_gsm:
     """The components of GSM2016, checked against their size."""
+    input:
+        inputs("download_gsm"),
     output:
-        DOWNLOADS["gsm2016"],
+        f"{CACHE}/{DOWNLOADS['gsm2016']}",
     log:
         f"{CACHE}/downloads/gsm2016.log",
     benchmark:
@@ -31,5 +37,7 @@ rule download_gsm:
         "../envs/radio.yaml"
     resources:
         **resources("download_gsm"),
+    params:
+        recipe=recipe("download_gsm"),
     script:
         "../scripts/download_gsm.py"

@@ -1,34 +1,22 @@
 # Results in the forms that other tools read.
 
-EXPORTS = expand(f"{RUN}/export/models/{{model}}", model=MODELS) + [
-    f"{RUN}/export/data-spherical.ecsv"
-]
-
 
 rule export_model:
     """A model's spectrum, its components' cubes, and any tables for the Data Challenge."""
     input:
-        cube=f"{RUN}/cubes/data.h5",
-        decoder=lambda w: decoder(FITS[w.model]),
-        fit=fit_file("data", "{model}"),
-        spectrum=f"{RUN}/gpr/spectra/{{model}}.npz",
+        inputs("export_model"),
     output:
-        directory(f"{RUN}/export/models/{{model}}"),
+        directory("results/{run}/export/models/{model}"),
     log:
-        f"{RUN}/logs/export_model/{{model}}.log",
+        "results/{run}/logs/export_model/{model}.log",
     benchmark:
-        f"{RUN}/benchmarks/export_model/{{model}}.tsv"
+        "results/{run}/benchmarks/export_model/{model}.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("export_model"),
     params:
-        version=STAGE_VERSIONS["export"],
-        settings=declared("cube", "spectrum", "data.team"),
-        components=lambda w: FITS[w.model],
-        band_mhz=plain(SETTINGS.band_mhz),
-        redshift=SETTINGS.redshift,
-        seed=lambda w: seed("export", w.model),
+        recipe=recipe("export_model"),
     script:
         "../scripts/export_model.py"
 
@@ -36,20 +24,19 @@ rule export_model:
 rule export_spectrum:
     """The data's own spectra, before any fit."""
     input:
-        f"{RUN}/spectra/data.npz",
+        inputs("export_spectrum"),
     output:
-        spherical=f"{RUN}/export/data-spherical.ecsv",
-        cylindrical=f"{RUN}/export/data-cylindrical.ecsv",
+        spherical="results/{run}/export/data-spherical.ecsv",
+        cylindrical="results/{run}/export/data-cylindrical.ecsv",
     log:
-        f"{RUN}/logs/export_spectrum.log",
+        "results/{run}/logs/export_spectrum.log",
     benchmark:
-        f"{RUN}/benchmarks/export_spectrum.tsv"
+        "results/{run}/benchmarks/export_spectrum.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("export_spectrum"),
     params:
-        version=STAGE_VERSIONS["export"],
-        redshift=SETTINGS.redshift,
+        recipe=recipe("export_spectrum"),
     script:
         "../scripts/export_spectrum.py"

@@ -4,23 +4,22 @@
 rule image:
     """A dirty image, or the PSF, of each channel of one block."""
     input:
-        unpack(lambda w: visibilities(*recipe(w.cube), parts=[w.block])),
+        inputs("image"),
     output:
-        f"{RUN}/images/{{cube}}/{{block}}.fits",
+        "results/{run}/images/{cube}/{block}.fits",
     log:
-        f"{RUN}/logs/image/{{cube}}/{{block}}.log",
+        "results/{run}/logs/image/{cube}/{block}.log",
     benchmark:
-        f"{RUN}/benchmarks/image/{{cube}}/{{block}}.tsv"
+        "results/{run}/benchmarks/image/{cube}/{block}.tsv"
     wildcard_constraints:
-        cube=IMAGES,
+        cube=r"psf|observed|data|null|signal|noise|null_noise|injection_\d+|injected_\d+",
     conda:
         "../envs/radio.yaml"
     threads: threads_for("imaging")
     resources:
         **resources("image"),
     params:
-        version=STAGE_VERSIONS["imaging"],
-        settings=declared("engines.imaging", "imaging.natural"),
+        recipe=recipe("image"),
     script:
         "../scripts/image.py"
 
@@ -28,23 +27,19 @@ rule image:
 rule deconvolve:
     """The first channel of one component, or of the residual, for the figures."""
     input:
-        unpack(lambda w: visibilities(*recipe(w.component), parts=list(BLOCKS)[:1])),
+        inputs("deconvolve"),
     output:
-        restored=f"{RUN}/images/deconvolved/{{component}}.fits",
+        restored="results/{run}/images/deconvolved/{component}.fits",
     log:
-        f"{RUN}/logs/deconvolve/{{component}}.log",
+        "results/{run}/logs/deconvolve/{component}.log",
     benchmark:
-        f"{RUN}/benchmarks/deconvolve/{{component}}.tsv"
+        "results/{run}/benchmarks/deconvolve/{component}.tsv"
     conda:
         "../envs/radio.yaml"
     threads: threads_for("imaging")
     resources:
         **resources("deconvolve"),
     params:
-        version=STAGE_VERSIONS["imaging"],
-        settings=declared("engines.imaging", "imaging.natural"),
-        uniform=False,
-        clean=plain(CleanRecipe(SETTINGS.imaging.clean, subbands=1, multiscale=True)),
-        channels=1,
+        recipe=recipe("deconvolve"),
     script:
         "../scripts/deconvolve.py"

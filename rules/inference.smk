@@ -1,24 +1,24 @@
 # Forward models, and the posterior of each variant.
 
+SIMULATIONS = simulations_name(SETTINGS)
+
 
 rule measurements:
     """The 21-cm data: the HERA mock, the GPR chain's best spectrum, or the user's table."""
     input:
-        source=data_source(),
-        window=[os.path.expanduser(INFERENCE.window)] if INFERENCE.window else [],
+        inputs("measurements"),
     output:
-        MEASUREMENTS,
+        "results/{run}/inference/data.npz",
     log:
-        f"{RUN}/logs/measurements.log",
+        "results/{run}/logs/measurements.log",
     benchmark:
-        f"{RUN}/benchmarks/measurements.tsv"
+        "results/{run}/benchmarks/measurements.tsv"
     conda:
         "../envs/hera.yaml"
     resources:
         **resources("measurements"),
     params:
-        version=STAGE_VERSIONS["inference"],
-        settings=declared(*MEASURED, *["spectrum"] * (INFERENCE.data == "gpr")),
+        recipe=recipe("measurements"),
     script:
         "../scripts/measurements.py"
 
@@ -26,15 +26,13 @@ rule measurements:
 rule design:
     """The parameters of one round of simulations."""
     input:
-        design=lambda w: simulations(*ROUNDS[: ROUNDS.index(w.batch)], borrowed=False),
-        data=lambda w: [MEASUREMENTS] * (w.batch != ROUNDS[0] and INFERENCE.likelihoods.spectrum),
-        denoiser=lambda w: DENOISER_INPUT * (w.batch != ROUNDS[0]),
+        inputs("design"),
     output:
-        f"{INFERRED}/simulations-{SIMULATIONS_KEY}/{{batch}}.npz",
+        f"results/{{run}}/inference/{SIMULATIONS}/{{batch}}.npz",
     log:
-        f"{RUN}/logs/design/{{batch}}.log",
+        "results/{run}/logs/design/{batch}.log",
     benchmark:
-        f"{RUN}/benchmarks/design/{{batch}}.tsv"
+        "results/{run}/benchmarks/design/{batch}.tsv"
     wildcard_constraints:
         batch=r"round-\d+",
     conda:
@@ -42,13 +40,7 @@ rule design:
     resources:
         **resources("design"),
     params:
-        # The first round covers the prior, and depends on no likelihood.
-        version=lambda w: STAGE_VERSIONS["inference"] if w.batch != ROUNDS[0] else None,
-        problem=lambda w: INTERPOLATED if w.batch != ROUNDS[0] else None,
-        settings=declared("inference.free", "inference.fixed"),
-        variants=VARIANTS,
-        points=lambda w: DESIGN.rounds[ROUNDS.index(w.batch)],
-        seed=lambda w: seed("design", w.batch),
+        recipe=recipe("design"),
     script:
         "../scripts/design.py"
 
@@ -56,66 +48,64 @@ rule design:
 rule forward_models:
     """Some of one batch's simulations. All the variants share them."""
     input:
-        lambda w: expand(rules.design.output, batch=SIMULATION_BATCHES[w.batch][2]),
+        inputs("forward_models"),
     output:
-        f"{INFERRED}/simulations-{SIMULATIONS_KEY}/{{batch}}/{{job}}.npz",
+        f"results/{{run}}/inference/{SIMULATIONS}/{{batch}}/{{job}}.npz",
     log:
-        f"{RUN}/logs/forward_models/{{batch}}/{{job}}.log",
+        "results/{run}/logs/forward_models/{batch}/{job}.log",
     benchmark:
-        f"{RUN}/benchmarks/forward_models/{{batch}}/{{job}}.tsv"
+        "results/{run}/benchmarks/forward_models/{batch}/{job}.tsv"
     conda:
         "../envs/cosmology.yaml"
     resources:
         **resources("forward_models"),
     params:
-        settings=declared("inference.model", "inference.fixed"),
-        seeds=lambda w: SIMULATION_BATCHES[w.batch][0],
-        jobs=lambda w: SIMULATION_BATCHES[w.batch][1],
+        recipe=recipe("forward_models"),
     script:
         "../scripts/forward_models.py"
 
 
-if INFERENCE.sampler.engine == "polychord":
+if SETTINGS.inference.sampler.engine == "polychord":
 
     rule infer:
         """As below, by PolyChord over MPI, in the user's own environment."""
         input:
-            posterior_inputs,
+            inputs("infer"),
         output:
-            record=f"{INFERRED}/{{variant}}/fit.json",
-            chain=multiext(f"{INFERRED}/{{variant}}/chain", ".txt", ".paramnames"),
+            record="results/{run}/inference/{variant}/fit.json",
+            chain=multiext("results/{run}/inference/{variant}/chain", ".txt", ".paramnames"),
         log:
-            f"{RUN}/logs/infer/{{variant}}.log",
+            "results/{run}/logs/infer/{variant}.log",
         benchmark:
-            f"{RUN}/benchmarks/infer/{{variant}}.tsv"
+            "results/{run}/benchmarks/infer/{variant}.tsv"
         conda:
             "../envs/analysis.yaml"
         resources:
             **resources("infer", ranks=SETTINGS.programs.polychord.ranks),
         params:
-            task=lambda w: json.dumps(posterior_task(w)),
+            recipe=lambda wildcards: json.dumps(recipe("infer")(wildcards)),
         shell:
-            "{POLYCHORD_RANKS:q} infer {params.task:q} {output.record:q} {input:q} > {log:q} 2>&1"
+            "{POLYCHORD_RANKS:q} {params.recipe:q} {PLAN.memory:q} {output:q} > {log:q} 2>&1"
 
 else:
 
     rule infer:
         """The posterior of one variant, or of the external likelihoods alone."""
         input:
-            posterior_inputs,
+            inputs("infer"),
         output:
-            record=f"{INFERRED}/{{variant}}/fit.json",
-            chain=multiext(f"{INFERRED}/{{variant}}/chain", ".txt", ".paramnames"),
+            record="results/{run}/inference/{variant}/fit.json",
+            chain=multiext("results/{run}/inference/{variant}/chain", ".txt", ".paramnames"),
         log:
-            f"{RUN}/logs/infer/{{variant}}.log",
+            "results/{run}/logs/infer/{variant}.log",
         benchmark:
-            f"{RUN}/benchmarks/infer/{{variant}}.tsv"
+            "results/{run}/benchmarks/infer/{variant}.tsv"
         conda:
-            f"../envs/{'cosmology' if INFERENCE.mode== 'direct' else 'analysis'}.yaml"
+            f"../envs/{'cosmology' if SETTINGS.inference.mode== 'direct' else 'analysis'}.yaml"
         resources:
             **resources("infer"),
         params:
-            task=posterior_task,
+            recipe=recipe("infer"),
         script:
             "../scripts/infer.py"
 
@@ -123,19 +113,19 @@ else:
 rule external_posterior:
     """The posterior of the luminosity functions, optical depth and dark fraction, as a table."""
     input:
-        f"{INFERRED}/external/fit.json",
+        inputs("external_posterior"),
     output:
-        EXTERNAL_POSTERIOR,
+        "results/{run}/inference/external-posterior.csv",
     log:
-        f"{RUN}/logs/external_posterior.log",
+        "results/{run}/logs/external_posterior.log",
     benchmark:
-        f"{RUN}/benchmarks/external_posterior.tsv"
+        "results/{run}/benchmarks/external_posterior.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("external_posterior"),
     params:
-        names=Space(INFERENCE.free, INFERENCE.fixed).names,
+        recipe=recipe("external_posterior"),
     script:
         "../scripts/external_posterior.py"
 
@@ -143,35 +133,19 @@ rule external_posterior:
 rule inference_summary:
     """Each variant's intervals, bias and history."""
     input:
-        fits=expand(f"{INFERRED}/{{variant}}/fit.json", variant=VARIANTS),
-        design=simulations(*ROUNDS),
-        data=[MEASUREMENTS] * INFERENCE.likelihoods.spectrum,
+        inputs("inference_summary"),
     output:
-        f"{INFERRED}/summary.json",
+        "results/{run}/inference/summary.json",
     log:
-        f"{RUN}/logs/inference_summary.log",
+        "results/{run}/logs/inference_summary.log",
     benchmark:
-        f"{RUN}/benchmarks/inference_summary.tsv"
+        "results/{run}/benchmarks/inference_summary.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("inference_summary"),
     params:
-        truth=(
-            plain(INFERENCE.fixed)
-            if INFERENCE.data in ["hera_mock"] + ["gpr"] * SIMULATED
-            else None
-        ),
-        notes={
-            "data": INFERENCE.data,
-            "forward_model": describe_ensemble(INFERENCE.model.series),
-            "window": INFERENCE.window
-            or (
-                "approximate, from the taper and the beam"
-                if INFERENCE.data == "hera_mock"
-                else None
-            ),
-        },
+        recipe=recipe("inference_summary"),
     script:
         "../scripts/inference_summary.py"
 
@@ -179,31 +153,18 @@ rule inference_summary:
 rule count_coverage:
     """How often each variant's 68% interval holds the truth, over noise and initial conditions."""
     input:
-        DENOISER_INPUT,
-        **{
-            f"design_{n}": simulations(f"repeat-{n}")
-            for n in range(1, INFERENCE.coverage.initial_conditions)
-        },
-        design_0=simulations(*ROUNDS),
-        data=[MEASUREMENTS],
-        scatter=simulations("scatter"),
+        inputs("count_coverage"),
     output:
-        f"{INFERRED}/coverage.json",
+        "results/{run}/inference/coverage.json",
     log:
-        f"{RUN}/logs/count_coverage.log",
+        "results/{run}/logs/count_coverage.log",
     benchmark:
-        f"{RUN}/benchmarks/count_coverage.tsv"
+        "results/{run}/benchmarks/count_coverage.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("count_coverage"),
     params:
-        version=STAGE_VERSIONS["inference"],
-        settings=declared("inference.coverage"),
-        problem=INTERPOLATED,
-        variants=VARIANTS,
-        seed=seed("coverage"),
-        data=lambda w: INFERENCE.data == "hera_mock"
-        or sys.exit("Coverage needs `inference: {data: hera_mock}`."),
+        recipe=recipe("count_coverage"),
     script:
         "../scripts/count_coverage.py"

@@ -4,38 +4,36 @@
 rule observe:
     """One component of the sky, through the beam."""
     input:
-        sky=lambda w: sky_file(w.component),
+        inputs("observe"),
     output:
-        component_ms(),
+        measurement_set("results/{run}/visibilities/{component}/{part}.ms"),
     log:
-        f"{RUN}/logs/observe/{{component}}/{{part}}.log",
+        "results/{run}/logs/observe/{component}/{part}.log",
     benchmark:
-        f"{RUN}/benchmarks/observe/{{component}}/{{part}}.tsv"
+        "results/{run}/benchmarks/observe/{component}/{part}.tsv"
     wildcard_constraints:
-        component=SKIES,
+        component="|".join([*SKY_FILES, r"injection_\d+"]),
     conda:
         "../envs/radio.yaml"
     threads: threads_for("visibilities")
     resources:
         **resources("observe", gpu=OSKAR_GPU),
     params:
-        version=STAGE_VERSIONS["observation"],
-        settings=lambda w: simulating(w.part),
-        channels=lambda w: BLOCKS.get(w.part),
-        beam=True,
-        terms=None,
+        recipe=recipe("observe"),
     script:
         "../scripts/observe.py"
 
 
 rule thermal_noise:
     """Noise, which is independent between channels, parts and data sets."""
+    input:
+        inputs("thermal_noise"),
     output:
-        component_ms(),
+        measurement_set("results/{run}/visibilities/{component}/{part}.ms"),
     log:
-        f"{RUN}/logs/thermal_noise/{{component}}/{{part}}.log",
+        "results/{run}/logs/thermal_noise/{component}/{part}.log",
     benchmark:
-        f"{RUN}/benchmarks/thermal_noise/{{component}}/{{part}}.tsv"
+        "results/{run}/benchmarks/thermal_noise/{component}/{part}.tsv"
     wildcard_constraints:
         component="noise|null_noise",
     conda:
@@ -44,9 +42,6 @@ rule thermal_noise:
     resources:
         **resources("thermal_noise", gpu=OSKAR_GPU),
     params:
-        version=STAGE_VERSIONS["observation"],
-        settings=lambda w: simulating(w.part),
-        channels=lambda w: BLOCKS.get(w.part),
-        seed=lambda w: seed(w.component, w.part == "snapshot"),
+        recipe=recipe("thermal_noise"),
     script:
         "../scripts/thermal_noise.py"

@@ -1,47 +1,43 @@
 # The cube that is fitted, from the user's own nights.
 
+from dawnsift.ingest.beams import is_uvbeam
+
+BY_BASELINE = any(run.data.transform == "baselines" for run in RUNS)
+NEEDS_RADIO = BY_BASELINE or is_uvbeam(SETTINGS.nights[0].beam)
+
 
 rule own_cube:
     """Every night's measured channels and cells in kelvin, with their noise, less any outliers."""
     input:
-        lambda w: [path for folder in NIGHTS for path in prepared(folder)],
-        lambda w: [path for night in NIGHTS.values() for path in read_directly(night)],
+        inputs("own_cube"),
     output:
-        f"{RUN}/cubes/data.h5",
+        "results/{run}/cubes/data.h5",
     log:
-        f"{RUN}/logs/own_cube.log",
+        "results/{run}/logs/own_cube.log",
     benchmark:
-        f"{RUN}/benchmarks/own_cube.tsv"
+        "results/{run}/benchmarks/own_cube.tsv"
     conda:
         f"../envs/{'radio' if NEEDS_RADIO else 'analysis'}.yaml"
     resources:
         **resources("own_cube"),
     params:
-        version=STAGE_VERSIONS["own_data"],
-        nights=lambda w: [night_settings(night, *JOINING_KEYS) for night in NIGHTS.values()],
-        prepared=lambda w: [prepared(folder) for folder in NIGHTS],
-        settings=declared(*CELLS),
-        stamps=lambda w: [
-            list(stamp(path)) for each in NIGHTS.values() for path in read_directly(each)
-        ],
-        seed=seed("filling"),
+        recipe=recipe("own_cube"),
     script:
         "../scripts/own_cube.py"
 
 
-if THROUGH_SUBTRACTION:
+if SETTINGS.subtracts_sources:
 
     rule own_injected_cube:
         """An injected sky, alone or with the data, with the flags and the noise of the data."""
         input:
-            data=f"{RUN}/cubes/data.h5",
-            nights=[f"{RUN}/{folder}gridded/{{cube}}.h5" for folder in NIGHTS],
+            inputs("own_injected_cube"),
         output:
-            f"{RUN}/cubes/{{cube}}.h5",
+            "results/{run}/cubes/{cube}.h5",
         log:
-            f"{RUN}/logs/own_injected_cube/{{cube}}.log",
+            "results/{run}/logs/own_injected_cube/{cube}.log",
         benchmark:
-            f"{RUN}/benchmarks/own_injected_cube/{{cube}}.tsv"
+            "results/{run}/benchmarks/own_injected_cube/{cube}.tsv"
         wildcard_constraints:
             cube=r"injection_\d+|injected_\d+",
         conda:
@@ -49,7 +45,6 @@ if THROUGH_SUBTRACTION:
         resources:
             **resources("own_injected_cube"),
         params:
-            version=STAGE_VERSIONS["own_data"],
-            names=lambda w: [night.name for night in NIGHTS.values()],
+            recipe=recipe("own_injected_cube"),
         script:
             "../scripts/own_injected_cube.py"

@@ -1,38 +1,26 @@
-# The summary and the report, of every chain that this command asks for or that an earlier one left.
+# The summary and the report, of every chain that this command asks for or that is up to date.
 
 
 report: "captions/workflow.rst"
 
 
-SUMMARIES = {
-    "gpr": [f"{RUN}/gpr/summary.json"],
-    "validation": [f"{RUN}/validation/summary.json"],
-    "inference": [f"{INFERRED}/summary.json"],
-    "coverage": [f"{INFERRED}/coverage.json"],
-}
-GPR_FIGURES = figure_files(*["sky"] * SIMULATED, "gpr", "posterior")
-OTHER_FIGURES = {chain: figure_files(chain) for chain in ("validation", "denoiser", "inference")}
-FIGURES = GPR_FIGURES + figure_files("tables", *SECOND_PAPER * SIMULATED)
-
-
 rule summary:
     """The numbers of every chain, in one file."""
     input:
-        lambda w: wanted(SUMMARIES),
+        inputs("summary"),
     output:
-        f"{RUN}/summary.json",
+        "results/{run}/summary.json",
     log:
-        f"{RUN}/logs/summary.log",
+        "results/{run}/logs/summary.log",
     benchmark:
-        f"{RUN}/benchmarks/summary.tsv"
+        "results/{run}/benchmarks/summary.tsv"
     localrule: True
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("summary"),
     params:
-        earlier=lambda w: left_earlier(SUMMARIES),
-        parts=SUMMARIES,
+        recipe=recipe("summary"),
     script:
         "../scripts/summary.py"
 
@@ -40,19 +28,19 @@ rule summary:
 rule input_digests:
     """The SHA-256 of what the GPR chain was given, and of the cube and kernel that it fitted."""
     input:
-        USER_FILES,
-        f"{RUN}/cubes/data.h5",
-        [f"{VAE}.npz"] * LEARNED,
+        inputs("input_digests"),
     output:
-        f"{RUN}/inputs.json",
+        "results/{run}/inputs.json",
     log:
-        f"{RUN}/logs/input_digests.log",
+        "results/{run}/logs/input_digests.log",
     benchmark:
-        f"{RUN}/benchmarks/input_digests.tsv"
+        "results/{run}/benchmarks/input_digests.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("input_digests"),
+    params:
+        recipe=recipe("input_digests"),
     script:
         "../scripts/input_digests.py"
 
@@ -60,24 +48,44 @@ rule input_digests:
 rule report:
     """One self-contained page."""
     input:
-        summary=f"{RUN}/summary.json",
-        figures=lambda w: GPR_FIGURES + wanted(OTHER_FIGURES),
-        digests=f"{RUN}/inputs.json",
+        inputs("report"),
     output:
-        f"{RUN}/report.html",
+        "results/{run}/report.html",
     log:
-        f"{RUN}/logs/report.log",
+        "results/{run}/logs/report.log",
     benchmark:
-        f"{RUN}/benchmarks/report.tsv"
+        "results/{run}/benchmarks/report.tsv"
     localrule: True
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("report"),
     params:
-        code=PLOTS,
-        earlier=lambda w: left_earlier(OTHER_FIGURES),
-        settings=RESULTS_CONFIG,
+        recipe=recipe("report"),
         packages=[path for path in sys.path if path.endswith("-packages")],
     script:
         "../scripts/report.py"
+
+
+if len(RUNS) > 1:
+
+    rule join_bands:
+        """One summary of all the bands, and a page that leads to each one's report."""
+        input:
+            inputs("join_bands"),
+        output:
+            summary=f"{PLAN.folder}/summary.json",
+            page=f"{PLAN.folder}/report.html",
+        log:
+            f"{PLAN.folder}/logs/join_bands.log",
+        benchmark:
+            f"{PLAN.folder}/benchmarks/join_bands.tsv"
+        localrule: True
+        conda:
+            "../envs/analysis.yaml"
+        resources:
+            **resources("join_bands"),
+        params:
+            recipe=recipe("join_bands"),
+        script:
+            "../scripts/join_bands.py"

@@ -4,21 +4,19 @@
 rule lightcone:
     """The 21-cm signal from 21cmFAST, or from the user's cube, in angle and frequency."""
     input:
-        lambda w: sky_input(SETTINGS.sky.signal),
+        inputs("lightcone"),
     output:
-        f"{RUN}/sky/signal.fits",
+        "results/{run}/sky/signal.fits",
     log:
-        f"{RUN}/logs/lightcone.log",
+        "results/{run}/logs/lightcone.log",
     benchmark:
-        f"{RUN}/benchmarks/lightcone.tsv"
+        "results/{run}/benchmarks/lightcone.tsv"
     conda:
         "../envs/cosmology.yaml"
     resources:
         **resources("lightcone"),
     params:
-        version=STAGE_VERSIONS["signal"],
-        settings=declared(*INNER_SKY, "lightcone"),
-        seed=seed("lightcone"),
+        recipe=recipe("lightcone"),
     script:
         "../scripts/lightcone.py"
 
@@ -26,21 +24,19 @@ rule lightcone:
 rule point_sources:
     """The inner sky's sources, and the attenuated outer ones."""
     input:
-        sky_input(SETTINGS.sky.sources.catalogue),
+        inputs("point_sources"),
     output:
-        f"{RUN}/sky/sources.catalogue.fits",
+        "results/{run}/sky/sources.catalogue.fits",
     log:
-        f"{RUN}/logs/point_sources.log",
+        "results/{run}/logs/point_sources.log",
     benchmark:
-        f"{RUN}/benchmarks/point_sources.tsv"
+        "results/{run}/benchmarks/point_sources.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
         **resources("point_sources"),
     params:
-        version=STAGE_VERSIONS["foregrounds"],
-        settings=declared(*TRACK, "sky.sources"),
-        seed=seed("sources"),
+        recipe=recipe("point_sources"),
     script:
         "../scripts/point_sources.py"
 
@@ -48,20 +44,18 @@ rule point_sources:
 rule diffuse_sky:
     """Galactic emission over the inner sky."""
     input:
-        sky_input(SETTINGS.sky.diffuse.map),
+        inputs("diffuse_sky"),
     output:
-        f"{RUN}/sky/diffuse.fits",
+        "results/{run}/sky/diffuse.fits",
     log:
-        f"{RUN}/logs/diffuse_sky.log",
+        "results/{run}/logs/diffuse_sky.log",
     benchmark:
-        f"{RUN}/benchmarks/diffuse_sky.tsv"
+        "results/{run}/benchmarks/diffuse_sky.tsv"
     conda:
         "../envs/radio.yaml"
     resources:
         **resources("diffuse_sky"),
     params:
-        version=STAGE_VERSIONS["foregrounds"],
-        settings=declared(*INNER_SKY),
-        seed=seed("diffuse"),
+        recipe=recipe("diffuse_sky"),
     script:
         "../scripts/diffuse_sky.py"

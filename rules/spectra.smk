@@ -4,19 +4,18 @@
 rule power_spectra:
     """The cylindrical and spherical spectra of a cube."""
     input:
-        f"{RUN}/cubes/{{cube}}.h5",
+        inputs("power_spectra"),
     output:
-        f"{RUN}/spectra/{{cube}}.npz",
+        "results/{run}/spectra/{cube}.npz",
     log:
-        f"{RUN}/logs/power_spectra/{{cube}}.log",
+        "results/{run}/logs/power_spectra/{cube}.log",
     benchmark:
-        f"{RUN}/benchmarks/power_spectra/{{cube}}.tsv"
+        "results/{run}/benchmarks/power_spectra/{cube}.tsv"
     conda:
         "../envs/analysis.yaml"
     resources:
         **resources("power_spectra"),
     params:
-        version=STAGE_VERSIONS["cube"],
-        settings=declared("cube", "spectrum"),
+        recipe=recipe("power_spectra"),
     script:
         "../scripts/power_spectra.py"

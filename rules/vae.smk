@@ -3,21 +3,20 @@
 
 rule vae_grid:
     """Spherical spectra of some of the grid's models, on one density field."""
+    input:
+        inputs("vae_grid"),
     output:
-        f"{VAE_FOLDER}/spectra-{{job}}.npz",
+        f"{CACHE}/vae/{{key}}/spectra-{{job}}.npz",
     log:
-        f"{VAE_FOLDER}/logs/spectra-{{job}}.log",
+        f"{CACHE}/vae/{{key}}/logs/spectra-{{job}}.log",
     benchmark:
-        f"{VAE_FOLDER}/logs/spectra-{{job}}.tsv"
+        f"{CACHE}/vae/{{key}}/logs/spectra-{{job}}.tsv"
     conda:
         "../envs/cosmology.yaml"
     resources:
         **resources("vae_grid"),
     params:
-        settings=VAE_GRID,
-        k_perp=VAE_K_PERP,
-        jobs=VAE_JOBS,
-        redshift=VAE_REDSHIFT,
+        recipe=recipe("vae_grid"),
     script:
         "../scripts/vae_grid.py"
 
@@ -25,18 +24,18 @@ rule vae_grid:
 rule train_vae:
     """The VAE of the spectra's shapes. Only its decoder is kept."""
     input:
-        expand(f"{VAE_FOLDER}/spectra-{{job}}.npz", job=range(VAE_JOBS)),
+        inputs("train_vae"),
     output:
-        f"{VAE}.npz",
+        f"{CACHE}/vae/{{key}}/decoder-{{training}}.npz",
     log:
-        f"{VAE}.log",
+        f"{CACHE}/vae/{{key}}/decoder-{{training}}.log",
     benchmark:
-        f"{VAE}.tsv"
+        f"{CACHE}/vae/{{key}}/decoder-{{training}}.tsv"
     conda:
         TORCH_ENV
     resources:
         **resources("train_vae", gpu=SETTINGS.cluster.train_on_gpu),
     params:
-        settings=declared("vae.training", "vae.seed"),
+        recipe=recipe("train_vae"),
     script:
         "../scripts/train_vae.py"

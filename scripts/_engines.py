@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from _job import job
+from _job import job, params
 from _settings import settings
 
 from dawnsift.core.observation import Observation
@@ -37,9 +37,9 @@ def imager() -> Any:
 
 def observation() -> Observation:
     """The job's block of `channels` of the track or, if it has none, the snapshot."""
-    if job.params.channels is None:
+    if params.channels is None:
         return central_snapshot(settings.track_setup, settings.snapshot)
-    return channel_block(main_track(settings.track_setup), *job.params.channels)
+    return channel_block(main_track(settings.track_setup), *params.channels)
 
 
 def dataset() -> Dataset:

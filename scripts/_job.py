@@ -1,21 +1,26 @@
-"""What every job starts with: the library on its path, and its output in its log.
+"""What every job starts with: the library on its path, its output in its log, and its recipe.
 
 A script imports this before anything of dawnsift's. Snakemake puts the object `snakemake` in the
 script's globals.
 """
 
+import atexit
 import logging
 import os
 import sys
 from pathlib import Path
-from types import TracebackType
+from types import SimpleNamespace, TracebackType
 from typing import Any
 
 import _library  # noqa: F401
 
 import __main__
+from dawnsift.stages.records import Recipe, RunningJob
 
 job: Any = __main__.snakemake
+recipe = Recipe(**job.params.recipe)
+inputs = recipe.inputs  # every file that the job reads, in the order of its stage's declaration
+params = SimpleNamespace(**recipe.params)
 
 
 def _forget_the_host() -> None:
@@ -41,6 +46,8 @@ def _start_log() -> None:
 
 
 def _explain(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Python calls this if the script fails."""
+    atexit.unregister(_running.succeeded)
     sys.__excepthook__(kind, error, trace)
     if issubclass(kind, ModuleNotFoundError):
         print(
@@ -52,4 +59,6 @@ def _explain(kind: type[BaseException], error: BaseException, trace: TracebackTy
 
 _forget_the_host()
 _start_log()
+_running = RunningJob(recipe, job.output, job.config["digests"])
+atexit.register(_running.succeeded)
 sys.excepthook = _explain

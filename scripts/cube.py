@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from _job import job
 from _settings import settings
 
@@ -15,4 +17,4 @@ cube = grid_visibilities(
     read_image(job.input.beam).data[0],
     settings.imaging.natural.taper,
 )
-write_cube(job.output[0], cube)
+write_cube(job.output[0], replace(cube, cosmology=settings.cosmology.universe))

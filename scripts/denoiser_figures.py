@@ -1,23 +1,23 @@
 from _figures import publish_all
-from _job import job
+from _job import job, params
+from _settings import settings
 
-from dawnsift.denoise.evaluation import PAIRED
-from dawnsift.formats.records import read_arrays, read_json
+from dawnsift.denoise.scores import Estimates, HeraNoise, Scores
 from dawnsift.report import denoiser
 
-labels, hera = job.params.tests, read_arrays(job.input.hera, "spectra")
-scores = {
-    name: read_json(path, "summary") for name, path in zip(labels, job.input.scores, strict=True)
-}
+labels, hera = params.tests, HeraNoise.read(job.input.hera)
+scores = {name: Scores.read(path) for name, path in zip(labels, job.input.scores, strict=True)}
 tests = [
-    denoiser.Test(label, read_arrays(path, "spectra"))
+    denoiser.Test(label, Estimates.read(path))
     for label, path in zip(labels.values(), job.input.arrays, strict=True)
 ]
-first, last, z = tests[0], tests[-1], hera["redshift"].item()
-paired = next((test for test in tests if PAIRED in test.arrays), first)
+first, last, z = tests[0], tests[-1], hera.redshift
+paired = next((test for test in tests if test.arrays.fixed_and_paired is not None), first)
 publish_all(
     {
-        "denoiser-02-cylindrical-spectrum": lambda: denoiser.footprint(first, z),
+        "denoiser-02-cylindrical-spectrum": lambda: denoiser.footprint(
+            first, z, settings.cosmology.universe
+        ),
         "denoiser-03-diffusion": lambda: denoiser.diffusion(first, z),
         "denoiser-04-example": lambda: denoiser.example(first, z, hera),
         "denoiser-05-median-error": lambda: denoiser.median_errors(first, z),

@@ -1,4 +1,4 @@
-from _job import job
+from _job import inputs, job, params
 from _settings import settings
 
 from dawnsift.core.seeds import stream
@@ -10,5 +10,5 @@ from dawnsift.sky.patch import inner_radius, sky_grid
 
 freq, radius = settings.band.freq_hz, inner_radius(settings.band, settings.telescope)
 grid = sky_grid(settings.field, radius, settings.sky.pixel_arcsec)
-large_scales = gsm_sky(*read_gsm(job.input[0]), grid, freq) if job.input else uniform_sky(freq)
-write_image(job.output[0], diffuse_sky(large_scales, grid, freq, radius, stream(job.params.seed)))
+large_scales = gsm_sky(*read_gsm(inputs[0]), grid, freq) if inputs else uniform_sky(freq)
+write_image(job.output[0], diffuse_sky(large_scales, grid, freq, radius, stream(params.seed)))

@@ -1,6 +1,6 @@
 import numpy as np
 
-from _job import job
+from _job import inputs, job, params
 from _settings import settings
 
 from dawnsift.denoise.ensembles import draw_parameters, runs, simulate
@@ -8,9 +8,13 @@ from dawnsift.formats.records import write_arrays
 from dawnsift.settings.denoiser import Ensemble
 from dawnsift.settings.plain import restore
 
-ensemble, seed = restore(Ensemble, job.params.ensemble), job.params.seed
-parameters = draw_parameters(settings.denoiser.priors, ensemble.sets, seed, *job.input)
+ensemble, seed = restore(Ensemble, params.ensemble), params.seed
+parameters = draw_parameters(settings.denoiser.priors, ensemble.sets, seed, *inputs)
 everything = runs(ensemble)
 own = np.array_split(np.arange(len(everything)), ensemble.jobs)[int(job.wildcards.job)]
 chosen = [everything[index] for index in own]
-write_arrays(job.output[0], "spectra", simulate(ensemble, parameters, chosen, seed))
+write_arrays(
+    job.output[0],
+    "spectra",
+    simulate(ensemble, parameters, chosen, settings.cosmology.universe, seed),
+)

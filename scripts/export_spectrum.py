@@ -1,8 +1,10 @@
-from _job import job
+from _job import job, params
+from _settings import settings
 
-from dawnsift.formats.records import read_arrays
 from dawnsift.formats.spectrum_ecsv import write_cylindrical, write_spherical
+from dawnsift.spectra.power import CubeSpectra
 
-spectra = read_arrays(job.input[0], "spectra")
-write_spherical(job.output.spherical, spectra, job.params.redshift)
-write_cylindrical(job.output.cylindrical, spectra, job.params.redshift)
+h = settings.cosmology.universe.h
+spectra = CubeSpectra.read(job.input.spectra)
+write_spherical(job.output.spherical, spectra, params.redshift, h)
+write_cylindrical(job.output.cylindrical, spectra, params.redshift, h)

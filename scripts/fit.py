@@ -1,7 +1,7 @@
-from _job import job
+from _job import inputs, job, params
 
 from dawnsift.gpr.fit import fit_files
 from dawnsift.settings.plain import restore
 from dawnsift.settings.tasks import FitTask
 
-fit_files(restore(FitTask, job.params.task), job.output.record, list(job.input))
+fit_files(restore(FitTask, params.task), job.output.record, inputs)

@@ -1,13 +1,19 @@
-from _job import job
+import numpy as np
+
+from _job import job, params
 from _settings import settings
 
-from dawnsift.formats.records import write_arrays
-from dawnsift.gpr.checks.validation import Subject
+from dawnsift.gpr.checks.validation import ValidatedModel
+from dawnsift.gpr.checks.validation_results import Realisations
 from dawnsift.settings.tasks import ValidationTask
 
 task = ValidationTask(
-    job.params.models, settings.cube, settings.spectrum, settings.validation, job.params.seed
+    params.models, settings.cube, settings.spectrum, settings.validation, params.seed
 )
-subject = Subject.of(job.wildcards.model, task, job.params.run, job.input.decoder)
-made = subject.realisations(range(*job.params.numbers)) if subject else {}
-write_arrays(job.output[0], "spectra", made)
+subject = ValidatedModel.of(job.wildcards.model, task, params.folder, job.input.decoder)
+made = (
+    subject.realisations(range(*params.numbers))
+    if subject
+    else Realisations(with_signal=None, null_delta_log_z_21=np.empty(0))
+)
+made.write(job.output[0])

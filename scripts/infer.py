@@ -1,7 +1,7 @@
-from _job import job
+from _job import inputs, job, params
 
 from dawnsift.inference.results import infer_files
 from dawnsift.settings.plain import restore
 from dawnsift.settings.tasks import InferenceTask
 
-infer_files(restore(InferenceTask, job.params.task), job.output.record, list(job.input))
+infer_files(restore(InferenceTask, params.task), job.output.record, inputs)

@@ -1,4 +1,4 @@
-from _job import job
+from _job import job, params
 
 from dawnsift.formats.fits_image import read_image
 from dawnsift.ingest.predict import from_pixels
@@ -7,7 +7,7 @@ from dawnsift.settings.data import Night
 from dawnsift.settings.plain import restore
 
 sky, with_data = read_image(job.input.sky), job.wildcards.kind == "injected"
-beam = restore(Night, job.params.night).beam
+beam = restore(Night, params.night).beam
 rewrite(
     job.input.stokes,
     job.output[0],

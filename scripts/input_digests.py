@@ -1,6 +1,7 @@
-from _job import job
+from _job import inputs, job
 
 from dawnsift.formats.records import write_json
-from dawnsift.report.provenance import path_digest
+from dawnsift.stages.digests import content_digest
 
-write_json(job.output[0], "summary", {"sha256": {path: path_digest(path) for path in job.input}})
+digests = {path: content_digest(path, job.config["digests"]) for path in inputs}
+write_json(job.output[0], "summary", {"sha256": digests})

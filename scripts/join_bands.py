@@ -1,14 +1,16 @@
-from _job import job
+from _job import inputs, job, params
+from _settings import settings
 
 from dawnsift.formats.atomic import atomic
 from dawnsift.formats.records import read_json, write_json
-from dawnsift.report.page import render_bands
+from dawnsift.report.page import RunSummary, render_bands
 
+paths = dict(zip(params.redshifts, inputs, strict=True))
 bands = {
-    label: read_json(path, "summary") | {"redshift": redshift}
-    for (label, redshift), path in zip(job.params.redshifts.items(), job.input, strict=True)
+    label: read_json(path, "summary") | {"redshift": params.redshifts[label]}
+    for label, path in paths.items()
 }
-joined = {"name": job.params.name, "bands": bands}
-write_json(job.output.summary, "summary", joined)
+write_json(job.output.summary, "summary", {"name": settings.name, "bands": bands})
+page = render_bands(settings.name, {label: RunSummary.read(path) for label, path in paths.items()})
 with atomic(job.output.page) as partial:
-    partial.write_text(render_bands(joined), encoding="utf-8")
+    partial.write_text(page, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""One MPI rank of a job, in the user's PolyChord environment: fit|infer TASK_JSON RECORD INPUT..."""
+"""One MPI rank of a fit, in the user's PolyChord environment: RECIPE_JSON DIGESTS OUTPUT..."""
 
 import json
 import sys
@@ -8,16 +8,18 @@ from mpi4py import MPI
 import _library  # noqa: F401
 
 from dawnsift.settings.plain import restore
+from dawnsift.settings.tasks import FitTask, InferenceTask
+from dawnsift.stages.records import Recipe, RunningJob
 
-kind, task, record, *inputs = sys.argv[1:]
-writes = MPI.COMM_WORLD.Get_rank() == 0
-if kind == "fit":
+written, digests, *outputs = sys.argv[1:]
+recipe, writes = Recipe(**json.loads(written)), MPI.COMM_WORLD.Get_rank() == 0
+running = RunningJob(recipe, outputs if writes else [], digests)
+if recipe.stage == "fit":
     from dawnsift.gpr.fit import fit_files
-    from dawnsift.settings.tasks import FitTask
 
-    fit_files(restore(FitTask, json.loads(task)), record, inputs, writes)
+    fit_files(restore(FitTask, recipe.params["task"]), outputs[0], recipe.inputs, writes)
 else:
     from dawnsift.inference.results import infer_files
-    from dawnsift.settings.tasks import InferenceTask
 
-    infer_files(restore(InferenceTask, json.loads(task)), record, inputs, writes)
+    infer_files(restore(InferenceTask, recipe.params["task"]), outputs[0], recipe.inputs, writes)
+running.succeeded()

@@ -1,10 +1,10 @@
-from _job import job
+from _job import inputs, job, params
 from _settings import settings
 
 from dawnsift.formats.sky import write_sky
 from dawnsift.imaging.embedded import clean
 from dawnsift.ingest.stored import Stored
 
-made = clean(Stored(job.input, job.params.name), settings.imaging.natural, settings.extended_clean)
+made = clean(Stored(inputs, params.name), settings.imaging.natural, settings.extended_clean)
 for name, path in job.output.items():
     write_sky(path, getattr(made, name))

@@ -1,4 +1,6 @@
-from _job import job
+from dataclasses import replace
+
+from _job import job, params
 from _settings import settings
 
 from dawnsift.core.seeds import stream
@@ -7,5 +9,6 @@ from dawnsift.ingest.reading import fitted_cube
 from dawnsift.settings.data import Night
 from dawnsift.settings.plain import restore
 
-nights, rng = [restore(Night, each) for each in job.params.nights], stream(job.params.seed)
-write_cube(job.output[0], fitted_cube(nights, job.params.prepared, settings.cube.cells, rng))
+nights, rng = [restore(Night, each) for each in params.nights], stream(params.seed)
+cube = fitted_cube(nights, params.prepared, settings.cube.cells, rng)
+write_cube(job.output[0], replace(cube, cosmology=settings.cosmology.universe))

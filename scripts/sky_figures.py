@@ -2,7 +2,7 @@ from functools import partial
 from pathlib import Path
 
 from _figures import publish_all
-from _job import job
+from _job import inputs
 from _settings import settings
 
 from dawnsift.formats.fits_image import read_image
@@ -10,7 +10,7 @@ from dawnsift.report.sky import layout, sky_image
 from dawnsift.sky.patch import inner_radius
 from dawnsift.telescope.schedule import central_snapshot, main_track
 
-setup, images = settings.track_setup, {Path(path).stem: read_image(path) for path in job.input}
+setup, images = settings.track_setup, {Path(path).stem: read_image(path) for path in inputs}
 whole, track = central_snapshot(setup, settings.snapshot).telescope, main_track(setup).telescope
 wide = partial(sky_image, inner_radius=inner_radius(setup.band, setup.telescope))
 publish_all(

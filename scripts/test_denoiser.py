@@ -1,12 +1,9 @@
-from dataclasses import asdict
-
-from _job import job
+from _job import job, params
 from _settings import settings
 
 from dawnsift.denoise.evaluation import evaluate
 from dawnsift.denoise.models import load_denoiser, smoother
 from dawnsift.denoise.spectra import read_ensemble, read_paper_spectra
-from dawnsift.formats.records import write_arrays, write_json
 from dawnsift.spectra.cylindrical import CylindricalGrid
 
 if job.wildcards.test == "paper":
@@ -15,11 +12,11 @@ else:
     spectra = read_ensemble(job.input.spectra)
 denoisers = {
     name: load_denoiser(model)
-    for name, model in job.params.models.items()
+    for name, model in params.models.items()
     if model != "published" or spectra.grid.matches(CylindricalGrid.of_paper())
 }
 scores, arrays = evaluate(
     spectra, {"smoother": smoother, **denoisers}, {"score": settings.denoiser.test_rows}
 )
-write_json(job.output.scores, "summary", {"estimators": scores, "grid": asdict(spectra.grid)})
-write_arrays(job.output.arrays, "spectra", arrays | asdict(spectra.grid))
+scores.write(job.output.scores)
+arrays.write(job.output.arrays)

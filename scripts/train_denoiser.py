@@ -1,7 +1,7 @@
 import shutil
 from pathlib import Path
 
-from _job import job
+from _job import inputs, job, params
 
 from dawnsift.core.seeds import digest, file_digest
 from dawnsift.denoise.examples import Examples
@@ -12,18 +12,24 @@ from dawnsift.formats.weights import write_weights
 from dawnsift.settings.denoiser import ScoreSettings, SplineSettings
 from dawnsift.settings.plain import restore
 
-kind, recipe = job.wildcards.kind, job.params.recipe
-ensembles = [read_ensemble(job.input[f"ensemble_{n}"]) for n in range(len(recipe["ensembles"]))]
-ensembles += [read_paper_spectra(path, recipe["held_out"])[0] for path in job.input.paper]
+kind, description = job.wildcards.kind, params.description
+ensembles = [
+    read_ensemble(job.input[f"ensemble_{n}"]) for n in range(len(description["ensembles"]))
+]
+ensembles += [read_paper_spectra(path, description["held_out"])[0] for path in job.input.paper]
 
 # The checkpoint is no output, or a retry would delete it; its name ties it to these data and settings.
 checkpoints = Path(job.output[0]).with_suffix(".checkpoints")
-checkpoint = checkpoints / digest(recipe, [file_digest(path) for path in job.input])
-examples, seed = Examples(ensembles), recipe["seed"]
+checkpoint = checkpoints / digest(description, [file_digest(path) for path in inputs])
+examples, seed = Examples(ensembles), description["seed"]
 if kind == "spline":
-    weights = train_spline(examples, restore(SplineSettings, recipe["settings"]), seed, checkpoint)
+    weights = train_spline(
+        examples, restore(SplineSettings, description["settings"]), seed, checkpoint
+    )
 else:
-    weights = train_score(examples, restore(ScoreSettings, recipe["settings"]), seed, checkpoint)
+    weights = train_score(
+        examples, restore(ScoreSettings, description["settings"]), seed, checkpoint
+    )
 
 notes = {
     "kind": kind,
@@ -33,5 +39,5 @@ notes = {
     if job.input.paper
     else [],
 }
-write_weights(job.output[0], weights, recipe | notes)
+write_weights(job.output[0], weights, description | notes)
 shutil.rmtree(checkpoints, ignore_errors=True)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from _job import job
+from _job import job, params
 from _settings import settings
 
 from dawnsift.core.progress import track
@@ -11,16 +11,17 @@ from dawnsift.settings.plain import plain
 from dawnsift.sky.reionisation import Universe
 
 vae, number = settings.vae, int(job.wildcards.job)
+box = vae.box.in_universe(settings.cosmology.universe)
 models, spectrum = (
-    grid_models(vae)[number :: job.params.jobs],
-    SeenSpectrum(vae.box.box, job.params.k_perp),
+    grid_models(vae)[number :: params.jobs],
+    SeenSpectrum(box, params.k_perp),
 )
 # Fixed amplitudes keep the few longest waves from printing their scatter on every model.
-universe = Universe(vae.box.box, child_seed(vae.seed, number), twin=1)
+universe = Universe(box, child_seed(vae.seed, number), paired_sign=1)
 boxes = (
-    universe.coeval(job.params.redshift, model, "gradient")[0] for model in track(models, "models")
+    universe.coeval(params.redshift, model, "gradient")[0] for model in track(models, "models")
 )
-spectra = np.array([spectrum(box) for box in boxes])
+spectra = np.array([spectrum(cells) for cells in boxes])
 parameters = {name: [model[name] for model in models] for name in plain(vae.grid)}
 arrays = {"k_mpc": spectra[0, 0], "delta2_mk2": spectra[:, 1], **parameters}
 write_arrays(job.output[0], "spectra", arrays)

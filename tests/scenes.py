@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from dawnsift.core.cube import Nights
-from dawnsift.gpr.checks.comparison import Pair, rank, score_model
+from dawnsift.gpr.checks.comparison import FitPair, score_model
 from dawnsift.gpr.checks.diagnostics import diagnose
 from dawnsift.gpr.checks.verdicts import conclude
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import GprFit
 from dawnsift.gpr.specification import without_signal
 from dawnsift.gpr.spectrum.assessment import assess
 from support import config, gaussian_cube
@@ -74,10 +75,12 @@ def analysed(cube, null, signal, components=MODEL):
         for each in (components, without_signal(components))
     ]
     records = [
-        vars(result) | {"diagnostics": diagnose(model, result), "posterior": {}}
-        for model, result in fits
+        GprFit.of(
+            fit, model.names, components={}, diagnostics=diagnose(model, fit), calls=0, rejected=0
+        )
+        for model, fit in fits
     ]
-    assessment = assess(*fits[0], cube, SPECTRUM, [0.1, 0.5], np.random.default_rng(0))
+    assessment = assess(*fits[0], cube, SPECTRUM, (0.1, 0.5), np.random.default_rng(0))
     truth = estimator_of(cube).delta2(signal)
-    entry = score_model(Pair(*records[:2]), Pair(*records[2:]), assessment, truth)
-    return conclude(rank({"only": entry}), [0.1, 0.5])
+    entry = score_model(FitPair(*records[:2]), FitPair(*records[2:]), assessment, truth)
+    return conclude({"only": entry}, (0.1, 0.5))

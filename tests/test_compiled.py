@@ -27,8 +27,21 @@ def test_jobs_that_compile_unaware_of_each_other_share_a_cache(tmp_path):
     assert run(script, "int", tmp_path / "one") == ["6", "0"]
     assert run(script, "float", tmp_path / "other") == ["2.5", "0"]
     shutil.copytree(tmp_path / "other", tmp_path / "one", dirs_exist_ok=True)
+    assert run(script, "int", tmp_path / "one") == ["6", "0"]
     assert run(script, "int", tmp_path / "one") == ["6", "1"]
     assert run(script, "float", tmp_path / "one") == ["2.5", "1"]
+
+
+def test_damaged_file_in_the_cache_is_rebuilt(tmp_path):
+    (script := tmp_path / "kernel.py").write_text(KERNEL)
+    run(script, "int", cache := tmp_path / "cache")
+    (archive,) = cache.iterdir()
+    whole = archive.read_bytes()
+    middle = len(whole) // 2
+    for damaged in (whole[:middle], whole[:middle] + bytes(64) + whole[middle + 64 :]):
+        archive.write_bytes(damaged)
+        assert run(script, "int", cache) == ["6", "0"]
+    assert run(script, "int", cache) == ["6", "1"]
 
 
 def test_kernel_runs_where_no_cache_can_be_written(tmp_path):

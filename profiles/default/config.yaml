@@ -1,6 +1,5 @@
 cores: all
 show-failed-logs: true
 rerun-incomplete: true
-# Not `code`, which reruns a job when its script is merely touched. Each rule's params carry its
-# stage's version instead.
-rerun-triggers: [mtime, params, input]
+# The records in results/ say which jobs are out of date, and tell Snakemake through a file's date.
+rerun-triggers: [mtime]

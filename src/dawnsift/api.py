@@ -5,7 +5,7 @@ Each `config` is a dictionary that overlays config/config.yaml, as a config file
 
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,14 +16,14 @@ from dawnsift.core.seeds import child_seed, stream
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.cube_hdf5 import write_cube
-from dawnsift.formats.records import Record
+from dawnsift.formats.stored import as_mapping
 from dawnsift.gpr import specification
-from dawnsift.gpr.checks.comparison import CROSS_NIGHT
 from dawnsift.gpr.checks.diagnostics import diagnose
 from dawnsift.gpr.components import component_cubes
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import Assessment
 from dawnsift.gpr.spectrum.assessment import assess
 from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.ingest.images import stack
@@ -76,7 +76,8 @@ def _read(config: Config | None, **data: object) -> VisibilityCube:
         prepared = [
             _prepared(run, each, Path(scratch, str(n))) for n, each in enumerate(run.nights)
         ]
-        return fitted_cube(run.nights, prepared, run.cube.cells, rng)
+        cube = fitted_cube(run.nights, prepared, run.cube.cells, rng)
+    return replace(cube, cosmology=run.cosmology.universe)
 
 
 def read_cube(
@@ -159,22 +160,26 @@ class Fit:
         return fit(self.no_signal, self.settings.gpr.sampler, seed)[0].log_z
 
     @cached_property
-    def spectrum(self) -> dict[str, Array]:
-        """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible intervals and its upper limits."""
+    def assessment(self) -> Assessment:
+        """The spectrum with its limits, one injection and the strongest rival, as typed results."""
         rng = stream(self.settings.seed, "recover")
         settings = self.settings.spectrum, self.settings.validation.k_h_mpc
         return assess(self.model, self.result, self.cube, *settings, rng)
 
+    @cached_property
+    def spectrum(self) -> dict[str, Array]:
+        """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible intervals and its upper limits."""
+        return self.assessment.arrays()
+
     @property
     def cross_night(self) -> dict[str, Array] | None:
         """The power that the nights share: `k_h_mpc`, `delta2_mk2` and `sigma_mk2`. None for one."""
-        own = {key: each for key, each in self.spectrum.items() if key.startswith(CROSS_NIGHT)}
-        return {key.removeprefix(CROSS_NIGHT): each for key, each in own.items()} or None
+        return as_mapping(self.assessment.cross_night)
 
     @cached_property
-    def diagnostics(self) -> Record:
+    def diagnostics(self) -> dict[str, Any]:
         """`faults` has a sentence for each thing that is wrong with the fit."""
-        return diagnose(self.model, self.result)
+        return as_mapping(diagnose(self.model, self.result))
 
     @cached_property
     def components(self) -> dict[str, VisibilityCube]:
@@ -189,7 +194,7 @@ class Fit:
         from dawnsift.report.spectra import draw_spectrum
 
         axes = axes or pyplot.subplots(layout="constrained")[1]
-        draw_spectrum(axes, self.spectrum)
+        draw_spectrum(axes, self.assessment.spectrum)
         axes.legend()
         return axes
 
@@ -205,7 +210,10 @@ def fit_model(
     A `vae` kernel needs the `decoder` that a run on this band left in its cache.
     """
     gpr = {"fit": [model]} if isinstance(model, str) else {"fit": ["own"], "models": {"own": model}}
-    settings = with_ranges_of(cube, load_settings(config or {}, {"gpr": gpr}))
+    settings = load_settings(config or {}, {"gpr": gpr})
+    if config and "cosmology" in config:  # or else the cube keeps the one that it was read with
+        cube = replace(cube, cosmology=settings.cosmology.universe)
+    settings = with_ranges_of(cube, settings)
     check_models(settings.gpr)
     (components,) = settings.gpr.fitted.values()
     data = GroupedData.of(cube, settings.cube.baseline_edges)

@@ -33,9 +33,9 @@ def _init(options: argparse.Namespace) -> None:
 
 
 def _check(options: argparse.Namespace) -> None:
-    from dawnsift.planning.preflight import describe
     from dawnsift.planning.runs import checked_run
     from dawnsift.settings.reading import load_settings, read_config
+    from dawnsift.stages.preflight import describe
 
     settings = load_settings(*map(read_config, options.configfile))
     for line in describe(checked_run(settings)):

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.denoise.ensembles import Realisation, draw_parameters, simulate
 from dawnsift.errors import InputError
 from dawnsift.settings.sky import Box
@@ -10,7 +11,7 @@ from dawnsift.sky.reionisation import Universe
 from support import config
 
 PRIORS = config().denoiser.priors
-BOX = Box(box_mpc=64, cells=16, refinement=2)
+BOX = Box(box_mpc=64, cells=16, refinement=2, cosmology=PLANCK_2018)
 
 
 def test_posterior_replaces_the_priors_of_its_own_parameters(tmp_path):
@@ -46,7 +47,9 @@ def test_lightcone_with_full_physics_is_in_absorption_before_it_is_heated():
     )
     parameters = np.array([[-1.2, -1.0, 8.2, 38.0, 500.0]])
     cone, box = (
-        simulate(replace(ensemble, physics=physics), parameters, [Realisation(0, 0, -1)], 1)
+        simulate(
+            replace(ensemble, physics=physics), parameters, [Realisation(0, 0, -1)], PLANCK_2018, 1
+        )
         for physics in ("lightcone", "coeval")
     )
     assert cone["delta2"].shape == (2, 32, 16) and np.all(cone["neutral_fraction"] > 0.7)

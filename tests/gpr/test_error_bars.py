@@ -10,7 +10,8 @@ import dawnsift
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.result import Result
 from dawnsift.formats.cube_hdf5 import read_cube
-from dawnsift.gpr.checks.comparison import Pair, rms, score_model, z_scores
+from dawnsift.gpr.checks.comparison import FitPair, rms, score_model, z_scores
+from dawnsift.gpr.checks.diagnostics import diagnose
 from dawnsift.gpr.checks.realisations import thermal_noise
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection, noise_level_mk2
 from dawnsift.gpr.checks.verdicts import check
@@ -18,6 +19,7 @@ from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import GprFit
 from dawnsift.gpr.spectrum.assessment import assess
 from dawnsift.gpr.spectrum.recovery import bands, power_draws
 from dawnsift.spectra.gridding import beam_factors
@@ -49,24 +51,30 @@ LAYERED_OF_6791D5A = LAYERED | {
 def checked_on_the_peak(components):
     """The spectrum, and the checks of a run with no null data. The checks never see the truth."""
     fit = dawnsift.fit_model(read_cube(PEAKED), components)
-    record = vars(fit.result) | {"diagnostics": fit.diagnostics, "posterior": {}}
-    return fit.spectrum, check(
-        score_model(Pair(record, record), None, fit.spectrum, None), [0.1, 0.5]
+    record = GprFit.of(
+        fit.result,
+        fit.model.names,
+        components={},
+        diagnostics=diagnose(fit.model, fit.result),
+        calls=0,
+        rejected=0,
     )
+    score = score_model(FitPair(record, record), None, fit.assessment, None)
+    return fit.spectrum, check(score, (0.1, 0.5))
 
 
 def test_signal_that_a_foreground_layer_takes_is_found_without_the_truth():
     spectrum, checks = checked_on_the_peak(LAYERED_OF_6791D5A)
     assert np.all((spectrum["upper_95"] < PEAKED_TRUTH)[1:4])
-    assert checks["hidden_signal"] == "fail"
-    assert checks["injection"] == checks["diagnostics"] == "pass"
-    assert "leave out signal that the data allow" in checks["faults"][0]
+    assert checks.hidden_signal == "fail"
+    assert checks.injection == checks.diagnostics == "pass"
+    assert "leave out signal that the data allow" in checks.faults[0]
 
 
 def test_layered_holds_a_peaked_signal():
     spectrum, checks = checked_on_the_peak(LAYERED)
     assert np.all((spectrum["lower_95"] < PEAKED_TRUTH) & (spectrum["upper_95"] > PEAKED_TRUTH))
-    assert checks["faults"] == []
+    assert checks.faults == []
     assert spectrum["measured"][4] and not spectrum["measured"][:3].any()
 
 
@@ -132,7 +140,7 @@ def test_limits_are_raised_by_what_the_subtraction_loses(subtraction):
     other = gaussian_cube(np.random.default_rng(3), 1e-3 * rbf(4), FREQ, 0.0).data
     lossy = SubtractedInjection(sky, replace(cube, data=cube.data + 0.7 * sky.data + other))
     plain, counted = (
-        assess(model, result, cube, SPECTRUM, [0.1, 0.5], np.random.default_rng(0), each)
+        assess(model, result, cube, SPECTRUM, [0.1, 0.5], np.random.default_rng(0), each).arrays()
         for each in (None, lossy)
     )
     for key in ("upper_limit_95", "model_limit_95"):

@@ -16,6 +16,7 @@ from dawnsift.gpr.fit import fit_files
 from dawnsift.settings.gpr import SamplerSettings
 from dawnsift.settings.plain import plain
 from dawnsift.settings.tasks import FitTask
+from dawnsift.stages.records import Recipe
 from support import POLYCHORD, ROOT, config, gaussian_cube, needs_polychord
 
 FREQ = 122e6 + 1e5 * np.arange(100)
@@ -51,10 +52,11 @@ def cube(tmp_path):
 
 
 def start(settings, record, cube):
-    command = [sys.executable, "-c", FIT]
+    arguments = [sys.executable, "-c", FIT, json.dumps(plain(settings)), record, cube]
     if settings.sampler.engine == "polychord":
-        command = ["mpiexec", "-n", "2", POLYCHORD, ROOT / "scripts" / "mpi_rank.py", "fit"]
-    arguments = [*command, json.dumps(plain(settings)), record, cube]
+        recipe = Recipe("fit", {}, 1, {}, {"task": settings}, [cube])
+        ranks = ["mpiexec", "-n", "2", POLYCHORD, ROOT / "scripts" / "mpi_rank.py"]
+        arguments = [*ranks, json.dumps(plain(recipe)), cube.with_name("digests"), record]
     return subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, start_new_session=True)
 
 

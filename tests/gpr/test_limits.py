@@ -36,11 +36,11 @@ def test_cross_night_power_is_the_signals_within_its_errors_whatever_the_excess(
         cube, signal = night_scene(seed, 3, NOISE / 10, 10 * NOISE)
         found = limits(cube, KNOWN | {"excess": EXCESS} if modelled else KNOWN)
         truth = estimator_of(cube).delta2(signal)
-        pulls.append((found["cross_night_delta2_mk2"] - truth) / found["cross_night_sigma_mk2"])
-        held.append(found["upper_limit_95"] > truth)
+        pulls.append((found.cross_night.delta2_mk2 - truth) / found.cross_night.sigma_mk2)
+        held.append(found.upper_limit_95 > truth)
         in_mean = estimator_of(cube).delta2(cube.night_data[0] - cube.night_data[1]) / 6
-        tightness.append(found["upper_limit_95"] / in_mean)
-        assert np.all(found["thermal_limit_95"] < found["upper_limit_95"])
+        tightness.append(found.upper_limit_95 / in_mean)
+        assert np.all(found.thermal_limit_95 < found.upper_limit_95)
     pulls = np.array(pulls)[:, 3:]  # beyond the foregrounds
     assert abs(pulls.mean()) < 0.3 and 0.7 < pulls.std() < 1.2
     assert np.mean(held) >= 0.93 and np.median(tightness, axis=0)[4:].max() < 0.25
@@ -54,13 +54,13 @@ def test_different_flags_on_each_night_leak_no_foregrounds():
         cube.nights, data=cube.night_data * np.isfinite(variance), noise_variance=variance
     )
     found = limits(replace(cube, nights=flagged), KNOWN)
-    pulls = (found["cross_night_delta2_mk2"] - estimator_of(cube).delta2(signal)) / found[
-        "cross_night_sigma_mk2"
-    ]
+    pulls = (
+        found.cross_night.delta2_mk2 - estimator_of(cube).delta2(signal)
+    ) / found.cross_night.sigma_mk2
     assert np.abs(pulls[3:]).max() < 3
     np.testing.assert_allclose(
-        found["cross_night_sigma_mk2"][3:],
-        limits(cube, KNOWN)["cross_night_sigma_mk2"][3:],
+        found.cross_night.sigma_mk2[3:],
+        limits(cube, KNOWN).cross_night.sigma_mk2[3:],
         rtol=0.4,
     )
 
@@ -70,10 +70,10 @@ def test_thermal_limit_and_coherence_have_their_textbook_values():
     white = gaussian_cube(np.random.default_rng(5), 0 * LAG, FREQ, NOISE).data
     shared = replace(cube, nights=replace(cube.nights, data=cube.night_data + white))
     found, estimator = limits(shared, KNOWN), estimator_of(cube)
-    np.testing.assert_allclose(found["cross_night_coherence"][-2:, 0, 1], 0.5, atol=0.05)
+    np.testing.assert_allclose(found.cross_night.coherence[-2:, 0, 1], 0.5, atol=0.05)
     # One night has twice the noise of the mean, and the product of two has the variance P^2 / 2.
     expected = 1.645 * 2 * estimator.noise / np.sqrt(2 * estimator.shells.modes)
-    np.testing.assert_allclose(found["thermal_limit_95"][-2:], expected[-2:], rtol=0.15)
+    np.testing.assert_allclose(found.thermal_limit_95[-2:], expected[-2:], rtol=0.15)
 
 
 @pytest.mark.parametrize("amplitude_error", [0.95, 1.05])
@@ -86,9 +86,9 @@ def test_one_nights_limit_allows_for_the_error_of_its_noise(amplitude_error):
             cube, data=cube.data + signal, noise_variance=cube.noise_variance * amplitude_error**2
         )
         for error, rows in held.items():
-            limit = limits(replace(cube, noise_error=error), KNOWN | {"signal": WHITE}, (-6, 0))[
-                "upper_limit_95"
-            ]
+            limit = limits(
+                replace(cube, noise_error=error), KNOWN | {"signal": WHITE}, (-6, 0)
+            ).upper_limit_95
             rows.append(limit > estimator_of(cube).delta2(signal))
     assert np.mean(held[0.1]) >= 0.93
     assert (np.mean(held[0]) < 0.9) == (amplitude_error > 1)

@@ -1,10 +1,11 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from dawnsift.core.result import Result
-from dawnsift.gpr.checks.comparison import Pair, null_test, z_scores
+from dawnsift.gpr.checks.comparison import FitPair, null_test, z_scores
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fit import fit
@@ -22,12 +23,10 @@ def test_bands_of_a_correct_model_hold_the_truth():
         model = Model(MODEL, GroupedData.of(cube, EDGES))
         fitted, estimator = fit(model, SAMPLER, seed)[0], Estimator.of(cube, model.data, SPECTRUM)
         ours = recover_spectrum(model, fitted, estimator, SPECTRUM.draws, np.random.default_rng(0))
-        truth = cube_spectra(replace(cube, data=signal), EDGES, SPECTRUM.k_edges, "hann")[
-            "delta2_mk2"
-        ]
-        scores += list(z_scores(ours["delta2_mk2"], ours["lower_68"], ours["upper_68"], truth))
-        assert np.mean(ours["upper_68_paper"] / ours["upper_68"]) > 1
-        assert np.all(ours["model_limit_95"] > ours["upper_68_paper"])
+        truth = cube_spectra(replace(cube, data=signal), EDGES, SPECTRUM.k_edges, "hann").delta2_mk2
+        scores += list(z_scores(ours.delta2_mk2, ours.lower_68, ours.upper_68, truth))
+        assert np.mean(ours.upper_68_paper / ours.upper_68) > 1
+        assert np.all(ours.model_limit_95 > ours.upper_68_paper)
     assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.5
 
 
@@ -58,14 +57,16 @@ def test_draws_have_the_mean_and_the_scatter_of_the_conditional_field():
 @pytest.mark.parametrize(("amplitude", "verdict"), [(0.0, "pass"), (1e-4, "fail")])
 def test_null_test_fails_when_the_data_hold_a_signal(amplitude, verdict):
     data = GroupedData.of(scene(2, amplitude)[0], EDGES)
-    fits = [vars(fit(Model(each, data), SAMPLER, 1)[0]) for each in (MODEL, without_signal(MODEL))]
-    assert null_test(Pair(*fits))["verdict"] == verdict
+    fits = [fit(Model(each, data), SAMPLER, 1)[0] for each in (MODEL, without_signal(MODEL))]
+    assert null_test(FitPair(*fits)).verdict == verdict
 
 
 def test_null_verdict_within_twice_the_error_is_inconclusive():
-    pair = Pair({"log_z": 0.0, "log_z_err": 0.3}, {"log_z": 0.9, "log_z_err": 0.4})
-    assert null_test(pair)["verdict"] == "inconclusive"
-    assert null_test(pair)["delta_log_z"] == 0.9
+    pair = FitPair(
+        SimpleNamespace(log_z=0.0, log_z_err=0.3), SimpleNamespace(log_z=0.9, log_z_err=0.4)
+    )
+    assert null_test(pair).verdict == "inconclusive"
+    assert null_test(pair).delta_log_z == 0.9
 
 
 def test_z_score_uses_the_side_that_faces_the_truth():

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.gpr.vae.decoder import Decoder, to_shape
 from dawnsift.gpr.vae.grid import SeenSpectrum, grid_models
 from dawnsift.gpr.vae.training import train_vae
@@ -31,7 +32,7 @@ def test_whole_grid_has_every_combination_once():
 
 def test_seen_spectrum_of_white_noise_has_the_power_of_its_cell():
     spectrum, rng = (
-        SeenSpectrum(Box(box_mpc=192, cells=48, refinement=1), [0.03, 0.16]),
+        SeenSpectrum(Box(box_mpc=192, cells=48, refinement=1, cosmology=PLANCK_2018), [0.03, 0.16]),
         np.random.default_rng(3),
     )
     k, delta2 = np.mean([spectrum(rng.normal(size=(48, 48, 48))) for _ in range(30)], axis=0)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.gpr.checks.injection import Injector, injected_spectrum
 from dawnsift.gpr.checks.realisations import (
@@ -14,6 +15,7 @@ from dawnsift.gpr.checks.realisations import (
 )
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.trials import Trials, coverage, narrowed, null_distribution
+from dawnsift.gpr.checks.validation_results import SignalTrials
 from dawnsift.gpr.fit import fit
 from dawnsift.gpr.specification import without_signal
 from dawnsift.gpr.spectrum.assessment import shape_free_limits
@@ -100,7 +102,7 @@ def test_measured_covariance_has_the_spectrum_of_its_cube(main):
 
 def test_gaussian_sky_has_its_spectrum(main, rng):
     grid = sky_about(main[0])
-    sky = gaussian_sky(lambda k: 1e3 * k**3, grid, FREQ, rng)
+    sky = gaussian_sky(lambda k: 1e3 * k**3, grid, FREQ, PLANCK_2018, rng)
     size = grid.size // 2
     middle = sky.data[:, size // 2 : size // 2 + size, size // 2 : size // 2 + size]
     u, v = np.meshgrid(*[np.fft.fftfreq(size, grid.pixel)] * 2)
@@ -108,7 +110,7 @@ def test_gaussian_sky_has_its_spectrum(main, rng):
     data = np.fft.fft2(middle, norm="forward")[:, kept]
     cube = VisibilityCube(data, np.ones(data.shape), FREQ, u[kept], v[kept], size * grid.pixel)
     spectra = cube_spectra(cube, EDGES, np.array([0.2, 0.5, 1]), "hann")
-    np.testing.assert_allclose(spectra["delta2_mk2"], 1e3 * spectra["k_h_mpc"] ** 3, rtol=0.1)
+    np.testing.assert_allclose(spectra.delta2_mk2, 1e3 * spectra.k_h_mpc**3, rtol=0.1)
 
 
 def test_injection_counts_what_a_subtraction_loses(main, rng):
@@ -123,10 +125,8 @@ def test_injection_counts_what_a_subtraction_loses(main, rng):
         made = injector.through_subtraction(
             SubtractedInjection(alone, added), spectrum, injected, rng
         )
-        np.testing.assert_allclose(
-            made["subtraction_ratio"][made["measured"]], amplitude**2, atol=0.13
-        )
-        ratio = made["recovered_ratio"][made["measured"]]
+        np.testing.assert_allclose(made.subtraction_ratio[made.measured], amplitude**2, atol=0.13)
+        ratio = made.recovered_ratio[made.measured]
         assert len(ratio) >= 3
         np.testing.assert_allclose(ratio, amplitude**2, atol=0.13)
 
@@ -141,7 +141,7 @@ def test_window_predicts_where_power_in_one_bin_is_reported(main, rng):
         return level * (k / estimator.shells.k[band]) ** 3 * (k >= low) * (k < high)
 
     made = [injector.in_cube(top_hat, rng) for _ in range(3)]
-    change = np.mean([each["recovered_ratio"] * each["injected_mk2"] for each in made], 0) / level
+    change = np.mean([each.recovered_ratio * each.injected_mk2 for each in made], 0) / level
     window = Response.of(model, result, estimator).window[:, band]
     assert 0.1 < window[band] < 1
     np.testing.assert_allclose(change[2:], window[2:], atol=0.05, rtol=0.25)
@@ -155,7 +155,7 @@ def test_free_power_scatters_about_the_truth_by_its_error_and_the_limit_holds(ma
         response = Response.of(model, result, estimator)
         pulls.append((response.band_powers - estimator.delta2(signal)) / response.band_power_errors)
         held.append(
-            shape_free_limits(model, result.best, estimator)["upper_limit_95"]
+            shape_free_limits(model, result.best, estimator).upper_limit_95
             > estimator.delta2(signal)
         )
     assert 0.7 < np.std(pulls) < 1.25 and abs(np.mean(pulls)) < 0.35
@@ -183,16 +183,17 @@ def test_trials_hold_for_a_right_model_and_not_for_a_wrong_one(main, rng):
         )
         trials = Trials(*pair, estimator, foregrounds)
         signals = [field.draw(rng) for _ in range(count)]
-        rows = [trials.with_signal(each, rng) | trials.null([1.0], rng) for each in signals]
-        rows = {key: np.array([row[key] for row in rows]) for key in rows[0]}
-        return coverage(rows, judged) | null_distribution(rows["null_delta_log_z_21"], [1], 50)
+        rows = [(trials.with_signal(each, rng), trials.null([1.0], rng)) for each in signals]
+        with_signal, gains = zip(*rows, strict=True)
+        covered = coverage(SignalTrials.joined(with_signal), judged)
+        return covered, null_distribution(np.array(gains), [1], 50)
 
-    right = counted(MODEL, 16)
-    assert 0.55 < right["coverage_68"] < 0.82 and right["rms_z"] < 1.35
-    assert right["false_detection_rate"] == 0 and right["detection_rate"] == 1
-    assert right["data_p_value"] == pytest.approx(1 / 17) and right["data_from_null_sigma"] > 10
-    wrong = counted(MODEL | {"smooth": MODEL["smooth"] | {"length_mhz": 6}}, 3)
-    assert wrong["coverage_68"] < 0.5 and wrong["false_detection_rate"] == 1
+    right, null = counted(MODEL, 16)
+    assert 0.55 < right.coverage_68 < 0.82 and right.rms_z < 1.35
+    assert null.false_detection_rate == 0 and right.detection_rate == 1
+    assert null.data_p_value == pytest.approx(1 / 17) and null.data_from_null_sigma > 10
+    wrong, null = counted(MODEL | {"smooth": MODEL["smooth"] | {"length_mhz": 6}}, 3)
+    assert wrong.coverage_68 < 0.5 and null.false_detection_rate == 1
 
 
 def test_injected_spectrum_is_its_level_at_the_pivot():

@@ -1,13 +1,13 @@
 """A sound analysis detects its signal. Each fault is caught, and leaves limits that still hold."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 
-from dawnsift.gpr.checks.comparison import rank
 from dawnsift.gpr.checks.injection import corrected_for_loss
 from dawnsift.gpr.checks.verdicts import check, conclude
+from dawnsift.gpr.summary import ModelScore, NullTest
 from scenes import FREQ, LAG, MODEL, NOISE, analysed, rbf, scene
 from support import config, gaussian_cube
 
@@ -23,8 +23,8 @@ def spoilt(foregrounds=None, noise_share=1.0, components=MODEL, amplitude=NOISE,
 
 
 def limits_hold(summary):
-    limits, truth = summary["upper_limits"], summary["models"]["only"]["spectrum"]["truth_mk2"]
-    return np.all((limits["upper_limit_95"] > truth)[limits["k_h_mpc"] < 0.7])
+    limits, truth = summary.upper_limits, summary.models["only"].spectrum.truth_mk2
+    return np.all((limits.upper_limit_95 > truth)[limits.k_h_mpc < 0.7])
 
 
 @pytest.fixture(scope="module")
@@ -33,27 +33,27 @@ def sound():
 
 
 def test_sound_model_is_recommended_and_its_limits_are_tight(sound):
-    assert sound["recommended_model"] == "only" and sound["detection"] and limits_hold(sound)
-    spectrum = sound["models"]["only"]["spectrum"]
-    measured = spectrum["measured"]
+    assert sound.recommended_model == "only" and sound.detection and limits_hold(sound)
+    spectrum = sound.models["only"].spectrum
+    measured = spectrum.measured
     assert not measured[0] and measured[3:7].all()
-    assert np.all((spectrum["upper_limit_95"] / spectrum["truth_mk2"])[measured] < 3)
+    assert np.all((spectrum.upper_limit_95 / spectrum.truth_mk2)[measured] < 3)
 
 
 def test_no_signal_is_no_detection():
     """Seed 1 will not do. Its noise alone is one of the few that fail the test of the residuals."""
     summary = spoilt(amplitude=0, components=MODEL | {"signal": LAYERED["signal"]}, seed=3)
-    assert summary["recommended_model"] == "only" and not summary["detection"]
+    assert summary.recommended_model == "only" and not summary.detection
 
 
 def test_limits_hold_where_a_foreground_kernel_erases_the_signal():
     rough = {"kernel": "exponential", "variance": ["log10_uniform", -6, 0], "length_mhz": 0.5}
     rising = {"kernel": "curved", "variance": ["log10_uniform", -8, 0], "slope": 3, "curvature": 0}
     summary = spoilt(components=MODEL | {"rough": rough, "signal": rising})
-    spectrum = summary["models"]["only"]["spectrum"]
-    assert np.all(spectrum["upper_68"] < spectrum["truth_mk2"] / 2)
-    assert limits_hold(summary) and not summary["detection"]
-    assert summary["models"]["only"]["checks"]["hidden_signal"] == "fail"
+    spectrum = summary.models["only"].spectrum
+    assert np.all(spectrum.upper_68 < spectrum.truth_mk2 / 2)
+    assert limits_hold(summary) and not summary.detection
+    assert summary.models["only"].checks.hidden_signal == "fail"
 
 
 FAULTS = {
@@ -85,8 +85,8 @@ FAULTS = {
 def test_fault_is_caught(fault):
     changes, sentence = FAULTS[fault]
     summary = spoilt(**changes)
-    assert any(sentence in each for each in summary["models"]["only"]["checks"]["faults"])
-    assert summary["recommended_model"] is None and not summary["detection"]
+    assert any(sentence in each for each in summary.models["only"].checks.faults)
+    assert summary.recommended_model is None and not summary.detection
     assert limits_hold(summary)
 
 
@@ -104,9 +104,9 @@ def test_run_with_no_source_subtraction_is_caught(subtracted):
     (cube, signal), (null, _) = scene(1), scene(2, 0)
     left = sources(cube, 300, np.random.default_rng(0)) * (1e-4 if subtracted else 1)
     cube, null = (replace(each, data=each.data + left) for each in (cube, null))
-    mixing = config().gpr.models["analytic"]["mixing"]
+    mixing = config().gpr.models["analytic"].mixing
     summary = analysed(cube, null, signal, MODEL | {"mixing": mixing})
-    assert summary["detection"] == bool(summary["recommended_model"]) == subtracted
+    assert summary.detection == bool(summary.recommended_model) == subtracted
     assert limits_hold(summary)
 
 
@@ -118,7 +118,7 @@ def test_ripple_passes_once_it_is_modelled():
         "smoothness": 10,
     }
     changes = FAULTS["unmodelled ripple"][0] | {"components": MODEL | {"ripple": ripple}}
-    assert spoilt(**changes)["models"]["only"]["checks"]["diagnostics"] == "pass"
+    assert spoilt(**changes).models["only"].checks.diagnostics == "pass"
 
 
 def test_limits_hold_the_excess_variance_too():
@@ -134,8 +134,14 @@ def test_limits_hold_the_excess_variance_too():
     )
 
 
+def score_of(summary):
+    """The only model, as it was before it was ranked."""
+    model = summary.models["only"]
+    return ModelScore(**{each.name: getattr(model, each.name) for each in fields(ModelScore)})
+
+
 PASSED, MARGINAL, FALSE_DETECTION = (
-    {"verdict": verdict, "delta_log_z": delta}
+    NullTest(verdict=verdict, delta_log_z=delta)
     for verdict, delta in (("pass", 1.2), ("fail", -0.8), ("fail", -3.5))
 )
 
@@ -153,30 +159,30 @@ PASSED, MARGINAL, FALSE_DETECTION = (
 def test_model_that_the_evidence_rules_out_is_not_recommended(
     sound, null_of_best, gap, recommended
 ):
-    good = sound["models"]["only"]
+    good = score_of(sound)
     models = {
-        "second": good | {"null": PASSED, "log_z": good["log_z"] - gap},
-        "best": good | {"null": null_of_best},
+        "second": replace(good, null=PASSED, log_z=good.log_z - gap),
+        "best": replace(good, null=null_of_best),
     }
-    summary = conclude(rank(models), [0.1, 0.5])
-    assert summary["best_model"] == "best" and summary["recommended_model"] == recommended
-    assert summary["upper_limits"]["model"] == (recommended or "best")
-    assert summary["detection"] == bool(recommended)
-    assert summary["models"]["best"]["checks"]["null"] == null_of_best["verdict"]
+    summary = conclude(models, [0.1, 0.5])
+    assert summary.best_model == "best" and summary.recommended_model == recommended
+    assert summary.upper_limits.model == (recommended or "best")
+    assert summary.detection == bool(recommended)
+    assert summary.models["best"].checks.null == null_of_best.verdict
 
 
 @pytest.mark.parametrize(("ratio", "verdict"), [(0.75, "fail"), (1.1, "pass"), (2.5, "fail")])
 def test_injection_must_come_back_neither_lost_nor_doubled(sound, ratio, verdict):
-    model = sound["models"]["only"]
-    injection = model["injection"] | {"recovered_ratio": np.r_[np.ones(4), ratio, np.ones(3)]}
-    assert check(model | {"injection": injection}, [0.1, 0.5])["injection"] == verdict
+    model = sound.models["only"]
+    injection = replace(model.injection, recovered_ratio=np.r_[np.ones(4), ratio, np.ones(3)])
+    assert check(replace(model, injection=injection), (0.1, 0.5)).injection == verdict
 
 
 def test_without_null_data_no_detection_is_claimed(sound):
-    real = sound["models"]["only"] | {"null": {"verdict": None}}
-    summary = conclude({"best_model": "only", "models": {"only": real}}, [0.1, 0.5])
-    assert summary["recommended_model"] == "only" and not summary["detection"]
-    assert "No null test" in summary["not_checked"][0]
+    real = replace(score_of(sound), null=NullTest())
+    summary = conclude({"only": real}, [0.1, 0.5])
+    assert summary.recommended_model == "only" and not summary.detection
+    assert "No null test" in summary.not_checked[0]
 
 
 def test_limits_are_raised_by_the_loss_and_never_lowered():

@@ -7,8 +7,8 @@ from dawnsift.core.units import ARCSEC
 from dawnsift.formats.fits_catalogue import read_catalogue, write_catalogue
 from dawnsift.imaging.dataset import Dataset
 from dawnsift.imaging.embedded import clean
-from dawnsift.imaging.source_finder import correct_for_beam, filter_by_index, find_sources
 from dawnsift.settings.imaging import CleanRecipe, ImageSettings, UniformImageSettings
+from dawnsift.subtraction.source_finder import correct_for_beam, filter_by_index, find_sources
 from dawnsift.telescope.simulate import beam_image, simulate_noise, simulate_sky
 from support import config, observation, observed, rms, snapshot_of, sources_at
 

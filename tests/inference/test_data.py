@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal, norm
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.errors import InputError
+from dawnsift.gpr.summary import GprSummary
 from dawnsift.inference.footprint import Footprint
 from dawnsift.inference.forward import Prediction
 from dawnsift.inference.hera import approximate_window
@@ -15,7 +17,7 @@ from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_b
 from support import config, gaussian_cube
 
 CLEAN = "z,k_mpc,delta2,sigma,upper_limit\n7.9,0.2,12.5,3,0\n10.4,0.3,400,90,1\n"
-GRID, REDSHIFTS = model_grid(config().inference.model), np.array([7.0, 9.0, 11.0])
+GRID, REDSHIFTS = model_grid(config().forward_model), np.array([7.0, 9.0, 11.0])
 
 
 def table(tmp_path, text=CLEAN):
@@ -82,21 +84,22 @@ def test_gpr_footprint_gives_what_its_estimator_gives():
     freq, settings = 122e6 + 1e5 * np.arange(121), config().spectrum
     cube = gaussian_cube(np.random.default_rng(1), np.zeros((121, 121)), freq, 1.0)
     transform = DelayTransform(cube)
-    bins = spherical_bins(transform, np.array(settings["k_edges_h_mpc"]), inverse_variance(cube))
+    bins = spherical_bins(transform, settings.k_edges, inverse_variance(cube))
     k_perp, k_par = transform.k_perp, transform.k_par[:, None]
     power = kaiser(0.6766 * k_perp, 0.6766 * k_par) * 2 * np.pi**2 / np.hypot(k_perp, k_par) ** 3
     expected = bins.delta2(power) * 1.0097
-    summary = {
-        "detection": True,
-        "models": {"m": {"spectrum": {"delta2_mk2": expected, "covariance_mk4": 4 * np.eye(8)}}},
-        "upper_limits": {"model": "m", "upper_limit_95": [None, *range(51, 58)]},
-    }
+    spectrum = {"delta2_mk2": expected, "covariance_mk4": 4 * np.eye(8)}
+    bounds = {"model": "m", "upper_limit_95": [None, *range(51, 58)]}
+    written = {"models": {"m": {"spectrum": spectrum}}, "upper_limits": bounds}
+    summary, undetected = (
+        GprSummary.from_mapping(written | {"detection": each}) for each in (True, False)
+    )
     data = from_gpr(summary, cube, settings, 0.5)
     ours, _ = Footprint(GRID, REDSHIFTS, data, 0.97).observe(spectra(), False, None)
     np.testing.assert_allclose(ours[0], expected[:6], rtol=0.03)
     assert not data.is_limit.any() and np.array_equal(data.delta2, expected[:6])
 
-    limits = from_gpr(summary | {"detection": False}, cube, settings, 0.5)
+    limits = from_gpr(undetected, cube, settings, 0.5)
     at_limits = np.arange(51.0, 56)[None]
     model = Prediction(None, None, at_limits, 0 * at_limits, 0 * at_limits, None)
     chance = SpectrumLikelihood(limits, np.eye(5), model)(limits.delta2[:, None])
@@ -124,7 +127,7 @@ def test_likelihood_is_gaussian_for_measurements_and_one_sided_for_limits(tmp_pa
 
 def test_window_keeps_power_and_is_as_wide_as_the_taper():
     k = np.linspace(0.2, 0.8, 301)
-    window = approximate_window(k, 8.0, 1.0)
+    window = approximate_window(k, 8.0, 1.0, PLANCK_2018)
     np.testing.assert_allclose(window.sum(axis=1), 1)
     # 8 MHz is 135 Mpc at this redshift, and a Blackman-Harris taper's power has a sigma of 0.8 bins.
     assert np.sqrt(window[150] @ (k - 0.5) ** 2) == pytest.approx(0.8 * 2 * np.pi / 135, rel=0.06)

@@ -5,6 +5,7 @@ import py21cmfast as p21
 import pytest
 from py21cmfast.wrapper.cfuncs import get_atomic_cooling_mass_threshold
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.inference.external import External, Predicted
 from dawnsift.inference.galaxies import log_photons, luminosity_function
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
@@ -32,32 +33,36 @@ def test_luminosity_function_matches_21cmfast(changes):
     cooling = get_atomic_cooling_mass_threshold(inputs=inputs, redshifts=redshifts)
     for z, own, theirs, mass in zip(redshifts, magnitudes, logs, cooling, strict=True):
         fitted, turned = (own > -20) & (own < -11), values | {"log_m_turn": np.log10(mass)}
-        ours = luminosity_function(columns(turned), z, own[fitted])[0]
+        ours = luminosity_function(columns(turned), z, own[fitted], PLANCK_2018)[0]
         np.testing.assert_allclose(ours, 10 ** theirs[fitted], rtol=0.08)
 
 
 def test_optical_depth_matches_planck_and_21cmfast():
     """Planck 2018's tanh history, centred on z = 7.82, has an optical depth of 0.0561."""
     ionised = (1 + np.tanh((8.82**1.5 - (1 + REDSHIFTS) ** 1.5) / (0.75 * 8.82**0.5))) / 2
-    assert optical_depth(ionised) == pytest.approx(0.0561, rel=0.01)
+    assert optical_depth(ionised, PLANCK_2018) == pytest.approx(0.0561, rel=0.01)
     z = np.linspace(5, 25, 41)
     neutral = 1 - np.minimum(1, np.exp(0.6 * (6.5 - z)))
     inputs = p21.InputParameters.from_template("Park19", random_seed=1)
     theirs = p21.compute_tau(redshifts=z, global_xHI=neutral, inputs=inputs)
     few = np.isin(z, [5.5, 6, 7, 8, 9, 10.5, 14])
-    assert optical_depth(history(z[few], neutral[None, few])) == pytest.approx([theirs], rel=0.01)
+    assert optical_depth(history(z[few], neutral[None, few]), PLANCK_2018) == pytest.approx(
+        [theirs], rel=0.01
+    )
 
 
 def test_photons_for_each_baryon_are_about_the_ionised_fraction():
-    _, neutral = Universe(Box(box_mpc=128, cells=16, refinement=2), 1).coeval(8.5, FIXED)
-    assert np.exp(log_photons(columns(FIXED), [8.5])[0, 0]) == pytest.approx(
+    _, neutral = Universe(
+        Box(box_mpc=128, cells=16, refinement=2, cosmology=PLANCK_2018), 1
+    ).coeval(8.5, FIXED)
+    assert np.exp(log_photons(columns(FIXED), [8.5], PLANCK_2018)[0, 0]) == pytest.approx(
         1 - neutral.mean(), rel=0.2
     )
 
 
 def test_each_likelihood_has_its_published_width_and_can_be_switched_off():
     used = config().inference.likelihoods
-    data = External.observed(used)
+    data = External.observed(used, PLANCK_2018)
     assert data.magnitude.min() > -20 and set(data.z) == {6, 7, 8, 10}
     galaxies = np.tile(data.galaxies, (5, 1))
     galaxies[4, 0] += 2 * data.sigma[0]
@@ -65,5 +70,7 @@ def test_each_likelihood_has_its_published_width_and_can_be_switched_off():
         galaxies, 0.0569 + np.array([0, 0.0081, -0.0086, 0, 0]), np.array([0, 0, 0.06, 0.11, 0])
     )
     assert data.log_likelihood(model) == pytest.approx([0, -0.5, -0.5, -0.5, -2])
-    off = External.observed(replace(used, optical_depth=False, luminosity_function=False))
+    off = External.observed(
+        replace(used, optical_depth=False, luminosity_function=False), PLANCK_2018
+    )
     assert off.log_likelihood(model) == pytest.approx([0, 0, 0, -0.5, 0])

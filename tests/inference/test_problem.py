@@ -5,6 +5,7 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.formats.chains import quantiles
 from dawnsift.inference import simulations
 from dawnsift.inference.design import first_round, next_round
@@ -14,11 +15,14 @@ from dawnsift.inference.problem import Problem
 from dawnsift.inference.simulations import Simulations, simulate
 from dawnsift.sampling.engines import sample
 from dawnsift.sampling.target import Target
-from dawnsift.settings.inference import ForwardModelSettings, FreeParameters, Likelihoods
+from dawnsift.settings.inference import FreeParameters, Likelihoods
+from dawnsift.settings.sky import CubeSeries
 from dawnsift.settings.tasks import ProblemSettings
 from support import config
 
-MODEL = ForwardModelSettings("toy", box_mpc=96, cells=16, refinement=1, redshifts=(7, 9))
+MODEL = CubeSeries(
+    "toy", box_mpc=96, cells=16, refinement=1, redshifts=(7, 9), cosmology=PLANCK_2018
+)
 DEMO = config().inference
 SETTINGS = ProblemSettings(
     MODEL,

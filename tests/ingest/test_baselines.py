@@ -11,7 +11,7 @@ from pyuvdata import GaussianBeam, Telescope, UVData
 import dawnsift
 import outside
 from dawnsift.core.coordinates import local_axes
-from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.units import FWHM_PER_SIGMA, LIGHT_SPEED, jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.ingest.baselines import average_rows
@@ -86,7 +86,7 @@ def read(folder, *nights, suffix="uvh5", beam=BEAM, **data):
 def test_power_is_the_skys_and_averaging_loses_under_one_percent(tmp_path):
     cube = read(tmp_path, night(1, 0.001))
     assert not cube.gridded and len(np.unique(np.c_[cube.u, cube.v], axis=0)) == 10
-    geometry = Geometry.of_band(FREQ)
+    geometry = PLANCK_2018.geometry(FREQ)
     true = 1e6 * (PIXEL * geometry.per_radian) ** 2 * 2e5 * geometry.per_hz
     assert DelayTransform(cube, "none").power(cube.data).mean() == pytest.approx(true, rel=0.1)
     # The same sky's visibilities, before they were averaged, have no sample variance against these.

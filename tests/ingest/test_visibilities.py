@@ -14,12 +14,13 @@ from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.units import jy_per_kelvin
 from dawnsift.errors import InputError
 from dawnsift.formats.correlations import stokes, terms
-from dawnsift.ingest.predict import from_catalogue, from_pixels
+from dawnsift.ingest.predict import from_pixels
 from dawnsift.ingest.visibility_files import open_file
-from dawnsift.planning.preflight import describe
 from dawnsift.planning.runs import checked_run
 from dawnsift.spectra.power import cube_spectra
+from dawnsift.stages.preflight import describe
 from dawnsift.telescope.predict_catalogue import CataloguePredictor
+from dawnsift.telescope.sources_on_baselines import source_visibilities
 from outside import FREQ, SETTINGS, written
 from support import DATA, config, needs_data, observation, sources_at
 
@@ -214,7 +215,7 @@ def test_catalogue_is_predicted_as_the_simulator_predicts_it():
     sky = sources_at(track.centre, [0.03, -0.02, 0.01], [0.01, 0.05, 0], [1, 2, 3], -0.7, shape)
     mjd = track.times_mjd[0]
     expected = CataloguePredictor(track, sky, beam=False, dtype=complex)(mjd).T
-    made = from_catalogue(sky, track.centre, track.uvw(mjd), track.freq_hz)
+    made = source_visibilities(sky, track.centre, track.uvw(mjd), track.freq_hz).T
     np.testing.assert_allclose(made, expected, atol=1e-5)
 
 
@@ -290,5 +291,5 @@ def test_a_file_for_each_channel_with_uneven_gaps_can_be_fitted(tmp_path):
     cube = outside.cube(visibilities=paths)
     np.testing.assert_array_equal(cube.freq_hz, FREQ[:12] + 5e4 * (np.arange(12) // 3))
     direct = cube_spectra(cube, np.array([30, 70, 110]), np.array([0.5, 1]), "hann")
-    assert 1 < direct["delta2_mk2"] / direct["noise_mk2"] < 100
+    assert 1 < direct.delta2_mk2 / direct.noise_mk2 < 100
     assert np.isfinite(dawnsift.fit_model(cube, config=SETTINGS).log_z)

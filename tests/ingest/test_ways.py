@@ -46,8 +46,8 @@ def assert_same(cube, expected):
     np.testing.assert_allclose(cube.centre, outside.CENTRE, atol=1e-7)
     assert np.std(cube.data - expected.data) < 1e-3 * np.std(expected.data)
     ours, theirs = spectrum(cube), spectrum(expected)
-    np.testing.assert_allclose(ours["delta2_mk2"], theirs["delta2_mk2"], rtol=0.01)
-    np.testing.assert_allclose(ours["noise_mk2"], theirs["noise_mk2"], rtol=0.07)
+    np.testing.assert_allclose(ours.delta2_mk2, theirs.delta2_mk2, rtol=0.01)
+    np.testing.assert_allclose(ours.noise_mk2, theirs.noise_mk2, rtol=0.07)
 
 
 @pytest.mark.parametrize(("name", "noise"), [("a.uvfits", "stokes_v"), ("a.uvh5", None)])
@@ -91,9 +91,7 @@ def test_flagged_channels_full_of_huge_values_leave_the_spectrum_within_its_erro
     path = outside.written(made, tmp_path / "a.ms")
     cube = outside.cube(visibilities=path, beam="ska_low")
     np.testing.assert_array_equal(cube.freq_hz, np.delete(outside.FREQ, flagged))
-    np.testing.assert_allclose(
-        spectrum(cube)["delta2_mk2"], spectrum(from_ms)["delta2_mk2"], rtol=0.15
-    )
+    np.testing.assert_allclose(spectrum(cube).delta2_mk2, spectrum(from_ms).delta2_mk2, rtol=0.15)
     whole, gapped = (dawnsift.fit_model(each, config=SETTINGS).spectrum for each in (from_ms, cube))
     error = np.hypot(*(each["upper_68"] - each["lower_68"] for each in (whole, gapped))) / 2
     assert np.all(np.abs(gapped["delta2_mk2"] - whole["delta2_mk2"]) < error)

@@ -1,5 +1,3 @@
-import subprocess
-
 import numpy as np
 import pytest
 from astropy.table import Table
@@ -8,7 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.report.corner import density
 from dawnsift.report.exhibit import Exhibit, publish, stack
-from dawnsift.report.provenance import path_digest, stage_costs
+from dawnsift.report.provenance import stage_costs
 from dawnsift.report.sky import sky_image
 from dawnsift.report.style import MODEL_STYLES, model_styles
 
@@ -56,23 +54,12 @@ def test_table_is_written_with_its_caption_and_its_text_as_typed(tmp_path):
     assert r"| $\bad$ | 0.2 | - |" in (tmp_path / "a.b.md").read_text()
 
 
-def test_folder_digest_is_that_of_sha256sum(tmp_path):
-    (tmp_path / "FIELD").mkdir()
-    for name in ("table.f0", "FIELD/table.dat", "FIELD/table.lock"):
-        (tmp_path / name).write_text(name)
-    command = "sha256sum FIELD/table.dat table.f0 | sha256sum"
-    assert (
-        path_digest(tmp_path)
-        == subprocess.check_output(command, shell=True, cwd=tmp_path, text=True)[:64]
-    )
-
-
 def test_costs_add_up_by_rule_and_skip_what_was_not_sampled(tmp_path):
     (tmp_path / "fit" / "data").mkdir(parents=True)
     rows = {"fit/data/a": "2\t90\t1.5", "fit/data/b": "3\t70\t2", "quick": "0.1\tNA\tNA"}
     for name, row in rows.items():
         (tmp_path / f"{name}.tsv").write_text(f"s\tmax_rss\tcpu_time\n{row}\n")
-    assert [list(cost.values()) for cost in stage_costs(tmp_path)] == [
+    assert [list(vars(cost).values()) for cost in stage_costs(tmp_path)] == [
         ["fit", 2, 5, 3.5, 90],
         ["quick", 1, 0.1, 0, None],
     ]

@@ -2,17 +2,12 @@ import pytest
 
 from browser import needs_chromium, opened
 from dawnsift.errors import InputError
-from dawnsift.report.page import render_bands, render_report
-from dawnsift.settings.plain import plain
+from dawnsift.report.page import RunSummary, render_bands, render_report
+from dawnsift.report.provenance import HowItWasMade
 from support import config
 
 NAME = "<b>x</b>"
-PROVENANCE = {
-    "config": plain(config(cache=NAME)),
-    "versions": {},
-    "digests": {NAME: "0"},
-    "costs": [],
-}
+MAKING = HowItWasMade(config(cache=NAME), versions={}, digests={NAME: "0"}, costs=[])
 
 
 def summary(faults=(), detection=True, limits=(2345.6, None, 81.0)):
@@ -48,7 +43,7 @@ def summary(faults=(), detection=True, limits=(2345.6, None, 81.0)):
 
 
 def page(made):
-    return render_report(made, [], PROVENANCE)
+    return render_report(RunSummary.from_mapping(made), [], MAKING)
 
 
 @needs_chromium
@@ -93,7 +88,5 @@ def test_validation_raises_the_leading_limit_and_no_limit_is_said_so():
     lossy = validated | {"validation": {NAME: tested | {"min_recovered_ratio": 0.7}}}
     assert "under the 80%" in page(lossy) and "under the 80%" not in page(validated)
     bands = {"a": validated, "b": summary(["It leaks."], False, [None] * 3)}
-    joined = render_bands(
-        {"name": NAME, "bands": {k: v | {"redshift": 9} for k, v in bands.items()}}
-    )
+    joined = render_bands(NAME, {k: RunSummary.from_mapping(v) for k, v in bands.items()})
     assert "Δ² &lt; 95 mK²" in joined and "none can be given" in joined and NAME not in joined

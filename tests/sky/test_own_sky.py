@@ -7,6 +7,7 @@ import pytest
 from astropy.coordinates import EarthLocation
 
 from dawnsift.core import cosmology
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.observation import Observation
 from dawnsift.core.units import ARCSEC
@@ -24,6 +25,7 @@ from dawnsift.telescope.predict_catalogue import CataloguePredictor
 from dawnsift.telescope.schedule import main_track
 from support import REFERENCE, config, observation
 
+BOX = config().lightcone.box(PLANCK_2018)
 OSKAR = REFERENCE / "oskar"
 WSCLEAN = (
     "Format = Name, Type, Ra, Dec, I, SpectralIndex, LogarithmicSI, ReferenceFrequency='1e8', "
@@ -116,7 +118,7 @@ def test_own_telescope_sets_the_site_and_the_noise_and_reruns_when_it_changes(tm
     )
     first = checked_run(telescope(folder, sefd_jy=4000))
     assert any("a.tm" in sentence for sentence in stand_ins(first))
-    seconds = 1000 * 3600 / first["observation"]["time_samples"]
+    seconds = 1000 * 3600 / first.observation.time_samples
     np.testing.assert_allclose(
         noise_rms_jy(main_track(first.track_setup)), 4000 / np.sqrt(2e5 * seconds)
     )
@@ -139,7 +141,7 @@ def test_fits_signal_is_put_on_the_runs_pixels_and_channels(tmp_path):
     run = checked_run(config(sky={"signal": str(tmp_path / "a.fits")}))
     assert not any("lightcone" in sentence for sentence in stand_ins(run))
     grid, ours = Grid(64, 0.0015, (0, -0.5)), run.band.freq_hz
-    sky = read_signal(plain(run.sky)["signal"], 0, grid, ours, 0.04)
+    sky = read_signal(run.sky.signal, BOX, grid, ours, 0.04)
     np.testing.assert_allclose(sky.data, wave(*grid.lm, ours, 0.08) * grid.within(0.04), atol=1e-4)
     for changes, message in [
         ({"band": {"start_mhz": 130}}, r"a\.fits has 80 slices from 120.2 to 136 MHz"),
@@ -152,6 +154,6 @@ def test_fits_signal_is_put_on_the_runs_pixels_and_channels(tmp_path):
 def test_comoving_signal_is_centred_on_the_band(tmp_path):
     np.save(tmp_path / "a.npy", np.broadcast_to(10.0 * (np.arange(31) - 15), (70, 70, 31)))
     freq = checked_run(config(sky={"signal": str(tmp_path / "a.npy")})).band.freq_hz
-    sky = read_signal(str(tmp_path / "a.npy"), 700, Grid(8, 0.001, (0, 0)), freq, 1)
-    distance = cosmology.comoving_distance(cosmology.redshift(freq))
+    sky = read_signal(str(tmp_path / "a.npy"), BOX, Grid(8, 0.001, (0, 0)), freq, 1)
+    distance = PLANCK_2018.comoving_distance(cosmology.redshift(freq))
     np.testing.assert_allclose(1e3 * sky.data[:, 4, 4], distance - distance[[0, -1]].mean(), atol=1)

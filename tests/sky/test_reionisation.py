@@ -10,9 +10,10 @@ from support import ROOT
 SIMULATE = """
 import hashlib, socket, sys
 socket.socket.connect = None  # no network
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.settings.sky import Box
 from dawnsift.sky.reionisation import Universe
-box = Box(box_mpc=96, cells=16, refinement=2)
+box = Box(box_mpc=96, cells=16, refinement=2, cosmology=PLANCK_2018)
 cells, _, _ = Universe(box, int(sys.argv[1])).lightcone(9.0, 9.1, {"log_f_star": -1.3})
 print(hashlib.sha256(cells.tobytes()).hexdigest(), cells.mean())
 """

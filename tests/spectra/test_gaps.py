@@ -22,9 +22,7 @@ def test_gaps_spread_no_foregrounds_and_lose_no_power(foregrounds):
         gapped = replace(
             whole, **{key: np.delete(getattr(whole, key), FLAGGED, 0) for key in arrays}
         )
-        first, second = (
-            cube_spectra(cube, *EDGES, "hann")["delta2_mk2"] for cube in (whole, gapped)
-        )
+        first, second = (cube_spectra(cube, *EDGES, "hann").delta2_mk2 for cube in (whole, gapped))
         ratios.append(second / first)
     np.testing.assert_allclose(np.mean(ratios, axis=0), 1, atol=0.05)
 
@@ -36,5 +34,5 @@ def test_unevenly_spaced_channels_give_the_power_of_even_ones():
         lag = np.abs(freq - freq[:, None]) / 1e6
         covariance = 1e6 * np.exp(-0.5 * (lag / 3) ** 2) + 10 * np.exp(-lag / 0.4)
         cubes = [gaussian_cube(np.random.default_rng(n), covariance, freq, 1.0) for n in range(8)]
-        spectra.append(np.mean([cube_spectra(c, *EDGES, "hann")["delta2_mk2"] for c in cubes], 0))
+        spectra.append(np.mean([cube_spectra(c, *EDGES, "hann").delta2_mk2 for c in cubes], 0))
     np.testing.assert_allclose(spectra[1][2:], spectra[0][2:], rtol=0.1)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dawnsift.core import cosmology
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.image import Grid
 from dawnsift.core.units import ARCSEC
 from dawnsift.imaging.dataset import Dataset
@@ -32,14 +33,14 @@ def through_the_chain(path, cells, distances, pixel_arcsec):
     """The delay transform and power of a lightcone, observed with no beam."""
     track = observation(freq_hz=FREQ, every=1)
     grid = Grid(128 * 240 // pixel_arcsec, pixel_arcsec * ARCSEC, track.centre)
-    sky = observed_sky(cells, distances, BOX, grid, FREQ, np.radians(3.5))
+    sky = observed_sky(cells, distances, BOX, PLANCK_2018, grid, FREQ, np.radians(3.5))
     cube = cube_of(observed(path, track, sky.as_fluxes(FREQ)), track)
     transform = DelayTransform(cube)
     return transform, transform.power(cube.data)
 
 
 def slices():
-    far, near = cosmology.comoving_distance(cosmology.redshift(FREQ[[0, -1]]))
+    far, near = PLANCK_2018.comoving_distance(cosmology.redshift(FREQ[[0, -1]]))
     return np.arange(near - 20, far + 20, 4.0)
 
 
@@ -55,7 +56,7 @@ def test_sinusoid_lands_at_its_wavenumber_with_its_variance(tmp_path):
     k_perp = np.average(np.broadcast_to(transform.k_perp, power.shape)[peak], None, power[peak])
     assert (k_perp, k_par) == pytest.approx(np.array([across, along]) / 0.6766, rel=0.03)
     # Parseval: each entry stands for four modes, of two signs in uv and two in delay.
-    geometry = cosmology.Geometry.of_band(FREQ)
+    geometry = PLANCK_2018.geometry(FREQ)
     volume = (np.radians(4) * geometry.per_radian) ** 2 * geometry.per_hz * 24 * 2.5e5
     assert 4 * power.sum() / volume == pytest.approx(5**2 / 2, rel=0.1)
 
@@ -68,7 +69,7 @@ def test_halving_the_sky_pixel_leaves_the_power_unchanged(tmp_path):
         shells = spherical_bins(transform, np.array([0.1, 0.2, 0.4]), np.ones(power.shape[1]))
         spectra.append(shells.delta2(power))
     np.testing.assert_allclose(*spectra, rtol=0.01)
-    white = (BOX / CELLS) ** 2 * 4.0 * cosmology.LITTLE_H**3  # a cell's volume
+    white = (BOX / CELLS) ** 2 * 4.0 * PLANCK_2018.h**3  # a cell's volume
     np.testing.assert_allclose(spectra[0], white * shells.k**3 / (2 * np.pi**2), rtol=0.2)
 
 

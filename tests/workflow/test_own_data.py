@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 
+import h5py
 import numpy as np
 import pytest
 import yaml
@@ -13,7 +14,7 @@ from astropy.io import fits
 from astropy.table import Table
 
 import outside
-from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.units import ARCSEC, jy_per_kelvin
 from dawnsift.formats.cube_hdf5 import read_cube
@@ -25,6 +26,7 @@ from dawnsift.settings.spectra import CubeSettings
 from dawnsift.spectra.gridding import Cells
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 from outside import FREQ, SETTINGS
+from pins import Pin, check_pins
 from support import REFERENCE, ROOT, config, gaussian_cube, needs_program, planned, workflow
 
 PAGE = (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8")
@@ -76,7 +78,7 @@ def test_three_line_config(tmp_path, truth):
         table["delta2"].to(units.K**2).value * 1e6, model["spectrum"]["delta2_mk2"]
     )
     np.testing.assert_allclose(
-        table["k"].to(1 / units.Mpc).value / LITTLE_H, model["spectrum"]["k_h_mpc"]
+        table["k"].to(1 / units.Mpc).value / PLANCK_2018.h, model["spectrum"]["k_h_mpc"]
     )
     data = read_cube(results / "cubes" / "data.h5")
     parts = {
@@ -171,6 +173,25 @@ def test_two_nights_are_subtracted_and_an_injection_passes_through(tmp_path):
     passed = np.vdot(alone.data, both.data - data.data) / np.vdot(alone.data, alone.data)
     assert 0.6 < passed.real < 1.1  # CLEAN takes some of it
 
+    def amplitudes(name):
+        with h5py.File(results / "visibilities" / name / "0.h5") as file:
+            return [np.abs(file["0"][key]).mean(dtype=float) for key in ("vis", "weight")]
+
+    gridded = read_cube(results / "gridded" / "data.h5")
+    check_pins(
+        {
+            "copy_stokes": Pin(amplitudes("observed"), 1e-5),
+            "own_sources": Pin(np.sort(found.flux_jy), 2e-3),
+            "subtract_sources": Pin(amplitudes("data"), 0.01),
+            "own_clean": Pin(
+                [read_image(results / "subtraction/data/natural.fits").data.std()], 0.05
+            ),
+            "grid_own": Pin([gridded.noise_variance.mean(), gridded.data.size], 1e-3),
+            "inject": Pin([read_cube(results / "gridded/injection_0.h5").data.std()], 1e-3),
+            "own_injected_cube": Pin([alone.data.std(), alone.noise_variance.mean()], 1e-3),
+        }
+    )
+
 
 def test_data_challenge_tables_hold_the_signals_power(tmp_path):
     """A band of the signal's exponential covariance, whose power is known, seen with no gap in uv."""
@@ -205,7 +226,7 @@ def test_data_challenge_tables_hold_the_signals_power(tmp_path):
         np.loadtxt(tmp_path / folder / f"OurTeam_166.0MHz-181.0MHz{end}.data")
         for end in ("", "_errors")
     )
-    geometry = Geometry.of_band(freq)
+    geometry = PLANCK_2018.geometry(freq)
     length, k_par = 0.6e6 * geometry.per_hz, 0.05 * np.arange(1, 11)[:, None]
     true = 1e-4 * (grid.pixel * geometry.per_radian) ** 2 * 2 * length / (1 + (k_par * length) ** 2)
     assert power.shape == (10, 10)

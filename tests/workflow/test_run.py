@@ -1,7 +1,6 @@
 """Whole runs on the tiny config, in a folder whose name has a space."""
 
 import json
-import os
 import shutil
 from dataclasses import asdict
 
@@ -13,26 +12,10 @@ from browser import needs_chromium, opened
 from dawnsift.core.seeds import file_digest
 from dawnsift.denoise import denoise
 from dawnsift.denoise.spectra import read_ensemble
-from dawnsift.formats.cube_hdf5 import read_cube
-from dawnsift.formats.fits_catalogue import read_catalogue
-from dawnsift.formats.fits_image import read_image
-from dawnsift.formats.measurement_set import read_rows
-from dawnsift.formats.records import read_arrays
-from dawnsift.stages.versions import STAGE_VERSIONS
-from support import ROOT, planned, workflow
+from pins import Pin, check_pins
+from support import planned, workflow
 
 pytestmark = pytest.mark.xdist_group("run")
-PINS = ROOT / "tests" / "workflow" / "pins.json"
-AFTER_FIT = dict.fromkeys(
-    ["recover", "compare", "gpr_figures", "posterior_figures", "summary", "report", "gpr"], 1
-)
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    made = tmp_path_factory.mktemp("run") / "my field"
-    workflow(made)
-    return made
 
 
 def summary(folder):
@@ -65,14 +48,13 @@ def test_report_opens_in_a_browser_with_every_picture(folder, tmp_path):
     assert file_digest(folder / "results/tiny/cubes/data.h5") in page["text"]
 
 
-def test_deleted_figures_come_back_the_same_with_no_science_rerun(folder, tmp_path):
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, symlinks=True)
-    shutil.rmtree(tmp_path / "results/tiny/figures")
-    jobs = planned(workflow(tmp_path, "figures"))
+def test_deleted_figures_come_back_the_same_with_no_science_rerun(folder, copy):
+    shutil.rmtree(copy / "results/tiny/figures")
+    jobs = planned(workflow(copy, "figures"))
     assert all("figure" in rule or rule in ("gpr_tables", "total") for rule in jobs)
     first, second = (
         {path.name: file_digest(path) for path in each.glob("results/tiny/figures/*")}
-        for each in (folder, tmp_path)
+        for each in (folder, copy)
     )
     assert first == second
     numbered = [f"gpr-{n:02}" for n in range(1, 13)] + [f"denoiser-{n:02}" for n in range(1, 11)]
@@ -80,33 +62,8 @@ def test_deleted_figures_come_back_the_same_with_no_science_rerun(folder, tmp_pa
     for prefix in [*numbered, "gpr-b1", "gpr-b4", "denoiser-table-1"]:
         kinds = {name.split(".")[-1] for name in first if name.startswith(f"{prefix}-")}
         assert kinds == {"png", "pdf", "ecsv", "md"}, prefix
-    workflow(tmp_path, "figures", "--report", "snakemake.html")
-    assert "gpr-09-recovered-spectra" in (tmp_path / "snakemake.html").read_text()
-
-
-def test_second_run_does_nothing_even_on_another_account(folder):
-    assert "Nothing to be done" in workflow(folder, overlay={"cluster": {"account": "other"}})
-
-
-def test_changing_one_prior_reruns_only_that_model(folder):
-    change = {"gpr": {"models": {"analytic": {"signal": {"length_mhz": ["uniform", 0.1, 1]}}}}}
-    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {
-        "fit": 2,
-        **AFTER_FIT,
-        "total": 9,
-    }
-    change = {"gpr": {"models": {"wedge": {"mixing": {"wedge_angle_rad": ["uniform", 0, 1]}}}}}
-    assert planned(workflow(folder, "gpr", "-n", overlay=change)) == {
-        "fit": 4,
-        **AFTER_FIT,
-        "total": 11,
-    }
-
-
-def test_rerunning_one_model_touches_nothing_upstream(folder):
-    fits = [f"results/tiny/gpr/fits/{dataset}/wedge/fit.json" for dataset in ("data", "null")]
-    jobs = planned(workflow(folder, "gpr", "-n", "--forcerun", *fits))
-    assert jobs == {"fit": 2, **AFTER_FIT, "total": 9}
+    workflow(copy, "figures", "--report", "snakemake.html")
+    assert "gpr-09-recovered-spectra" in (copy / "snakemake.html").read_text()
 
 
 def test_denoiser_trains_and_is_tested_on_other_parameters(folder):
@@ -161,8 +118,7 @@ def test_table_of_upper_limits_needs_no_new_simulations(folder):
     assert made["truth"] is None and made["width_68"] > 0
 
 
-def test_gpr_spectrum_becomes_a_posterior_and_the_external_one_a_table(folder, tmp_path):
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, symlinks=True)
+def test_gpr_spectrum_becomes_a_posterior_and_the_external_one_a_table(copy):
     model = {"box_mpc": 330, "cells": 24, "redshifts": [9, 12]}
     overlay = {
         "inference": {
@@ -173,32 +129,42 @@ def test_gpr_spectrum_becomes_a_posterior_and_the_external_one_a_table(folder, t
         }
     }
     overlay["inference"]["design"] = {"rounds": [8], "scatter": 4}
-    workflow(
-        tmp_path, "inference", "results/tiny/inference/external-posterior.csv", overlay=overlay
-    )
-    made = summary(tmp_path)
+    workflow(copy, "inference", "results/tiny/inference/external-posterior.csv", overlay=overlay)
+    made = summary(copy)
     assert made["inference"]["denoised"]["log_f_esc"]["truth"] == -1.046 and "best_model" in made
-    table = (tmp_path / "results/tiny/inference/external-posterior.csv").read_text()
+    table = (copy / "results/tiny/inference/external-posterior.csv").read_text()
     assert table.startswith("weight,log_f_star,log_f_esc\n")
+    weights, *values = np.loadtxt(table.splitlines()[1:], delimiter=",", unpack=True)
+    check_pins({"external_posterior": Pin(np.average(values, 1, weights), amount=0.1)})
 
 
-def test_coverage_is_counted_over_initial_conditions(folder, tmp_path):
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, symlinks=True)
-    workflow(tmp_path, "inference_coverage")
-    counted = summary(tmp_path)["inference_coverage"]["denoised"]
+def test_coverage_is_counted_over_initial_conditions(copy):
+    workflow(copy, "inference_coverage")
+    counted = summary(copy)["inference_coverage"]["denoised"]
     assert len(counted["by_initial_conditions"]) == 2 and 0.3 < counted["pooled_68"] < 0.95
+    check_pins({"count_coverage": Pin([counted["width_68"]["log_f_star"]], 0.05)})
 
 
-def test_validate_counts_coverage_and_injects_before_the_subtraction(folder, tmp_path):
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, symlinks=True)
-    workflow(tmp_path, "validate", overlay={"validation": {"models": ["wedge"], "realisations": 5}})
-    made = summary(tmp_path)["validation"]["wedge"]
+def test_validate_counts_coverage_and_injects_before_the_subtraction(copy):
+    overlay = {"validation": {"models": ["wedge"], "realisations": 5}}
+    workflow(copy, "validate", "chain_check", overlay=overlay)
+    made = summary(copy)["validation"]["wedge"]
     assert made["realisations"] == len(set(made["null_delta_log_z_21"])) == 5
     assert 0 <= made["coverage_68"] <= made["coverage_95"] <= 1 and made["rms_z"] > 0
     assert made["false_detection_rate"] <= 0.4 and made["min_recovered_ratio"] > 0.5
     # One is drawn on the uv grid, and the other as a sky that the telescope observes.
     in_cube, observed = (np.array(each["injected_mk2"]) for each in made["injections"])
     np.testing.assert_allclose(observed[2:] / in_cube[2:], 1, atol=0.45)
+    trials = np.load(copy / "results/tiny/validation/wedge/realisations-0.npz")
+    check = json.loads((copy / "results/tiny/gpr/chain_check.json").read_text())
+    check_pins(
+        {
+            "fit_realisations": Pin(
+                [trials[key][0, -1] for key in ("truth_mk2", "ideal_mk2")], 0.01
+            ),
+            "fit_true_shape": Pin(check["recovered_over_true"][3:4], 0.3),
+        }
+    )
 
 
 def test_subtraction_never_sees_the_input_sky(folder):
@@ -217,56 +183,5 @@ def test_subtraction_never_sees_the_input_sky(folder):
 
 
 def test_same_seed_gives_the_same_numbers(folder, tmp_path):
-    shutil.copytree(folder / "cache" / "numba", tmp_path / "cache" / "numba")
     workflow(tmp_path, "results/tiny/summary.json")
     assert summary(tmp_path).items() < summary(folder).items()
-
-
-def fingerprints(folder):
-    """For each stage, a few numbers from its output, and how far another processor may move them."""
-    run, made = folder / "results" / "tiny", summary(folder)
-    (grid,) = folder.glob("cache/vae/*/spectra-0.npz")
-    wedge, cube = made["models"]["wedge"], read_cube(run / "cubes/signal.h5")
-
-    toy, unseen = (
-        json.loads((run / f"denoiser/tests/{name}.json").read_text())["estimators"]
-        for name in ("toy", "unseen")
-    )
-
-    def spread(*paths):
-        return [read_image(run / path).data.std(dtype=float) for path in paths]
-
-    visibilities = [
-        np.abs(read_rows(run / f"visibilities/{name}/0000-0008.ms", "DATA", 0, 500)).mean()
-        for name in ("sources", "diffuse", "noise")
-    ]
-    flux = read_catalogue(run / "sky/sources.catalogue.fits").flux_jy.sum()
-    return {
-        "signal": (spread("sky/signal.fits"), 1e-3),
-        "foregrounds": ([flux, *spread("sky/diffuse.fits")], 1e-5),
-        "observation": (visibilities, 1e-4),
-        "imaging": (spread("images/observed/0000-0008.fits", "images/psf/0000-0008.fits"), 1e-4),
-        "subtraction": ([made["subtraction"][key] for key in ("sources", "std_after_k")], 0.2),
-        "cube": ([cube.data.real.std(), cube.noise_variance.mean(), cube.beam_mean_square], 1e-3),
-        "vae": ([np.median(read_arrays(grid, "spectra")["delta2_mk2"])], 1e-2),
-        "fit": ([wedge["log_z"]], 0.1),
-        "ensemble": (
-            [toy["realisation"]["all"]["median_ae"], unseen["realisation"]["all"]["median_ae"]],
-            0.05,
-        ),
-        "denoiser": ([toy[name]["all"]["median_fe"] for name in ("smoother", "spline")], 0.02),
-        "inference": ([made["inference"]["denoised"]["log_f_star"]["median"]], 0.05),
-        "comparison": ([wedge["spectrum"]["truth_mk2"][-1], made["noise_mk2"][-1]], 1e-3),
-    }
-
-
-def test_a_stage_whose_output_changes_has_a_new_version(folder):
-    """On a failure, raise the stage's version, and rerun this with DAWNSIFT_REPIN=1."""
-    pins = json.loads(PINS.read_text())
-    for stage, (numbers, tolerance) in fingerprints(folder).items():
-        key = f"{stage}-{STAGE_VERSIONS[stage]}"
-        if os.environ.get("DAWNSIFT_REPIN") and key not in pins:
-            pins = {name: old for name, old in pins.items() if not name.startswith(f"{stage}-")}
-            pins[key] = [float(number) for number in numbers]
-            PINS.write_text(json.dumps(pins, indent=1, sort_keys=True) + "\n")
-        np.testing.assert_allclose(numbers, pins[key], rtol=tolerance, err_msg=stage)

@@ -1,44 +1,17 @@
-"""The one cosmology: flat, with Planck 2018's parameters and no radiation.
-
-21cmFAST and tools21cm each keep their own, and are set to this one where they are called.
-"""
+"""A flat universe with no radiation, and the comoving geometry of an observation in it."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from dawnsift.core.units import LIGHT_SPEED, LINE_HZ, Array
 
-LITTLE_H = 0.6766
-OMEGA_MATTER = 0.30964
-OMEGA_BARYON = 0.04897
-SIGMA_8, TILT, CMB_K = 0.8102, 0.9665, 2.7255
-HUBBLE_DISTANCE_MPC = LIGHT_SPEED / (1e5 * LITTLE_H)
+CMB_K = 2.7255
 
 
 def redshift(freq_hz: Array | float) -> Array:
-    """Redshift at which the 21-cm line is seen at this frequency."""
+    """The redshift at which the 21-cm line is seen at this frequency."""
     return LINE_HZ / np.asarray(freq_hz) - 1
-
-
-def expansion_rate(z: Array | float) -> Array:
-    """H(z) / H0."""
-    return np.sqrt(OMEGA_MATTER * (1 + np.asarray(z)) ** 3 + 1 - OMEGA_MATTER)
-
-
-def comoving_distance(z: Array | float) -> Array:
-    """Comoving distance in Mpc, by Gauss-Legendre quadrature in ln(1 + z)."""
-    nodes, weights = np.polynomial.legendre.leggauss(32)
-    half = np.log1p(np.asarray(z, dtype=float))[..., None] / 2
-    stretch = np.exp(half * (nodes + 1))
-    return HUBBLE_DISTANCE_MPC * np.sum(half * weights * stretch / expansion_rate(stretch - 1), -1)
-
-
-def redshift_at(distance_mpc: Array) -> Array:
-    """The inverse of `comoving_distance`, up to a redshift of 100."""
-    z = np.expm1(np.linspace(0, np.log(101), 4096))
-    return np.interp(distance_mpc, comoving_distance(z), z)
 
 
 @dataclass(frozen=True)
@@ -48,17 +21,56 @@ class Geometry:
     per_radian: float
     per_hz: float
 
-    @classmethod
-    def of_band(cls, freq_hz: Array) -> Self:
-        """The geometry at the middle of a band."""
-        z = redshift((freq_hz.min() + freq_hz.max()) / 2)
-        per_hz = HUBBLE_DISTANCE_MPC * (1 + z) ** 2 / (expansion_rate(z) * LINE_HZ)
-        return cls(float(comoving_distance(z)) * LITTLE_H, float(per_hz) * LITTLE_H)
-
     def k_perp(self, baseline_wavelengths: Array) -> Array:
-        """Transverse wavenumber in h/Mpc."""
+        """The transverse wavenumber in h/Mpc."""
         return 2 * np.pi * baseline_wavelengths / self.per_radian
 
     def k_par(self, delay_s: Array) -> Array:
-        """Line-of-sight wavenumber in h/Mpc."""
+        """The line-of-sight wavenumber in h/Mpc."""
         return 2 * np.pi * delay_s / self.per_hz
+
+
+@dataclass(frozen=True)
+class Cosmology:
+    """The parameters of a flat universe. The defaults are Planck 2018's, as 21cmFAST has them.
+
+    The distances are those of astropy's `FlatLambdaCDM`. They are worked out here because nearly
+    every job needs one, and importing that class takes longer than many a job does.
+    """
+
+    h: float = 0.6766
+    omega_matter: float = 0.30964
+    omega_baryon: float = 0.04897
+    sigma_8: float = 0.8102
+    tilt: float = 0.9665
+
+    @property
+    def hubble_distance_mpc(self) -> float:
+        """The speed of light over H0."""
+        return LIGHT_SPEED / (1e5 * self.h)
+
+    def expansion_rate(self, z: Array | float) -> Array:
+        """H(z) / H0."""
+        return np.sqrt(self.omega_matter * (1 + np.asarray(z)) ** 3 + 1 - self.omega_matter)
+
+    def comoving_distance(self, z: Array | float) -> Array:
+        """The comoving distance in Mpc, by Gauss-Legendre quadrature in ln(1 + z)."""
+        nodes, weights = np.polynomial.legendre.leggauss(32)
+        half = np.log1p(np.asarray(z, dtype=float))[..., None] / 2
+        stretch = np.exp(half * (nodes + 1))
+        steps = half * weights * stretch / self.expansion_rate(stretch - 1)
+        return self.hubble_distance_mpc * np.sum(steps, -1)
+
+    def redshift_at(self, distance_mpc: Array) -> Array:
+        """The inverse of `comoving_distance`, up to a redshift of 100."""
+        z = np.expm1(np.linspace(0, np.log(101), 4096))
+        return np.interp(distance_mpc, self.comoving_distance(z), z)
+
+    def geometry(self, freq_hz: Array) -> Geometry:
+        """The geometry at the middle of a band, given the frequencies of its channels."""
+        z = redshift((freq_hz.min() + freq_hz.max()) / 2)
+        per_hz = self.hubble_distance_mpc * (1 + z) ** 2 / (self.expansion_rate(z) * LINE_HZ)
+        return Geometry(float(self.comoving_distance(z)) * self.h, float(per_hz) * self.h)
+
+
+PLANCK_2018 = Cosmology()

@@ -1,13 +1,18 @@
 """Gridded visibilities: what the power spectra and the Gaussian processes are made from."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from dawnsift.core.coordinates import Direction
+from dawnsift.core.cosmology import PLANCK_2018, Cosmology, Geometry, redshift
 from dawnsift.core.image import Grid
 from dawnsift.core.units import Array
+
+MUCH_DROPPED = 0.1  # a run says so if it drops more than this share of the data
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,17 @@ class Dropped:
     reason: str
     share: float  # of the cube's data in the band and the range of baselines
     which: str = ""  # the channels or cells, in words
+
+
+def warning_about(dropped: Sequence[Dropped]) -> str | None:
+    """A sentence on how much was dropped and why, if that is much."""
+    shares: Counter[str] = Counter()
+    for each in dropped:
+        shares[each.reason] += each.share  # type: ignore[assignment]
+    if shares.total() <= MUCH_DROPPED:
+        return None
+    reasons = "; ".join(f"{share:.1%} {reason}" for reason, share in shares.most_common())
+    return f"{shares.total():.0%} of the data were dropped: {reasons}."
 
 
 @dataclass(frozen=True)
@@ -58,6 +74,7 @@ class VisibilityCube:
     noise_error: float = 0.0  # the fractional error of `noise_variance`
     nights: Nights | None = None
     dropped: tuple[Dropped, ...] = ()
+    cosmology: Cosmology = PLANCK_2018  # which turns its baselines and delays into k
 
     @property
     def gridded(self) -> bool:
@@ -83,6 +100,16 @@ class VisibilityCube:
     def channel_hz(self) -> float:
         """The width of a channel."""
         return float(np.diff(self.freq_hz).min())
+
+    @property
+    def redshift(self) -> float:
+        """That of the 21-cm line at the middle of the band."""
+        return float(redshift(self.freq_hz[[0, -1]].mean()))
+
+    @property
+    def geometry(self) -> Geometry:
+        """The comoving lengths of a radian and of a hertz, at the middle of the band."""
+        return self.cosmology.geometry(self.freq_hz)
 
     @property
     def image_grid(self) -> Grid:

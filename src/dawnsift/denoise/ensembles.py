@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.progress import track
 from dawnsift.core.seeds import child_seed, stream
 from dawnsift.core.units import Array
@@ -19,16 +20,16 @@ PARAMETERS = ("log_f_star", "log_f_esc", "log_m_turn", "log_l_x", "e0_ev")
 
 @dataclass(frozen=True)
 class Realisation:
-    """One simulation. `twin` is 0, or +1 and -1 for a fixed-and-paired couple."""
+    """One simulation. `paired_sign` is 0, or +1 and -1 for a fixed-and-paired couple."""
 
     parameter_set: int
     realisation: int
-    twin: int
+    paired_sign: int
 
 
 def runs(ensemble: Ensemble) -> list[Realisation]:
     kinds = [(number, 0) for number in range(ensemble.realisations)]
-    kinds += [(number, twin) for number in range(ensemble.pairs) for twin in (1, -1)]
+    kinds += [(number, paired_sign) for number in range(ensemble.pairs) for paired_sign in (1, -1)]
     return [Realisation(index, *kind) for index in range(ensemble.sets) for kind in kinds]
 
 
@@ -63,19 +64,25 @@ def draw_parameters(
 
 
 def simulate(
-    ensemble: Ensemble, parameters: Array, chosen: list[Realisation], seed: int
+    ensemble: Ensemble,
+    parameters: Array,
+    chosen: list[Realisation],
+    cosmology: Cosmology,
+    seed: int,
 ) -> dict[str, Array]:
     """The spectra of some of an ensemble's runs, a row each. The boxes are not kept."""
     grid, rows = grid_of(ensemble), []
     for run in track(chosen, "simulations"):
         values = parameters[run.parameter_set]
-        own_seed = child_seed(seed, run.parameter_set, run.realisation, abs(run.twin))
+        own_seed = child_seed(seed, run.parameter_set, run.realisation, abs(run.paired_sign))
         astrophysics = dict(zip(PARAMETERS, values.tolist(), strict=True))
         for index, cube, neutral in simulated_cubes(
-            ensemble.series, astrophysics, own_seed, run.twin
+            ensemble.series(cosmology), astrophysics, own_seed, run.paired_sign
         ):
             group = run.parameter_set * len(ensemble.redshifts) + index
             spectrum = grid.spectrum(cube).astype(np.float32)
-            rows.append((spectrum, group, ensemble.redshifts[index], neutral, values, run.twin))
+            rows.append(
+                (spectrum, group, ensemble.redshifts[index], neutral, values, run.paired_sign)
+            )
     columns = dict(zip(ROW_KEYS, map(np.array, zip(*rows, strict=True)), strict=True))
     return columns | asdict(grid)

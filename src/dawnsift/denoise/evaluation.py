@@ -1,12 +1,13 @@
 """How near each estimator comes to the ensemble's mean: the paper's Table 1, and more."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from dawnsift.core.units import Array
 from dawnsift.denoise.estimate import denoise_grid
 from dawnsift.denoise.models import Denoiser
+from dawnsift.denoise.scores import Errors, Estimates, Score, Scores
 from dawnsift.denoise.spectra import FLOOR_MK2, Spectra
 
 MU_MIN = 0.97
@@ -23,8 +24,7 @@ def _median(values: Array) -> float:
     return float(np.median(values[np.isfinite(values)])) if np.isfinite(values).any() else np.nan
 
 
-def _errors(estimate: Array, truth: Array) -> dict[str, float]:
-    """Medians, and the 84th less the 16th percentile, of the fractional and absolute errors."""
+def _errors(estimate: Array, truth: Array) -> Errors:
     scores = {}
     for name, errors in {
         "fe": fractional_error(estimate, truth),
@@ -34,10 +34,10 @@ def _errors(estimate: Array, truth: Array) -> dict[str, float]:
             np.nanpercentile(errors, [16, 50, 84]) if np.isfinite(errors).any() else [np.nan] * 3
         )
         scores[f"spread_{name}"] = high - low
-    return scores
+    return Errors(**scores)
 
 
-def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> dict[str, Any]:
+def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> Score:
     """One estimator's figures, on the rows that it was given."""
     truth, cut = spectra.truth, spectra.grid.above(MU_MIN)
     errors, late = fractional_error(estimate, truth), spectra.neutral_fraction <= LATE_NEUTRAL
@@ -46,14 +46,14 @@ def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> dict
         np.nanmedian(each, axis=(1, 2))
         for each in (errors, fractional_error(spectra.delta2, truth))
     )
-    scores = {
-        "spectra": len(truth),
-        "all": _errors(estimate, truth),
-        "mu_cut": _errors(estimate[:, cut], truth[:, cut]),
-        "late_median_fe": _median(errors[late]),
-        "median_fe_by_redshift": {z: _median(errors[rows][:, cut]) for z, rows in at.items()},
-        "worse_than_raw": float(np.mean(own > raw)),
-    }
+    scores = Score(
+        spectra=len(truth),
+        all=_errors(estimate, truth),
+        mu_cut=_errors(estimate[:, cut], truth[:, cut]),
+        late_median_fe=_median(errors[late]),
+        median_fe_by_redshift={z: _median(errors[rows][:, cut]) for z, rows in at.items()},
+        worse_than_raw=float(np.mean(own > raw)),
+    )
     if sigma is None or not np.any(sigma > 0):  # the smoother's is NaN, or 0 if fully ionised
         return scores
     # A mean of few realisations has an error of its own, which the difference includes.
@@ -62,16 +62,17 @@ def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> dict
         rows = spectra.mean_index == group
         noise[rows] = spectra.delta2[rows].var(axis=0) / (spectra.realisations - 1)
     inside = np.where(np.isnan(errors), np.nan, (estimate - truth) ** 2 <= sigma**2 + noise)
-    return scores | {
-        "coverage": float(np.nanmean(inside)),
-        "late_coverage": float(np.nanmean(inside[late])) if late.any() else None,
-        "coverage_by_redshift": {z: float(np.nanmean(inside[rows])) for z, rows in at.items()},
-    }
+    return replace(
+        scores,
+        coverage=float(np.nanmean(inside)),
+        late_coverage=float(np.nanmean(inside[late])) if late.any() else None,
+        coverage_by_redshift={z: float(np.nanmean(inside[rows])) for z, rows in at.items()},
+    )
 
 
 def evaluate(
     spectra: Spectra, denoisers: dict[str, Denoiser], most_rows: dict[str, int]
-) -> tuple[dict[str, Any], dict[str, Array]]:
+) -> tuple[Scores, Estimates]:
     """Each estimator's figures, and the arrays to plot. `most_rows` limits the slow ones.
 
     Groups whose mean is below the floor in most bins are left out: every estimator is right there.
@@ -79,12 +80,24 @@ def evaluate(
     lit = np.nanmedian(spectra.means, axis=(1, 2)) >= 0.999 * FLOOR_MK2
     spectra = spectra[lit[spectra.mean_index]]
     plain, first, second = (spectra[spectra.twin == twin] for twin in (0, 1, -1))
-    arrays = {"truth": plain.truth, RAW: plain.delta2, "redshift": plain.redshift}
+    denoised: dict[str, Array] = {}
+    estimates = Estimates(
+        truth=plain.truth,
+        realisation=plain.delta2,
+        redshift=plain.redshift,
+        denoised=denoised,
+        grid=spectra.grid,
+    )
     scores = {RAW: score(plain, plain.delta2)}
     if len(first.delta2):
         paired = (first.delta2 + second.delta2) / 2
         scores[PAIRED] = score(first, paired)
-        arrays |= {PAIRED: paired, "paired_truth": first.truth, "paired_redshift": first.redshift}
+        estimates = replace(
+            estimates,
+            fixed_and_paired=paired,
+            paired_truth=first.truth,
+            paired_redshift=first.redshift,
+        )
     if plain.published is not None:
         scores["published_as_shipped"] = score(plain, plain.published)
     for name, denoiser in denoisers.items():
@@ -94,6 +107,6 @@ def evaluate(
         )
         made = denoise_grid(plain.delta2[rows], plain.grid, denoiser)
         scores[name] = score(plain[rows], made.delta2, made.sigma)
-        arrays[f"estimate_{name}"] = np.full(plain.delta2.shape, np.nan, np.float32)
-        arrays[f"estimate_{name}"][rows] = made.delta2
-    return scores, arrays
+        denoised[name] = np.full(plain.delta2.shape, np.nan, np.float32)
+        denoised[name][rows] = made.delta2
+    return Scores(estimators=scores, grid=spectra.grid), estimates

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Self
 
 import numpy as np
 
 from dawnsift.core.result import Result
 from dawnsift.core.units import Array
-from dawnsift.formats import records
 from dawnsift.formats.atomic import atomic
+from dawnsift.formats.stored import Stored, result
 
 
 def quantiles(samples: Array, weights: Array) -> Array:
@@ -17,35 +17,59 @@ def quantiles(samples: Array, weights: Array) -> Array:
     return np.quantile(samples, [0.16, 0.5, 0.84], axis=0, weights=weights, method="inverted_cdf")
 
 
-def write_fit(path: str | Path, result: Result, names: Sequence[str], **extra: Any) -> None:
-    """Write the record at `path`, and `chain.txt` and `chain.paramnames` in its folder."""
-    with atomic(Path(path).with_name("chain.txt")) as partial:
-        np.savetxt(partial, np.c_[result.weights, -result.log_like, result.samples], fmt="%.14g")
-    with atomic(Path(path).with_name("chain.paramnames")) as partial:
-        partial.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
-    posterior = {
-        name: {"lower_68": lower, "median": median, "upper_68": upper}
-        for name, (lower, median, upper) in zip(
-            names, quantiles(result.samples, result.weights).T, strict=True
+@result
+class Quantiles:
+    """The 16th, 50th and 84th percentiles of one parameter's posterior."""
+
+    lower_68: float
+    median: float
+    upper_68: float
+
+
+@result
+class FitRecord(Stored):
+    """What every `fit.json` holds: the evidence, and the quantiles of each parameter."""
+
+    KIND = "fit"
+
+    log_z: float
+    log_z_err: float
+    sampler: str
+    effective_samples: float
+    stopped_after: int | None = None  # the calls made, if the bound on them ended the run
+    posterior: dict[str, Quantiles]
+
+    @classmethod
+    def of(cls, fitted: Result, names: Sequence[str], **more: object) -> Self:
+        """From a sampler's result, and the `names` of its parameters. `more` are a subclass's fields."""
+        columns = zip(names, quantiles(fitted.samples, fitted.weights).T, strict=True)
+        return cls(
+            log_z=fitted.log_z,
+            log_z_err=fitted.log_z_err,
+            sampler=fitted.sampler,
+            effective_samples=fitted.effective_samples,
+            stopped_after=fitted.stopped_after,
+            posterior={
+                name: Quantiles(lower_68=lower, median=median, upper_68=upper)
+                for name, (lower, median, upper) in columns
+            },
+            **more,
         )
-    }
-    record = {
-        "log_z": result.log_z,
-        "log_z_err": result.log_z_err,
-        "sampler": result.sampler,
-        "effective_samples": result.effective_samples,
-        "stopped_after": result.stopped_after,
-        "posterior": posterior,
-    }
-    records.write_json(path, "fit", record | extra)
+
+
+def write_fit(path: str | Path, fitted: Result, record: FitRecord) -> None:
+    """Write the `record` at `path`, and `chain.txt` and `chain.paramnames` in its folder."""
+    with atomic(Path(path).with_name("chain.txt")) as partial:
+        np.savetxt(partial, np.c_[fitted.weights, -fitted.log_like, fitted.samples], fmt="%.14g")
+    with atomic(Path(path).with_name("chain.paramnames")) as partial:
+        partial.write_text("".join(f"{name}\n" for name in record.posterior), encoding="utf-8")
+    record.write(path)
 
 
 def read_fit(path: str | Path) -> Result:
-    record = records.read_json(path, "fit")
+    """The evidence in the `fit.json` at `path`, and the samples in the chain beside it."""
+    record = FitRecord.read(path)
     chain = np.loadtxt(Path(path).with_name("chain.txt"), ndmin=2)
-    evidence = record["log_z"], record["log_z_err"]
-    run = {
-        "independent_samples": record["effective_samples"],
-        "stopped_after": record.get("stopped_after"),
-    }
-    return Result(*evidence, chain[:, 2:], chain[:, 0], -chain[:, 1], record["sampler"], **run)
+    samples = chain[:, 2:], chain[:, 0], -chain[:, 1]
+    sampling = record.sampler, record.effective_samples, record.stopped_after
+    return Result(record.log_z, record.log_z_err, *samples, *sampling)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import h5py
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.cube import Dropped, Nights, VisibilityCube
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
@@ -22,7 +23,9 @@ UNITS = {
     "centre": "rad",
     "sidereal": "rad",
 }
-ARRAYS = [each for each in fields(VisibilityCube) if each.name not in ("nights", "dropped")]
+ARRAYS = [
+    each for each in fields(VisibilityCube) if each.name not in ("nights", "dropped", "cosmology")
+]
 # A file may not say where its noise came from. It is then trusted as far as a noise cube is.
 UNKNOWN_NOISE_ERROR = 0.1
 
@@ -38,6 +41,7 @@ def write_cube(path: str | Path, cube: VisibilityCube) -> None:
                 file[name] = values
                 file[name].attrs["unit"] = UNITS.get(name, "")
         file["dropped"] = json.dumps([asdict(each) for each in cube.dropped])
+        file["cosmology"] = json.dumps(asdict(cube.cosmology))
         if cube.nights:
             file["nights/names"] = list(cube.nights.names)
 
@@ -48,6 +52,7 @@ def read_cube(path: str | Path) -> VisibilityCube:
         names = [each.name for each in ARRAYS if each.name in file or each.default is MISSING]
         stored = {name: file[name][()] for name in names}
         dropped = json.loads(file["dropped"][()]) if "dropped" in file else []
+        cosmology = Cosmology(**json.loads(file["cosmology"][()]) if "cosmology" in file else {})
         nights = None
         if group := file.get("nights"):
             labels = tuple(group["names"].asstr())
@@ -59,4 +64,5 @@ def read_cube(path: str | Path) -> VisibilityCube:
         centre=(float(ra), float(dec)),
         nights=nights,
         dropped=tuple(Dropped(**each) for each in dropped),
+        cosmology=cosmology,
     )

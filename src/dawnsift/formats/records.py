@@ -10,8 +10,6 @@ from dawnsift.core.units import Array
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
 
-type Record = dict[str, Any]  # what one of our JSON files holds, or a part of that
-
 
 def _plain(value: Any) -> Any:
     """The value in JSON's types, with null for what is not a finite number."""
@@ -24,14 +22,14 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
-def write_json(path: str | Path, kind: str, record: Record) -> None:
+def write_json(path: str | Path, kind: str, record: dict[str, Any]) -> None:
     text = json.dumps({"format": versions.stamp(kind), **_plain(record)}, indent=1)
     with atomic(path) as partial:
         partial.write_text(text + "\n", encoding="utf-8")
 
 
-def read_json(path: str | Path, kind: str) -> Record:
-    record: Record = json.loads(Path(path).read_bytes())
+def read_json(path: str | Path, kind: str) -> dict[str, Any]:
+    record: dict[str, Any] = json.loads(Path(path).read_bytes())
     versions.require(kind, record.pop("format", None), path)
     return record
 

@@ -13,6 +13,7 @@ VERSIONS = {
     "image": 1,
     "measurements": 1,
     "ps_eor": 1,
+    "record": 1,
     "simulations": 1,
     "spectra": 1,
     "stokes": 1,

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -11,10 +12,9 @@ from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats import versions
 from dawnsift.formats.atomic import atomic
-from dawnsift.formats.records import Record
 
 
-def write_weights(path: str | Path, weights: dict[str, Array], description: Record) -> None:
+def write_weights(path: str | Path, weights: dict[str, Array], description: dict[str, Any]) -> None:
     """Matrices are stored in half precision, which halves the file and moves no estimate by 0.1%."""
     stored = {
         name: np.ascontiguousarray(each, np.float16 if each.ndim == 2 else None)
@@ -25,7 +25,7 @@ def write_weights(path: str | Path, weights: dict[str, Array], description: Reco
         partial.write_bytes(save(stored, {"dawnsift": text}))
 
 
-def read_weights(path: str | Path) -> tuple[dict[str, Array], Record]:
+def read_weights(path: str | Path) -> tuple[dict[str, Array], dict[str, Any]]:
     try:
         with safe_open(path, "np") as file:
             description = json.loads((file.metadata() or {}).get("dawnsift", "{}"))

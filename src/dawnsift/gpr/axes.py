@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cosmology import PLANCK_2018, Cosmology, Geometry
 from dawnsift.core.units import Array
 
 ON_GRID = 1e-3  # of a channel's width
@@ -28,12 +28,14 @@ class Axes:
         Each bin's mean noise variance, in any unit.
     shortest : float
         The baseline length, in wavelengths, that a kernel's `length_index` starts from.
+    cosmology : Cosmology
     """
 
     freq_hz: Array
     baseline: Array
     noise: Array
     shortest: float
+    cosmology: Cosmology = PLANCK_2018
 
     @cached_property
     def channels(self) -> Array:
@@ -82,4 +84,4 @@ class Axes:
     @cached_property
     def geometry(self) -> Geometry:
         """The comoving size of a radian and of a hertz, at the middle of the band."""
-        return Geometry.of_band(self.freq_hz)
+        return self.cosmology.geometry(self.freq_hz)

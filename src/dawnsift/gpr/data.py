@@ -114,7 +114,9 @@ class GroupedData:
         if not bins or not 0 < scale < np.inf:
             raise InputError("The cube has no finite, varying data in the range of baselines.")
         noise = np.array([cube.noise_variance[:, cells].mean() for cells in bins])
-        axes = Axes(cube.freq_hz, baseline, noise, float(np.clip(edges[0], 10, 1000)))
+        axes = Axes(
+            cube.freq_hz, baseline, noise, float(np.clip(edges[0], 10, 1000)), cube.cosmology
+        )
         observed = np.isfinite(cube.night_variance.min(axis=1))
         groups = [
             _group(cube, axes, number, cells, scale)

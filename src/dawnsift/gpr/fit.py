@@ -11,6 +11,7 @@ from dawnsift.gpr.checks.diagnostics import diagnose, stopped
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import GprFit
 from dawnsift.gpr.vae.decoder import Decoder
 from dawnsift.sampling.engines import checkpoints, sample
 from dawnsift.settings.gpr import Components, SamplerSettings
@@ -20,14 +21,13 @@ from dawnsift.settings.tasks import FitTask
 
 def fit(
     model: Model, sampler: SamplerSettings, seed: int, folder: Path | None = None
-) -> tuple[Result, dict[str, int]]:
-    """Sample with the `sampler` settings. Also gives this process's calls and rejected points."""
+) -> tuple[Result, Likelihood]:
+    """Sample with the `sampler` settings. Also gives the likelihood, which has counted its calls."""
     likelihood = Likelihood(model)
     result = sample(likelihood.target, sampler, seed, folder)
     if result.stopped_after:
         logger.warning(stopped(result))
-    counts = {"calls": likelihood.calls, "rejected": likelihood.rejected}
-    return replace(result, samples=model.from_unit(result.samples)), counts
+    return replace(result, samples=model.from_unit(result.samples)), likelihood
 
 
 def load_model(components: Components, bins: CubeSettings, cube: str, *decoder: str) -> Model:
@@ -40,7 +40,8 @@ def fit_files(task: FitTask, record: str, inputs: list[str], writes: bool = True
     """Fit `inputs`, a cube and any decoder, as `task` says. Of several MPI ranks, one `writes`."""
     model = load_model(task.components, task.cube, *inputs)
     with checkpoints(record, task, inputs, writes) as folder:
-        result, counts = fit(model, task.sampler, task.seed, folder)
+        result, likelihood = fit(model, task.sampler, task.seed, folder)
     if writes:
-        extra = {"components": task.components, "diagnostics": diagnose(model, result), **counts}
-        write_fit(record, result, model.names, **extra)
+        counts = {"calls": likelihood.calls, "rejected": likelihood.rejected}
+        about = {"components": task.components, "diagnostics": diagnose(model, result)}
+        write_fit(record, result, GprFit.of(result, model.names, **about, **counts))

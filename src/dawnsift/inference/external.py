@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.units import Array
-from dawnsift.formats.text_table import read_table
 from dawnsift.inference.galaxies import Parameters, luminosity_function
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
 from dawnsift.settings.inference import Likelihoods
 
+LUMINOSITY_FUNCTIONS = Path(__file__).with_name("hst_uvlf.csv")  # under three lines of header
 BRIGHTEST = -20.0  # brighter galaxies are dimmed by dust, which the model lacks
 DEPTH, DEPTH_ABOVE, DEPTH_BELOW = 0.0569, 0.0081, 0.0086  # Qin et al. 2020, from Planck
 DARK_Z, DARK_NEUTRAL, DARK_SIGMA = 5.9, 0.06, 0.05  # McGreer et al. 2015
@@ -29,6 +30,7 @@ class Predicted:
 @dataclass(frozen=True)
 class External:
     used: Likelihoods
+    cosmology: Cosmology
     z: Array
     magnitude: Array
     galaxies: Array
@@ -36,20 +38,22 @@ class External:
     depth: float = DEPTH
 
     @classmethod
-    def observed(cls, used: Likelihoods) -> Self:
-        table = read_table(
-            Path(__file__).with_name("hst_uvlf.csv"), lambda names: "muv" in names, "Muv"
-        )
-        columns = np.array([table.numbers(name) for name in ("z", "muv", "phi", "sigma")])
+    def observed(cls, used: Likelihoods, cosmology: Cosmology) -> Self:
+        """Read the luminosity functions that dawnsift ships."""
+        columns = np.loadtxt(LUMINOSITY_FUNCTIONS, delimiter=",", skiprows=3, unpack=True)
         z, magnitude, galaxies, sigma = columns[:, columns[1] > BRIGHTEST]
-        return cls(used, z, magnitude, galaxies, sigma)
+        return cls(used, cosmology, z, magnitude, galaxies, sigma)
 
     def predict(self, values: Parameters, redshifts: Array, neutral: Array) -> Predicted:
         galaxies = np.empty((len(neutral), len(self.z)))
         for z in np.unique(self.z):
-            galaxies[:, self.z == z] = luminosity_function(values, z, self.magnitude[self.z == z])
+            galaxies[:, self.z == z] = luminosity_function(
+                values, z, self.magnitude[self.z == z], self.cosmology
+            )
         ionised = history(redshifts, neutral, np.r_[REDSHIFTS, DARK_Z])
-        return Predicted(galaxies, optical_depth(ionised[:, :-1]), 1 - ionised[:, -1])
+        return Predicted(
+            galaxies, optical_depth(ionised[:, :-1], self.cosmology), 1 - ionised[:, -1]
+        )
 
     def log_likelihood(self, model: Predicted) -> Array:
         depth_sigma = np.where(model.depth > self.depth, DEPTH_ABOVE, DEPTH_BELOW)

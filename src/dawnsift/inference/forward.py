@@ -12,7 +12,8 @@ from dawnsift.inference.emulator import Emulator
 from dawnsift.inference.galaxies import log_photons
 from dawnsift.inference.simulations import NO_GAS, PARAMETERS, Simulations, named, simulate
 from dawnsift.sampling.priors import Prior
-from dawnsift.settings.inference import FixedParameters, ForwardModelSettings, FreeParameters
+from dawnsift.settings.inference import FixedParameters, FreeParameters
+from dawnsift.settings.sky import CubeSeries
 
 POWER_SCALE_MK2 = 1.0  # power is interpolated linearly below this, and in its logarithm above
 
@@ -60,7 +61,7 @@ class Prediction:
 type Forward = Callable[[Array], Prediction]
 
 
-def direct(model: ForwardModelSettings, seed: int, observe: Observer) -> Forward:
+def direct(model: CubeSeries, seed: int, observe: Observer) -> Forward:
     def forward(params: Array) -> Prediction:
         made = simulate(model, params, [seed] * len(params))
         usable = ~made.failed & ~made.ionised
@@ -74,8 +75,9 @@ class Interpolated:
     """One emulator for each redshift. Its first input is the ionising photons emitted by then."""
 
     def __init__(
-        self, space: Space, made: Simulations, redshifts: Array, data_z: Array, observe: Observer
+        self, space: Space, made: Simulations, model: CubeSeries, data_z: Array, observe: Observer
     ) -> None:
+        redshifts, self._cosmology = np.array(model.redshifts, float), model.cosmology
         self._space, self._failed = space, made.failed
         self._design, good = KDTree(space.scaled(made.params)), made[~made.failed]
         if len(good) < len(space.names) + 4:
@@ -95,7 +97,7 @@ class Interpolated:
 
     def _inputs(self, params: Array) -> list[Array]:
         # Past a few photons a baryon, or short of a hundredth, more or fewer change little.
-        photons = np.exp(log_photons(named(params), self._redshifts))
+        photons = np.exp(log_photons(named(params), self._redshifts, self._cosmology))
         progress = np.log((photons + 0.01) / (photons + 1)) / 2
         return [np.c_[each, self._space.scaled(params)] for each in progress.T]
 

@@ -7,21 +7,24 @@ from astropy.cosmology.units import littleh
 from astropy.utils import iers
 from scipy.linalg import block_diag
 
-from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.units import LIGHT_SPEED, LINE_HZ, Array
 from dawnsift.errors import InputError
 from dawnsift.inference import BUFFER_S
 from dawnsift.inference.footprint import shells, tents
 from dawnsift.inference.measurements import Measurements
 from dawnsift.inference.simulations import Simulations, model_grid
-from dawnsift.settings.inference import ForwardModelSettings, MockSettings
+from dawnsift.settings.inference import MockSettings
+from dawnsift.settings.sky import CubeSeries
 from dawnsift.spectra.power import TAPERS
 
 DISH_M, BAND_HZ, NIGHT_HOURS = 14.0, 8e6, 12
 LATITUDE_RAD, RECEIVER_K, SPACING_M = -0.536189, 100, 14.6
 
 
-def _season(antennas: int, nights: float, z: float, k: Array) -> tuple[Array, Array]:
+def _season(
+    antennas: int, nights: float, z: float, k: Array, cosmology: Cosmology
+) -> tuple[Array, Array]:
     """The thermal noise in mK^2, and the relative cosmic variance, of the antennas nearest the centre."""
     layout = sense.antpos.hera(11, SPACING_M * units.m)
     nearest = np.argsort(
@@ -41,12 +44,12 @@ def _season(antennas: int, nights: float, z: float, k: Array) -> tuple[Array, Ar
         time_per_day=NIGHT_HOURS * units.hour,
         n_days=max(1, round(nights)),
     )
-    buffer = Geometry.of_band(np.array([freq])).k_par(np.array(BUFFER_S)) * littleh / units.Mpc
+    buffer = cosmology.geometry(np.array([freq])).k_par(np.array(BUFFER_S)) * littleh / units.Mpc
     forecast = sense.PowerSpectrum(
         observation=observation, horizon_buffer=buffer, theory_model=_UnitPower()
     )
     # 21cmSense gives each mode to the nearest k, so a further k at each end takes those beyond.
-    padded = np.r_[k[0] ** 2 / k[1], k, k[-1] ** 2 / k[-2]] / LITTLE_H * littleh / units.Mpc
+    padded = np.r_[k[0] ** 2 / k[1], k, k[-1] ** 2 / k[-2]] / cosmology.h * littleh / units.Mpc
     errors = forecast.calculate_sensitivity_1d_binned(padded, compute_all=True)
     return errors["thermal"].value[1:-1], errors["sample"].value[1:-1]
 
@@ -58,37 +61,41 @@ class _UnitPower(sense.theory.TheoryModel):  # type: ignore[misc]
         return np.ones(np.shape(k)) * units.mK**2
 
 
-def sensitivity(seasons: MockSettings, z: float, k: Array) -> tuple[Array, Array]:
+def sensitivity(
+    seasons: MockSettings, z: float, k: Array, cosmology: Cosmology
+) -> tuple[Array, Array]:
     """As `_season`, for the `antennas` of each season and their `hours` in all.
 
     The seasons see the same modes, so their integration times add. Unseen shells have infinite noise.
     """
     sense.config.PROGRESS, iers.conf.auto_download = False, False
     nights = seasons.hours / NIGHT_HOURS / len(seasons.antennas)
-    thermal, cosmic = np.stack([_season(count, nights, z, k) for count in seasons.antennas], 1)
+    thermal, cosmic = np.stack(
+        [_season(count, nights, z, k, cosmology) for count in seasons.antennas], 1
+    )
     seen = np.isfinite(thermal).all(axis=0)
     joined = np.full(len(k), np.inf)
     joined[seen] = 1 / np.sum(1 / thermal[:, seen], axis=0)
     return joined, cosmic.min(axis=0)
 
 
-def approximate_window(k: Array, z: float, mu: float) -> Array:
+def approximate_window(k: Array, z: float, mu: float, cosmology: Cosmology) -> Array:
     """How a Blackman-Harris taper and a Gaussian beam spread power between shells, near this mu."""
     freq = LINE_HZ / (1 + z)
-    geometry, position = Geometry.of_band(np.array([freq])), (np.arange(64) + 0.5) / 64
+    geometry, position = cosmology.geometry(np.array([freq])), (np.arange(64) + 0.5) / 64
     taper = np.cos(2 * np.pi * np.outer(position, range(4))) @ TAPERS["blackmanharris"]
     turns, steps = np.linspace(-4, 4, 81), np.linspace(-3, 3, 13)
     along = np.abs(np.exp(2j * np.pi * np.outer(turns, position)) @ taper) ** 2
     share = np.outer(along, np.exp(-(steps**2) / 2)).ravel()
     beam_sigma = 0.45 * LIGHT_SPEED / freq / DISH_M
-    spread_par = geometry.k_par(turns / BAND_HZ)[:, None] * LITTLE_H
-    spread_perp = geometry.k_perp(steps / (2 * np.pi * np.sqrt(2) * beam_sigma)) * LITTLE_H
+    spread_par = geometry.k_par(turns / BAND_HZ)[:, None] * cosmology.h
+    spread_perp = geometry.k_perp(steps / (2 * np.pi * np.sqrt(2) * beam_sigma)) * cosmology.h
     seen = (np.hypot(mu * each + spread_par, np.sqrt(1 - mu**2) * each + spread_perp) for each in k)
     return np.array([share @ tents(k, each.ravel()) for each in seen]) / share.sum()
 
 
 def hera_mock(
-    ensemble: Simulations, model: ForwardModelSettings, mock: MockSettings, mu_min: float
+    ensemble: Simulations, model: CubeSeries, mock: MockSettings, mu_min: float
 ) -> Measurements:
     """With no noise drawn, and before its window. Shells that HERA cannot see are left out."""
     if ensemble.failed.any():
@@ -100,19 +107,21 @@ def hera_mock(
         raise InputError(
             "inference.model has too few modes above inference.mu_min. Use more cells."
         )
-    parts = []
+    parts, cosmology = [], model.cosmology
     for z in mock.redshifts:
         spectra = np.tensordot(
             np.nan_to_num(ensemble.delta2[:, model.redshifts.index(z)]),
             weights,
             ([1, 2], [1, 2]),
         )
-        thermal, cosmic = sensitivity(mock, z, k)
+        thermal, cosmic = sensitivity(mock, z, k, cosmology)
         seen, mean = np.isfinite(thermal), spectra.mean(axis=0)
         variance = thermal[seen] ** 2 + (cosmic[seen] * mean[seen]) ** 2
         variance += spectra.var(axis=0, ddof=1)[seen] / len(spectra)
         window = (
-            approximate_window(k[seen], z, (1 + mu_min) / 2) if seen.any() else np.empty((0, 0))
+            approximate_window(k[seen], z, (1 + mu_min) / 2, cosmology)
+            if seen.any()
+            else np.empty((0, 0))
         )
         parts.append((np.full(seen.sum(), z), k[seen], mean[seen], variance, window))
     z, k, mean, variance = (np.concatenate([part[index] for part in parts]) for index in range(4))

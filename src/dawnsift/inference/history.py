@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from dawnsift.core.cosmology import HUBBLE_DISTANCE_MPC, LITTLE_H, OMEGA_BARYON, expansion_rate
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.units import Array
 
 REDSHIFTS = np.linspace(0, 30, 151)
 HELIUM_MASS_SHARE, HELIUM_IONISED_Z = 0.24, 3.0
-BARYONS_M3 = 1.87834e-26 * LITTLE_H**2 * OMEGA_BARYON / 1.67262e-27
+CRITICAL_KG_M3, PROTON_KG = 1.87834e-26, 1.67262e-27  # the first for h = 1
 THOMSON_M2, MPC_M = 6.65246e-29, 3.085678e22
 EARLY_FALL = 0.5  # of ln(ionised fraction) with redshift, before the first simulated one
 
@@ -24,11 +24,17 @@ def history(redshifts: Array, neutral: Array, wanted: Array = REDSHIFTS) -> Arra
     return np.where(wanted < redshifts[0], 1.0, ionised)
 
 
-def optical_depth(ionised: Array) -> Array:
+def optical_depth(ionised: Array, cosmology: Cosmology) -> Array:
     """Of histories on `REDSHIFTS`. Helium loses one electron with hydrogen, and its other at z = 3."""
     helium = HELIUM_MASS_SHARE / 4
     electrons = ionised * (1 - HELIUM_MASS_SHARE + helium) + helium * (
         REDSHIFTS <= HELIUM_IONISED_Z
     )
-    path = HUBBLE_DISTANCE_MPC * MPC_M * (1 + REDSHIFTS) ** 2 / expansion_rate(REDSHIFTS)
-    return THOMSON_M2 * BARYONS_M3 * np.asarray(np.trapezoid(electrons * path, REDSHIFTS))
+    path = (
+        cosmology.hubble_distance_mpc
+        * MPC_M
+        * (1 + REDSHIFTS) ** 2
+        / cosmology.expansion_rate(REDSHIFTS)
+    )
+    baryons_m3 = CRITICAL_KG_M3 * cosmology.h**2 * cosmology.omega_baryon / PROTON_KG
+    return THOMSON_M2 * baryons_m3 * np.asarray(np.trapezoid(electrons * path, REDSHIFTS))

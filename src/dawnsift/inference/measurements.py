@@ -8,12 +8,13 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri
 
-from dawnsift.core import cosmology
+from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.formats.records import Record, read_arrays, write_arrays
+from dawnsift.formats.records import read_arrays, write_arrays
 from dawnsift.formats.text_table import read_table
+from dawnsift.gpr.summary import Conclusion
 from dawnsift.settings.spectra import SpectrumSettings
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 
@@ -23,7 +24,7 @@ COLUMNS = {
     "delta2": "delta_?(2|sq)(_mk_?2)?",
     "sigma": "(sigma|error)(_mk_?2)?",
 }
-K_UNITS = {r"k_h_?c?mpc(_1)?": cosmology.LITTLE_H, r"k_(1_|per_)?c?mpc(_1)?": 1.0}
+K_UNITS = {r"k_h_?c?mpc(_1)?": 1, r"k_(1_|per_)?c?mpc(_1)?": 0}  # and the power of h in each
 WANTED = "the columns z, k_mpc or k_h_mpc, delta2 and sigma"
 
 
@@ -52,15 +53,15 @@ def _column(role: str, names: list[str]) -> str | None:
     return next((name for name in names if re.fullmatch(COLUMNS[role], name)), None)
 
 
-def read_measurements(path: str | Path) -> Measurements:
-    """A table with an optional column `upper_limit`, of 1 and 0 or yes and no."""
+def read_measurements(path: str | Path, h: float = PLANCK_2018.h) -> Measurements:
+    """A table with an optional column `upper_limit`, of 1 and 0 or yes and no. `h` converts h/Mpc."""
     table = read_table(path, lambda names: all(_column(role, names) for role in COLUMNS), WANTED)
     names = [str(_column(role, table.names)) for role in COLUMNS]
     z, k, delta2, sigma = values = np.array([table.numbers(name) for name in names])
-    factor = next(
+    power = next(
         (each for pattern, each in K_UNITS.items() if re.fullmatch(pattern, names[1])), None
     )
-    if factor is None:
+    if power is None:
         raise InputError(
             f"{path} must state the unit of k: name its column k_mpc (1/Mpc) or k_h_mpc (h/Mpc)."
         )
@@ -69,17 +70,17 @@ def read_measurements(path: str | Path) -> Measurements:
             raise InputError(
                 f"{path}: the column that marks upper limits must be named upper_limit, not {name}."
             )
-    if not table.rows:
+    if not table.lines:
         raise InputError(f"{path} has no rows.")
-    for (line, _), good in zip(
-        table.rows, np.isfinite(values).all(0) & (values[[0, 1, 3]] > 0).all(0), strict=True
+    for line, good in zip(
+        table.lines, np.isfinite(values).all(0) & (values[[0, 1, 3]] > 0).all(0), strict=True
     ):
         if not good:
             raise InputError(
                 f"{path}, line {line}: each row needs all four numbers, with z, k and sigma positive."
             )
     limits = table.flags("upper_limit") if "upper_limit" in table.names else np.zeros(len(z), bool)
-    return Measurements(z, k * factor, delta2, np.diag(sigma**2), limits, np.eye(len(z)))
+    return Measurements(z, k * h**power, delta2, np.diag(sigma**2), limits, np.eye(len(z)))
 
 
 def read_window(path: str | Path, size: int) -> Array:
@@ -97,18 +98,18 @@ def read_window(path: str | Path, size: int) -> Array:
 
 
 def from_gpr(
-    summary: Record, cube: VisibilityCube, settings: SpectrumSettings, k_max_h_mpc: float
+    summary: Conclusion, cube: VisibilityCube, settings: SpectrumSettings, k_max_h_mpc: float
 ) -> Measurements:
     """The GPR chain's answer, with the cells that its `spectrum` settings used.
 
     Without a detection the data are its upper limits, each placed so that a model at the limit is
     rejected with 95% confidence.
     """
-    spectrum = summary["models"][summary["upper_limits"]["model"]]["spectrum"]
-    delta2, covariance = np.array(spectrum["delta2_mk2"]), np.array(spectrum["covariance_mk4"])
-    if not summary["detection"]:
+    spectrum = summary.leading.spectrum
+    delta2, covariance = spectrum.delta2_mk2, spectrum.covariance_mk4
+    if not summary.detection:
         covariance = np.diag(np.diag(covariance))
-        limits = np.array(summary["upper_limits"]["upper_limit_95"], float)
+        limits = summary.upper_limits.upper_limit_95
         delta2 = limits - ndtri(0.95) * np.sqrt(np.diag(covariance))
     transform, edges = DelayTransform(cube, settings.taper), settings.k_edges
     shells = spherical_bins(transform, edges, inverse_variance(cube))
@@ -119,13 +120,13 @@ def from_gpr(
     datum, delay, cell = np.nonzero(shells.weights[kept])
     k_perp, k_par = transform.k_perp[cell], transform.k_par[delay]
     weight = shells.weights[kept][datum, delay, cell] * 2 * np.pi**2 / np.hypot(k_perp, k_par) ** 3
-    count, z = int(kept.sum()), cosmology.redshift(cube.freq_hz[[0, -1]].mean())
+    count, z = int(kept.sum()), cube.redshift
     return Measurements(
         np.full(count, z),
-        shells.k[kept] * cosmology.LITTLE_H,
+        shells.k[kept] * cube.cosmology.h,
         delta2[kept],
         covariance[np.ix_(kept, kept)],
-        np.full(count, not summary["detection"]),
+        np.full(count, not summary.detection),
         np.eye(count),
-        np.c_[datum, k_perp * cosmology.LITTLE_H, k_par * cosmology.LITTLE_H, weight],
+        np.c_[datum, k_perp * cube.cosmology.h, k_par * cube.cosmology.h, weight],
     )

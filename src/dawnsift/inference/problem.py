@@ -62,7 +62,7 @@ class Problem:
 
     @cached_property
     def external(self) -> External:
-        return External.observed(self.settings.likelihoods)
+        return External.observed(self.settings.likelihoods, self.settings.model.cosmology)
 
     @cached_property
     def observe(self) -> Observer:
@@ -90,7 +90,7 @@ class Problem:
         if self.settings.direct_seed is not None:
             return direct(self.settings.model, self.settings.direct_seed, self.observe)
         data_z = np.empty(0) if self.data is None else self.data.z
-        return Interpolated(self.space, self.design, self.redshifts, data_z, self.observe)
+        return Interpolated(self.space, self.design, self.settings.model, data_z, self.observe)
 
     def score(
         self, model: Prediction, externals: Sequence[External], values: Array | None

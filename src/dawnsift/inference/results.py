@@ -1,19 +1,28 @@
 """Posteriors, what they imply, and how often their intervals hold the truth."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from statistics import fmean
 
 import numpy as np
 
 from dawnsift.core.result import effective_size
 from dawnsift.core.seeds import stream
 from dawnsift.core.units import Array
-from dawnsift.formats.chains import quantiles, write_fit
+from dawnsift.formats.chains import Quantiles, quantiles, write_fit
 from dawnsift.inference.design import broad_posterior
 from dawnsift.inference.history import REDSHIFTS, history, optical_depth
 from dawnsift.inference.problem import POINTS_AT_ONCE, Problem
 from dawnsift.inference.simulations import named
+from dawnsift.inference.summary import (
+    History,
+    Implied,
+    InferenceFit,
+    Interval,
+    MockCoverage,
+    ParameterEstimate,
+    PooledCoverage,
+    PredictedSpectrum,
+)
 from dawnsift.sampling.engines import checkpoints, sample
 from dawnsift.sampling.target import Target
 from dawnsift.settings.tasks import InferenceTask
@@ -22,15 +31,14 @@ HISTORY_DRAWS = 400
 COVERAGE_POINTS = 30_000
 
 
-def _band(values: Array) -> dict[str, Array]:
+def _interval(values: Array) -> Interval:
     lower, median, upper = np.quantile(values, [0.16, 0.5, 0.84], axis=0)
-    return {"lower_68": lower, "median": median, "upper_68": upper}
+    return Interval(lower_68=lower, median=median, upper_68=upper)
 
 
 def infer_files(task: InferenceTask, record: str, inputs: list[str], writes: bool = True) -> None:
-    """Sample one variant and write its chain. `task` says which `inputs` have which role."""
-    files = {role: [inputs[index] for index in indices] for role, indices in task.roles.items()}
-    problem = Problem.from_files(task.settings, task.variant, **files)
+    """Sample one variant and write its chain. `inputs` are all the files that the result rests on."""
+    problem = Problem.from_files(task.settings, task.variant, **task.files)
     space = problem.space
     with checkpoints(record, task, inputs, writes) as folder:
         result = sample(
@@ -49,41 +57,31 @@ def infer_files(task: InferenceTask, record: str, inputs: list[str], writes: boo
     )
     ionised = history(problem.redshifts, model.neutral)
     shown = (problem.redshifts[0] <= REDSHIFTS) & (problem.redshifts[-1] >= REDSHIFTS)
-    implied = {
-        "history": {"z": REDSHIFTS[shown], **_band(1 - ionised[:, shown])},
-        "optical_depth": _band(optical_depth(ionised)),
-        "spectrum": _band(model.delta2)
-        | {
-            "sigma_model": np.median(model.scatter, axis=0),
-            "sigma_interpolation": np.median(model.interpolation, axis=0),
-        },
-    }
-    write_fit(
-        record, replace(result, samples=params[:, space.columns]), space.names, implied=implied
+    implied = Implied(
+        history=History(z=REDSHIFTS[shown], **vars(_interval(1 - ionised[:, shown]))),
+        optical_depth=_interval(optical_depth(ionised, task.settings.model.cosmology)),
+        spectrum=PredictedSpectrum(
+            **vars(_interval(model.delta2)),
+            sigma_model=np.median(model.scatter, axis=0),
+            sigma_interpolation=np.median(model.interpolation, axis=0),
+        ),
+    )
+    posterior = replace(result, samples=params[:, space.columns])
+    write_fit(record, posterior, InferenceFit.of(posterior, space.names, implied=implied))
+
+
+def against_truth(posterior: Quantiles, truth: float | None) -> ParameterEstimate:
+    """Add one parameter's width, and its bias if there is a `truth`."""
+    lower, median, upper, bias = posterior.lower_68, posterior.median, posterior.upper_68, None
+    if truth is not None:
+        sigma = median - lower if median > truth else upper - median
+        bias = (median - truth) / sigma if sigma else None
+    return ParameterEstimate(
+        **vars(posterior), width_68=upper - lower, truth=truth, bias_sigma=bias
     )
 
 
-def against_truth(
-    posterior: dict[str, dict[str, float]], truth: Mapping[str, float] | None
-) -> dict[str, Any]:
-    """Each parameter's quantiles and width, and its bias in units of the interval on the truth's side."""
-    entries = {}
-    for name, band in posterior.items():
-        entries[name] = band | {
-            "width_68": band["upper_68"] - band["lower_68"],
-            "truth": None,
-            "bias_sigma": None,
-        }
-        if truth is not None:
-            miss = band["median"] - truth[name]
-            sigma = (
-                band["median"] - band["lower_68"] if miss > 0 else band["upper_68"] - band["median"]
-            )
-            entries[name] |= {"truth": truth[name], "bias_sigma": miss / sigma if sigma else None}
-    return entries
-
-
-def coverage(problem: Problem, mocks: int, seed: int) -> dict[str, Any]:
+def coverage(problem: Problem, mocks: int, seed: int) -> MockCoverage:
     """Fit mocks with fresh noise in all their data, about the fixed parameters, which are the truth.
 
     One broad importance sample serves them all, so each model is predicted once.
@@ -116,23 +114,21 @@ def coverage(problem: Problem, mocks: int, seed: int) -> dict[str, Any]:
     inside = (bands[:, 0] <= space.fixed[space.columns]) & (
         space.fixed[space.columns] <= bands[:, 2]
     )
-    return {
-        "coverage_68": dict(zip(space.names, inside.mean(axis=0), strict=True)),
-        "width_68": dict(
-            zip(space.names, np.median(bands[:, 2] - bands[:, 0], axis=0), strict=True)
-        ),
-        "least_effective_samples": min(map(effective_size, weights)),
-    }
+    widths = np.median(bands[:, 2] - bands[:, 0], axis=0)
+    return MockCoverage(
+        coverage_68=dict(zip(space.names, inside.mean(axis=0), strict=True)),
+        width_68=dict(zip(space.names, widths, strict=True)),
+        least_effective_samples=min(map(effective_size, weights)),
+    )
 
 
-def pooled_coverage(runs: list[dict[str, Any]]) -> dict[str, Any]:
-    """Means over initial conditions, beside each set's own figures."""
-    means = {
-        key: {name: np.mean([run[key][name] for run in runs]) for name in runs[0][key]}
-        for key in ("coverage_68", "width_68")
-    }
-    return {
-        "pooled_68": np.mean(list(means["coverage_68"].values())),
-        **means,
-        "by_initial_conditions": runs,
-    }
+def pooled_coverage(runs: list[MockCoverage]) -> PooledCoverage:
+    """Average the figures over the sets of initial conditions."""
+    names = runs[0].coverage_68
+    held = {name: fmean(run.coverage_68[name] for run in runs) for name in names}
+    return PooledCoverage(
+        pooled_68=fmean(held.values()),
+        coverage_68=held,
+        width_68={name: fmean(run.width_68[name] for run in runs) for name in names},
+        by_initial_conditions=runs,
+    )

@@ -11,7 +11,7 @@ import numpy as np
 from dawnsift.core.progress import track
 from dawnsift.core.units import Array
 from dawnsift.formats.records import read_arrays, write_arrays
-from dawnsift.settings.inference import ForwardModelSettings
+from dawnsift.settings.sky import CubeSeries
 from dawnsift.sky.cubes import simulated_cubes
 from dawnsift.spectra.cylindrical import CylindricalGrid
 
@@ -35,7 +35,8 @@ def named(params: Array) -> dict[str, Array]:
     return dict(zip(PARAMETERS, params.T[..., None], strict=True))
 
 
-def model_grid(model: ForwardModelSettings) -> CylindricalGrid:
+def model_grid(model: CubeSeries) -> CylindricalGrid:
+    """The bins in which the spectra of a forward model are taken."""
     return CylindricalGrid.logarithmic(model.box_mpc, model.cells, (20, 24))
 
 
@@ -69,7 +70,7 @@ class Simulations:
         return cls(*(np.concatenate([part[field.name] for part in parts]) for field in fields(cls)))
 
 
-def simulate(model: ForwardModelSettings, params: Array, seeds: Sequence[int]) -> Simulations:
+def simulate(model: CubeSeries, params: Array, seeds: Sequence[int]) -> Simulations:
     """One simulation for each row and seed, with the `model` settings. Failures are kept, as NaN."""
     grid, count = model_grid(model), len(model.redshifts)
     delta2 = np.full((len(params), count, *grid.shape), np.nan, np.float32)
@@ -77,7 +78,7 @@ def simulate(model: ForwardModelSettings, params: Array, seeds: Sequence[int]) -
     for row in track(range(len(params)), "simulations"):
         astrophysics = dict(zip(PARAMETERS, params[row].tolist(), strict=True))
         try:
-            for index, cube, gas in simulated_cubes(model.series, astrophysics, seeds[row]):
+            for index, cube, gas in simulated_cubes(model, astrophysics, seeds[row]):
                 delta2[row, index] = grid.spectrum(cube)
                 neutral[row, index] = gas if np.isfinite(cube).all() else np.nan
         except (RuntimeError, ValueError):  # 21cmFAST's own errors are of these kinds

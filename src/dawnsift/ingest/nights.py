@@ -6,12 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from dawnsift.core.cube import Nights, VisibilityCube, WeightedCube
+from dawnsift.core.cube import Nights, VisibilityCube, WeightedCube, warning_about
 from dawnsift.core.progress import logger, track
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.ingest import NIGHT_DIFFERENCES, channels, noise, outliers
-from dawnsift.ingest.dropped import warning, with_dropped
+from dawnsift.ingest.dropped import with_dropped
 from dawnsift.ingest.filling import filled
 from dawnsift.settings.data import Night
 
@@ -194,7 +194,7 @@ def joined(
     if shared.flag_outliers:
         stack.flag_outliers(rng)
     cube = stack.cube(rng)
-    if sentence := warning(cube.dropped):
+    if sentence := warning_about(cube.dropped):
         logger.warning(sentence)
     if shared.noise_error is None:
         return cube

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift.core import cosmology
 from dawnsift.core.units import ARCSEC, LIGHT_SPEED, LINE_HZ, Array
 from dawnsift.errors import InputError
 from dawnsift.formats import sdc3a
@@ -105,8 +104,8 @@ def _regular(freq_hz: Array, name: str) -> BandSettings:
 def _faults(run: Run, freq_hz: Array, field: float | None) -> Iterator[str]:
     """`field` is the side in radians of the transformed image, if there is one."""
     data, cube, name = run.data, run.cube, run.data_name
-    count, z = run.band.channels, cosmology.redshift(freq_hz.mean())
-    k_perp, k_par = k_range(freq_hz, count, cube)
+    count, z = run.band.channels, run.redshift
+    k_perp, k_par = k_range(freq_hz, count, cube, run.cosmology.universe)
     (low, high), edges = np.hypot(k_perp, k_par[[0, -1]]), run.spectrum.k_edges
     if low >= edges[-1] or high <= edges[0]:
         yield f"spectrum.k_edges_h_mpc holds no mode: {name} spans {low:.3g} to {high:.3g} h/Mpc."
@@ -127,7 +126,7 @@ def _faults(run: Run, freq_hz: Array, field: float | None) -> Iterator[str]:
             f"{VAE_REDSHIFTS[1]}. Set gpr.fit to models without one, such as [analytic]."
         )
     if data.team:
-        yield from sdc3a.coverage_faults(cosmology.Geometry.of_band(freq_hz), k_perp, k_par)
+        yield from sdc3a.coverage_faults(run.cosmology.universe.geometry(freq_hz), k_perp, k_par)
     if is_imaged(run):
         yield from image_faults(run)
         if reach_m(run, run.imaging.natural) * freq_hz[0] / LIGHT_SPEED < UV_MARGIN * cube.longest:
@@ -229,7 +228,9 @@ def _band(run: Run, surveys: list[Survey]) -> Run:
     else:
         cube, freq, field = _gridded(run, cube, surveys, freq)
     band = _regular(freq, name)
-    spectrum = with_k_edges(run.spectrum, freq, band.channels, cube, on_a_grid)
+    spectrum = with_k_edges(
+        run.spectrum, *k_range(freq, band.channels, cube, run.cosmology.universe), on_a_grid
+    )
     run = with_models(replace(run, band=band, cube=cube, spectrum=spectrum))
     if faults := list(_faults(run, freq, field if on_a_grid else None)):
         raise InputError("\n".join(faults))
@@ -263,4 +264,6 @@ def of_each_band(run: Run) -> list[Run]:
         raise InputError(
             "data.bands_mhz has two bands at one redshift. Give each a run of its own."
         )
-    return runs
+    # Bands that are transformed in different ways still share their models, so that they compare.
+    fewest = min(runs, key=lambda each: len(each.gpr.fitted))
+    return [replace(each, gpr=fewest.gpr, validation=fewest.validation) for each in runs]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.core import cosmology
+from dawnsift.core.cosmology import redshift
 from dawnsift.core.units import ARCSEC, LIGHT_SPEED
 from dawnsift.denoise.models import NAMED_MODELS
 from dawnsift.inference.forward import Space
@@ -46,9 +46,11 @@ def _observation_faults(run: Run) -> Iterator[str]:
 def _box_faults(run: Run) -> Iterator[str]:
     box, field = run.lightcone, run.cube.field_deg
     if run.sky.signal:
-        yield from signal_faults(run.sky.signal, run.band.freq_hz, field, box.box_mpc)
+        yield from signal_faults(
+            run.sky.signal, run.band.freq_hz, field, box.box(run.cosmology.universe)
+        )
         return
-    far, near = cosmology.comoving_distance(cosmology.redshift(run.band.freq_hz[[0, -1]]))
+    far, near = run.cosmology.universe.comoving_distance(redshift(run.band.freq_hz[[0, -1]]))
     if box.box_mpc < np.radians(field) * far:
         yield (
             f"lightcone.box_mpc is {box.box_mpc:g}, but cube.field_deg = {field:g} spans "

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
@@ -57,18 +57,19 @@ def baseline_range(
     return standard_baselines(cube)
 
 
-def k_range(freq_hz: Array, channels: int, cube: CubeSettings) -> tuple[Array, Array]:
+def k_range(
+    freq_hz: Array, channels: int, cube: CubeSettings, cosmology: Cosmology
+) -> tuple[Array, Array]:
     """The least and the greatest k_perp, and every k_par, in h/Mpc. `channels` counts any gaps."""
-    geometry, width = Geometry.of_band(freq_hz), np.ptp(freq_hz) / (channels - 1)
+    geometry, width = cosmology.geometry(freq_hz), np.ptp(freq_hz) / (channels - 1)
     k_perp = geometry.k_perp(np.array([cube.shortest, cube.longest]))
     return k_perp, geometry.k_par(np.arange(1, (channels + 1) // 2) / (channels * width))
 
 
 def with_k_edges(
-    spectrum: SpectrumSettings, freq_hz: Array, channels: int, cube: CubeSettings, gridded: bool
+    spectrum: SpectrumSettings, k_perp: Array, k_par: Array, gridded: bool
 ) -> SpectrumSettings:
-    """Fill in the k bins, unless they are set. Single baselines get bins over all of their delays."""
-    k_perp, k_par = k_range(freq_hz, channels, cube)
+    """Fill in the k bins for a `k_range`. Single baselines get bins over all of their delays."""
     low, high = np.hypot(k_perp, k_par[[0, -1]])
     edges: tuple[float, ...] = STANDARD_K_EDGES
     if not gridded or low >= edges[-1] or high <= edges[0]:
@@ -84,5 +85,7 @@ def with_ranges_of(cube: VisibilityCube, settings: Settings) -> Settings:
     low = own.shortest + own.width * min(0, math.floor((lengths.min() - own.shortest) / own.width))
     own = replace(own, min_baseline=low, max_baseline=max(own.longest, lengths.max()))
     channels = round(np.ptp(cube.freq_hz) / cube.channel_hz) + 1
-    spectrum = with_k_edges(settings.spectrum, cube.freq_hz, channels, own, cube.gridded)
+    spectrum = with_k_edges(
+        settings.spectrum, *k_range(cube.freq_hz, channels, own, cube.cosmology), cube.gridded
+    )
     return replace(settings, cube=own, spectrum=spectrum)

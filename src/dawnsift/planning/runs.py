@@ -54,6 +54,7 @@ def checked_run(settings: Settings) -> Run:
         It names each setting that is at fault.
     """
     check_models(settings.gpr)
+    settings = replace(settings, cosmology=settings.cosmology.filled())
     written = {each.name: getattr(settings, each.name) for each in fields(Settings)}
     run = Run(**written, nights=find_nights(settings.data))
     run = _as_simulation(run) if run.simulated else run

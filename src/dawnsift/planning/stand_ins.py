@@ -3,10 +3,10 @@
 import math
 from pathlib import Path
 
-from dawnsift.core.cosmology import LITTLE_H
 from dawnsift.gpr.specification import needs_vae
 from dawnsift.gpr.vae.grid import grid_models
-from dawnsift.settings.sky import CubeSeries
+from dawnsift.settings.denoiser import Ensemble
+from dawnsift.settings.inference import ForwardModelSettings
 from dawnsift.settings.whole import Run
 from dawnsift.telescope.layouts import LAYOUT_FILES
 
@@ -14,7 +14,7 @@ from dawnsift.telescope.layouts import LAYOUT_FILES
 def _simulation(run: Run) -> list[str]:
     sky, observation, box = run.sky, run.observation, run.lightcone
     natural, uniform = run.imaging.natural, run.imaging.uniform
-    nyquist = math.pi * box.cells / box.box_mpc / LITTLE_H
+    nyquist = math.pi * box.cells / box.box_mpc / run.cosmology.universe.h
     own_telescope = run.telescope.layout not in LAYOUT_FILES
     sentences = {
         f"The 21-cm signal comes from {Path(sky.signal or '').name}, in place of 21cmFAST.": (
@@ -73,7 +73,7 @@ def stand_ins(run: Run) -> list[str]:
     ]
 
 
-def describe_ensemble(ensemble: CubeSeries) -> str:
+def describe_ensemble(ensemble: Ensemble | ForwardModelSettings) -> str:
     """What an ensemble is, and whether it stands in for the second paper's."""
     physics = {
         "lightcone": "21cmFAST lightcones",

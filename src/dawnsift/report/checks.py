@@ -1,14 +1,18 @@
 """What the checks of the models found: injections, residuals, windows, and the validation."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import PercentFormatter
 
 from dawnsift.core.units import Array
-from dawnsift.formats.records import Record
+from dawnsift.gpr.checks.validation_results import ModelValidation
 from dawnsift.gpr.checks.verdicts import DETECTION_NATS, LEAST_RECOVERED, MOST_RECOVERED
-from dawnsift.report.exhibit import Exhibit, stack
+from dawnsift.gpr.results import Injection
+from dawnsift.gpr.summary import Conclusion
+from dawnsift.report.exhibit import Columns, Exhibit, stack
 from dawnsift.report.style import (
     K_LABEL,
     OTHER_STYLES,
@@ -34,35 +38,39 @@ def _ratio_axes(axes: Axes, title: str) -> None:
     k_axis(axes)
 
 
-def _draw_ratio(axes: Axes, k: Array, injection: Record, colour: str, **line: str) -> Record:
+def _draw_ratio(axes: Axes, k: Array, injection: Injection, colour: str, **line: str) -> Columns:
     """A ratio beyond the axis is drawn at its end. Gives the columns for the table."""
-    shown = np.array(injection["recovered_ratio"], float).clip(0, TOP_RATIO)
+    shown = injection.recovered_ratio.clip(0, TOP_RATIO)
     axes.plot(k, shown, c=colour, lw=1, **line)  # type: ignore[arg-type]
-    mark_bins(axes, k, shown, injection["measured"], colour, size=4)
+    mark_bins(axes, k, shown, injection.measured, colour, size=4)
     keys = ("injected_mk2", "recovered_ratio", "measured")
-    return {"k_h_mpc": k} | {key: injection[key] for key in keys}
+    return {"k_h_mpc": k} | {key: getattr(injection, key) for key in keys}
 
 
-def injection(summary: Record) -> Exhibit:
+def injection(summary: Conclusion) -> Exhibit:
     """The one injection that every run makes."""
-    models, parts = summary["models"], []
+    models, parts = summary.models, []
     (figure, grid), styles = panels(len(models), height=2.2), model_styles(models)
     for axes, (name, model) in zip(grid, models.items(), strict=True):
-        k = model["spectrum"]["k_h_mpc"]
-        parts.append({"model": name} | _draw_ratio(axes, k, model["injection"], styles[name][0]))
+        k = model.spectrum.k_h_mpc
+        parts.append({"model": name} | _draw_ratio(axes, k, model.injection, styles[name][0]))
         _ratio_axes(axes, name)
     label_edges(grid, K_LABEL, "recovered / injected")
     legend_above(figure, grid[0])
     return Exhibit(stack(parts), figure)
 
 
-def whitened_residuals(summary: Record) -> Exhibit:
-    (figure, grid), parts = panels(len(summary["models"])), []
-    for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
-        keys = ("baseline", "delay_us", "residual_power", "tested")
-        baseline, delay, power, tested = (np.array(model["diagnostics"][key]) for key in keys)
-        order = np.argsort(baseline)
-        baseline, power, tested = baseline[order], power[order], tested[order]
+def whitened_residuals(summary: Conclusion) -> Exhibit:
+    """The data's power over each model's, by baseline and delay."""
+    (figure, grid), parts = panels(len(summary.models)), []
+    for axes, (name, model) in zip(grid, summary.models.items(), strict=True):
+        found = model.diagnostics
+        order, delay = np.argsort(found.baseline), found.delay_us
+        baseline, power, tested = (
+            found.baseline[order],
+            found.residual_power[order],
+            found.tested[order],
+        )
         shown = np.where(tested, power, np.nan).astype(float).T
         mesh = axes.pcolormesh(
             baseline, delay, shown, norm=LogNorm(0.5, 2), cmap="RdBu_r", rasterized=True
@@ -80,10 +88,11 @@ def whitened_residuals(summary: Record) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def windows(summary: Record) -> Exhibit:
-    (figure, grid), parts = panels(len(summary["models"]), width=2.9), []
-    for axes, (name, model) in zip(grid, summary["models"].items(), strict=True):
-        k, window = (np.array(model["spectrum"][key], float) for key in ("k_h_mpc", "window"))
+def windows(summary: Conclusion) -> Exhibit:
+    """How each model's reported power responds to the true power in each k bin."""
+    (figure, grid), parts = panels(len(summary.models), width=2.9), []
+    for axes, (name, model) in zip(grid, summary.models.items(), strict=True):
+        k, window = model.spectrum.k_h_mpc, model.spectrum.window
         shown = axes.imshow(window, origin="lower", vmin=-1, vmax=1, cmap="RdBu_r", aspect="auto")
         ticks = np.arange(0, len(k), -(-len(k) // 8))
         axes.set_xticks(ticks, [f"{each:.2f}" for each in k[ticks]], rotation=45)
@@ -96,17 +105,17 @@ def windows(summary: Record) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def all_injections(validation: Record) -> Exhibit:
+def all_injections(validation: Mapping[str, ModelValidation]) -> Exhibit:
     """A colour for each shape, and solid lines for those that passed through the subtraction."""
     (figure, grid), parts = panels(len(validation), width=4.2, height=3.4), []
     for axes, (name, entry) in zip(grid, validation.items(), strict=True):
-        shapes = list(dict.fromkeys(each["shape"] for each in entry["injections"]))
-        for each in entry["injections"]:
-            colour = PALETTE[shapes.index(each["shape"]) % len(PALETTE)]
-            line = {"ls": "--" if each["where"] == "in the cube" else "-"}
-            line["label"] = f"{each['shape']}, {each['where']}"
-            labels = {key: each[key] for key in ("shape", "strength", "where")}
-            columns = _draw_ratio(axes, each["k_h_mpc"], each, colour, **line)
+        shapes = list(dict.fromkeys(each.shape for each in entry.injections))
+        for each in entry.injections:
+            colour = PALETTE[shapes.index(each.shape) % len(PALETTE)]
+            line = {"ls": "--" if each.where == "in the cube" else "-"}
+            line["label"] = f"{each.shape}, {each.where}"
+            labels = {"shape": each.shape, "strength": each.strength, "where": each.where}
+            columns = _draw_ratio(axes, each.k_h_mpc, each, colour, **line)
             parts.append({"model": name} | labels | columns)
         _ratio_axes(axes, name)
     label_edges(grid, K_LABEL, RATIO_LABEL)
@@ -114,35 +123,37 @@ def all_injections(validation: Record) -> Exhibit:
     return Exhibit(stack(parts), figure)
 
 
-def coverage(validation: Record) -> Exhibit:
+def coverage(validation: Mapping[str, ModelValidation]) -> Exhibit:
+    """How often each model's intervals hold the truth, in each k bin."""
     (figure, grid), parts = panels(len(validation), width=3.6), []
     styles = model_styles(validation)
     for axes, (name, entry) in zip(grid, validation.items(), strict=True):
-        for share, marker in ((68, "o"), (95, "s")):
-            found = entry["by_bin"][f"coverage_{share}"]
-            axes.plot(entry["k_h_mpc"], found, marker=marker, c=styles[name][0], label=f"{share}%")
+        assert entry.coverage, "Only a simulation has realisations."
+        by_bin = entry.coverage.by_bin
+        for share, marker, found in ((68, "o", by_bin.coverage_68), (95, "s", by_bin.coverage_95)):
+            axes.plot(entry.k_h_mpc, found, marker=marker, c=styles[name][0], label=f"{share}%")
             axes.axhline(share / 100, c="0.3", lw=0.8, ls="--")
-        axes.set(title=f"{name}, {entry['realisations']} realisations", ylim=(-0.03, 1.03))
+        axes.set(title=f"{name}, {entry.coverage.realisations} realisations", ylim=(-0.03, 1.03))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         k_axis(axes)
-        parts.append({"model": name, "k_h_mpc": entry["k_h_mpc"], **entry["by_bin"]})
+        parts.append({"model": name, "k_h_mpc": entry.k_h_mpc, **vars(by_bin)})
     label_edges(grid, K_LABEL, "intervals that hold the truth")
     legend_above(figure, grid[0])
     return Exhibit(stack(parts), figure)
 
 
-def null_distribution(validation: Record, models: Record) -> Exhibit:
+def null_distribution(validation: Mapping[str, ModelValidation], summary: Conclusion) -> Exhibit:
+    """Each model's gain in ln Z from a 21-cm component, where there is no signal."""
     (figure, grid), parts = panels(len(validation), width=3.6), []
-    styles, gains = model_styles(validation), "null_delta_log_z_21"
-    edges = np.histogram_bin_edges(
-        np.concatenate([[DETECTION_NATS], *(entry[gains] for entry in validation.values())]), 25
-    )
-    for axes, (name, entry) in zip(grid, validation.items(), strict=True):
-        axes.hist(entry[gains], edges.tolist(), color=styles[name][0])
+    styles = model_styles(validation)
+    gains = {name: each.null.null_delta_log_z_21 for name, each in validation.items() if each.null}
+    edges = np.histogram_bin_edges(np.concatenate([[DETECTION_NATS], *gains.values()]), 25)
+    for axes, name in zip(grid, gains, strict=True):
+        axes.hist(gains[name], edges.tolist(), color=styles[name][0])
         axes.axvline(DETECTION_NATS, c="0.2", ls="--", lw=1, label="threshold of a detection")
-        axes.set_title(f"{name}: the data give {models[name]['delta_log_z_21']:+.1f}")
+        axes.set_title(f"{name}: the data give {summary.models[name].delta_log_z_21:+.1f}")
         axes.locator_params("y", integer=True)
-        parts.append({"model": name, gains: entry[gains]})
+        parts.append({"model": name, "null_delta_log_z_21": gains[name]})
     label_edges(grid, r"$\Delta \ln Z_{21}$ with no signal [nats]", "realisations")
     legend_above(figure, grid[0])
     return Exhibit(stack(parts), figure)

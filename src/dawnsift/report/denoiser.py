@@ -1,7 +1,7 @@
 """Table 1 and Figures 2 to 8 of Breitman et al., from a run's own tests."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,18 +11,18 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.units import LINE_HZ, Array
-from dawnsift.denoise.evaluation import MU_MIN, PAIRED, RAW, fractional_error
+from dawnsift.denoise.evaluation import MU_MIN, fractional_error
+from dawnsift.denoise.scores import Estimates, HeraNoise, Scores
 from dawnsift.denoise.sde import marginal
-from dawnsift.formats.records import Record
 from dawnsift.inference import BUFFER_S
-from dawnsift.report.exhibit import Exhibit, stack
+from dawnsift.report.exhibit import Columns, Exhibit, stack
 from dawnsift.report.style import DELTA2_LABEL, legend_above, plain_log_ticks
-from dawnsift.spectra.cylindrical import CylindricalGrid, grid_in
+from dawnsift.spectra.cylindrical import CylindricalGrid
 
 ERROR_LABEL = "fractional error [%]"
-NETWORKS = {"estimate_score": "Diffusion model", "estimate_spline": "Spline network"}
+NETWORKS = {"score": "Diffusion model", "spline": "Spline network"}
 # Each quantity's column in the table, its label, and its colours.
 QUANTITIES = {
     "delta2_mk2": (DELTA2_LABEL, "viridis"),
@@ -41,17 +41,20 @@ def _widened(edges: Array, filled: Array) -> Array:
 
 @dataclass(frozen=True)
 class Test:
-    label: str
-    arrays: dict[str, Array]
+    """One test set, as the figures show it."""
 
-    @cached_property
+    label: str
+    arrays: Estimates
+
+    @property
     def grid(self) -> CylindricalGrid:
-        return grid_in(self.arrays, self.label)
+        return self.arrays.grid
 
     @property
     def estimates(self) -> dict[str, Array]:
         """Of the networks that the run trained. The diffusion model's is NaN in rows that it skipped."""
-        return {name: self.arrays[key] for key, name in NETWORKS.items() if key in self.arrays}
+        denoised = self.arrays.denoised
+        return {name: denoised[key] for key, name in NETWORKS.items() if key in denoised}
 
     @property
     def note(self) -> str:
@@ -59,20 +62,20 @@ class Test:
 
     def rows_at(self, z: float) -> Array:
         """Those of a redshift that every network was given, or all if there are none."""
-        rows = np.flatnonzero(self.arrays["redshift"] == z)
+        rows = np.flatnonzero(self.arrays.redshift == z)
         given = [np.isfinite(each[rows]).any(axis=(1, 2)) for each in self.estimates.values()]
         return rows[np.all(given, axis=0)] if np.all(given, axis=0).any() else rows
 
     def titled(self, z: float, rows: Array | int) -> tuple[dict[str, Array], Array]:
         """Some rows' realisations and estimates under their titles, and their truth."""
-        maps = {"Realisation": self.arrays[RAW], **self.estimates}
+        maps = {"Realisation": self.arrays.realisation, **self.estimates}
         titled = {f"{name}, z = {z:.1f}": values[rows] for name, values in maps.items()}
-        return titled, self.arrays["truth"][rows]
+        return titled, self.arrays.truth[rows]
 
     def before_and_after(self, z: float) -> tuple[dict[str, Array], Array]:
         """The same, for the row where the spline network's error is the median one."""
         rows = self.rows_at(z)
-        errors = fractional_error(self.arrays["estimate_spline"][rows], self.arrays["truth"][rows])
+        errors = fractional_error(self.arrays.denoised["spline"][rows], self.arrays.truth[rows])
         return self.titled(z, rows[np.argsort(np.nanmedian(errors, axis=(1, 2)))[len(rows) // 2]])
 
     def draw(self, axes: Axes, values: Array, scale: Normalize, palette: str) -> QuadMesh:
@@ -122,7 +125,7 @@ def _maps(test: Test, rows: list[tuple[str, dict[str, Array]]]) -> Exhibit:
     return Exhibit(table[np.isfinite(table["value"])], figure, test.note)
 
 
-def footprint(test: Test, z: float) -> Exhibit:
+def footprint(test: Test, z: float, cosmology: Cosmology) -> Exhibit:
     """Figure 2: one spectrum, under the horizon and the cut in mu."""
     title, values = next(iter(test.before_and_after(z)[0].items()))
     made = _maps(test, [("delta2_mk2", {title: values})])
@@ -130,10 +133,10 @@ def footprint(test: Test, z: float) -> Exhibit:
     made.figure.set_size_inches(6, 5.2)
     axes, freq = made.figure.axes[0], LINE_HZ / (1 + z)
     axes.set_autoscale_on(False)
-    geometry, k = Geometry.of_band(np.array([freq])), np.geomspace(*axes.get_xlim(), 100)
+    geometry, k = cosmology.geometry(np.array([freq])), np.geomspace(*axes.get_xlim(), 100)
     horizon = k * geometry.per_radian / (geometry.per_hz * freq)
-    buffered = horizon + LITTLE_H * geometry.k_par(np.array(BUFFER_S))
-    window: Record = {
+    buffered = horizon + cosmology.h * geometry.k_par(np.array(BUFFER_S))
+    window: dict[str, Any] = {
         "fc": "none",
         "ec": "#0072B2",
         "lw": 0,
@@ -169,13 +172,13 @@ def _errors(maps: dict[str, Array], truth: Array) -> tuple[str, dict[str, Array]
     return "error_percent", {title: fractional_error(each, truth) for title, each in maps.items()}
 
 
-def example(test: Test, z: float, hera: dict[str, Array]) -> Exhibit:
-    """Figure 4. `hera` has the thermal noise and the relative cosmic variance of shells in k."""
+def example(test: Test, z: float, hera: HeraNoise) -> Exhibit:
+    """Figure 4."""
     maps, truth = test.before_and_after(z)
     k = np.hypot(*np.meshgrid(*test.grid.centres, indexing="ij"))
     thermal, cosmic = (
-        np.exp(np.interp(np.log(k), np.log(hera["k_mpc"]), np.log(hera[key]), np.nan, np.nan))
-        for key in ("thermal_mk2", "cosmic")
+        np.exp(np.interp(np.log(k), np.log(hera.k_mpc), np.log(each), np.nan, np.nan))
+        for each in (hera.thermal_mk2, hera.cosmic)
     )
     noise = np.hypot(thermal, cosmic * truth)
     misses = {title: np.abs(each - truth) / noise for title, each in maps.items()}
@@ -190,7 +193,7 @@ def median_errors(test: Test, z: float) -> Exhibit:
     return _maps(test, [("median_error_percent", maps)])
 
 
-def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any) -> Record:
+def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any) -> Columns:
     """Half a violin at each redshift that has errors [row, bin]. Gives the table's columns."""
     groups = [errors[z == each][np.isfinite(errors[z == each])] for each in redshifts]
     held = np.flatnonzero([len(each) for each in groups])
@@ -214,19 +217,22 @@ def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any
 def by_redshift(test: Test) -> Exhibit:
     """Figure 6: against fixing and pairing, or one realisation if the test set has no pairs."""
     arrays, cut, parts = test.arrays, test.grid.above(MU_MIN), {}
-    rival, key, prefix = (
-        ("fixed and paired", PAIRED, "paired_") if PAIRED in arrays else ("realisation", RAW, "")
-    )
-    redshifts, count = np.unique(arrays["redshift"]), len(test.estimates)
+    plain = arrays.truth, arrays.redshift
+    rival, compared, known = "realisation", arrays.realisation, plain
+    if arrays.fixed_and_paired is not None:
+        assert arrays.paired_truth is not None and arrays.paired_redshift is not None
+        known = arrays.paired_truth, arrays.paired_redshift
+        rival, compared = "fixed and paired", arrays.fixed_and_paired
+    redshifts, count = np.unique(arrays.redshift), len(test.estimates)
     figure = Figure((max(6, 0.3 * len(redshifts)), 1 + 3 * count))
     grid = figure.subplots(count, sharex=True, sharey=True, squeeze=False)[:, 0]
     for axes, (name, estimate) in zip(grid, test.estimates.items(), strict=True):
-        for label, values, own, style in (
-            (rival, arrays[key], prefix, {"label": rival, "side": "low", "colour": "#CC79A7"}),
-            (name, estimate, "", {"label": "denoised", "side": "high", "colour": "0.1"}),
+        for label, values, (truth, z), style in (
+            (rival, compared, known, {"label": rival, "side": "low", "colour": "#CC79A7"}),
+            (name, estimate, plain, {"label": "denoised", "side": "high", "colour": "0.1"}),
         ):
-            errors = fractional_error(values, arrays[f"{own}truth"])[:, cut]
-            parts[label] = _violins(axes, errors, arrays[f"{own}redshift"], redshifts, **style)
+            errors = fractional_error(values, truth)[:, cut]
+            parts[label] = _violins(axes, errors, z, redshifts, **style)
         axes.set(title=name, ylabel=rf"{ERROR_LABEL} at $\mu \geq {MU_MIN}$")
     names = [f"{z:.1f}" for z in redshifts]
     axes.set_xticks(np.arange(len(names)), names, rotation=90 * (len(names) > 12))
@@ -237,7 +243,7 @@ def by_redshift(test: Test) -> Exhibit:
 
 
 def _some_redshifts(test: Test) -> list[tuple[dict[str, Array], Array]]:
-    z = np.unique(test.arrays["redshift"])
+    z = np.unique(test.arrays.redshift)
     return [test.before_and_after(each) for each in np.unique(z[[0, len(z) // 2, -1]])]
 
 
@@ -251,7 +257,7 @@ def other_simulator_errors(test: Test) -> Exhibit:
     return _maps(test, [_errors(*each) for each in _some_redshifts(test)])
 
 
-def error_table(scores: dict[str, Record], tests: list[Test]) -> Exhibit:
+def error_table(scores: Mapping[str, Scores], tests: list[Test]) -> Exhibit:
     """Table 1, for each test set and estimator."""
     keys = {
         "FE [%]": "median_fe",
@@ -260,11 +266,11 @@ def error_table(scores: dict[str, Record], tests: list[Test]) -> Exhibit:
         "AE spread": "spread_ae",
     }
     rows = [
-        {"Test set": test, "Estimator": name, "Spectra": each["spectra"]}
-        | {head: each["all"][key] for head, key in keys.items()}
-        | {f"Cut: {head}": each["mu_cut"][key] for head, key in keys.items()}
-        | {"Worse than raw": each["worse_than_raw"], "Within sigma": each.get("coverage")}
+        {"Test set": test, "Estimator": name, "Spectra": each.spectra}
+        | {head: getattr(each.all, key) for head, key in keys.items()}
+        | {f"Cut: {head}": getattr(each.mu_cut, key) for head, key in keys.items()}
+        | {"Worse than raw": each.worse_than_raw, "Within sigma": each.coverage}
         for test, record in scores.items()
-        for name, each in record["estimators"].items()
+        for name, each in record.estimators.items()
     ]
     return Exhibit(stack(rows), note=" ".join(test.note for test in tests))

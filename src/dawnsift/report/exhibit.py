@@ -16,6 +16,9 @@ from dawnsift.report.style import unmanaged
 
 ROW_INCHES, LETTER_INCHES = 0.24, 0.078
 
+# Some columns of a figure's table, by name. They are broadcast against each other.
+type Columns = dict[str, object]
+
 
 @dataclass(frozen=True)
 class Exhibit:

@@ -1,12 +1,14 @@
 """Figures 9 and 10 of Breitman et al., and the reionisation history."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from dawnsift.core.result import Result
-from dawnsift.formats.records import Record
 from dawnsift.inference.problem import Problem
+from dawnsift.inference.summary import InferenceSummary
 from dawnsift.report.corner import corner_axes, draw_corner, span
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import DELTA2_LABEL, label_edges, legend_above, panels, plain_log_ticks
@@ -45,7 +47,7 @@ def footprints(problems: list[Problem]) -> Exhibit:
         label, colour = STYLES[problem.variant]
         for axes, z in zip(grid, shown, strict=True):
             own = data.z == z
-            line: Record = {"c": colour, "lw": 0.8, "alpha": 0.6, "marker": ".", "ms": 2}
+            line: dict[str, Any] = {"c": colour, "lw": 0.8, "alpha": 0.6, "marker": ".", "ms": 2}
             axes.plot(data.k[own], spectra[:, own].T, **line)[0].set_label(label)
     for axes, z in zip(grid, shown, strict=True):
         own = data.z == z
@@ -60,10 +62,10 @@ def footprints(problems: list[Problem]) -> Exhibit:
     return Exhibit(stack([columns]), figure)
 
 
-def posteriors(fits: dict[str, Result], summary: Record) -> Exhibit:
+def posteriors(fits: dict[str, Result], summary: InferenceSummary) -> Exhibit:
     """Each parameter's marginal, and the 95% region of each pair."""
-    parameters = summary["inference"]["denoised"]
-    truth = np.array([entry["truth"] for entry in parameters.values()], float)
+    parameters = summary.inference["denoised"]
+    truth = np.array([entry.truth for entry in parameters.values()], float)
     seen = np.vstack([truth, *map(span, fits.values())])
     ends = np.array([np.nanmin(seen, axis=0), np.nanmax(seen, axis=0)])
     ends += np.ptp(ends, axis=0) * np.array([[-0.04], [0.04]])
@@ -79,22 +81,23 @@ def posteriors(fits: dict[str, Result], summary: Record) -> Exhibit:
                 axes.axhline(truth[row], c=DATA_COLOUR, lw=1)
     figure.legend(handles=keys, loc="upper right", ncols=len(keys), columnspacing=1, handlelength=1)
     rows = (
-        {"variant": variant, "parameter": name, **entry}
-        for variant, entries in summary["inference"].items()
+        {"variant": variant, "parameter": name, **vars(entry)}
+        for variant, entries in summary.inference.items()
         for name, entry in entries.items()
     )
     return Exhibit(stack(rows), figure)
 
 
-def histories(summary: Record) -> Exhibit:
+def histories(summary: InferenceSummary) -> Exhibit:
+    """The neutral fraction that each variant implies, with its 68% interval."""
     figure, parts = Figure((6, 4.2)), []
     axes = figure.subplots()
-    for variant, details in summary["inference_details"]["variants"].items():
-        (label, colour), history = STYLES[variant], details["history"]
-        band = history["z"], history["lower_68"], history["upper_68"]
+    for variant, details in summary.inference_details.variants.items():
+        (label, colour), history = STYLES[variant], details.implied.history
+        band = history.z, history.lower_68, history.upper_68
         axes.fill_between(*band, color=colour, alpha=0.25, lw=0)
-        axes.plot(history["z"], history["median"], c=colour, label=label)
-        parts.append({"variant": variant, **history})
+        axes.plot(history.z, history.median, c=colour, label=label)
+        parts.append({"variant": variant, "z": history.z, **vars(history)})
     axes.set(xlabel="redshift", ylabel="neutral fraction", ylim=(0, 1.02))
     legend_above(figure, axes)
     return Exhibit(stack(parts), figure)

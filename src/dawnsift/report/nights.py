@@ -4,17 +4,17 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dawnsift.formats.records import Record
+from dawnsift.gpr.results import CrossNight
 from dawnsift.report.exhibit import Exhibit, stack
 from dawnsift.report.style import k_axis
 
 MOST_LABELLED_PAIRS = 10
 
 
-def coherence(summary: Record) -> Exhibit:
+def coherence(shared: CrossNight) -> Exhibit:
     """Each pair of nights' coherence against k, and its mean over k as a matrix."""
-    k = np.array(summary["cross_night"]["k_h_mpc"])
-    values = np.ma.masked_invalid(np.array(summary["cross_night"]["coherence"], float))
+    k = shared.k_h_mpc
+    values = np.ma.masked_invalid(shared.coherence)
     count, figure, parts = values.shape[1], Figure((9.2, 4.0)), []
     lines, matrix = figure.subplots(1, 2, width_ratios=[1.3, 1])
     pairs = list(zip(*np.triu_indices(count, 1), strict=True))

@@ -1,28 +1,73 @@
 """report.html: one page that needs no network."""
 
 import base64
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import jinja2
 import yaml
 from astropy.table import Table
 
-from dawnsift.formats.records import Record
+from dawnsift.formats.records import read_json
+from dawnsift.gpr.checks.validation_results import ModelValidation, ValidationSummary
 from dawnsift.gpr.checks.verdicts import LEAST_RECOVERED
+from dawnsift.gpr.summary import GprSummary
+from dawnsift.inference.summary import InferenceSummary
+from dawnsift.report.provenance import HowItWasMade
+from dawnsift.settings.plain import excerpt
+from dawnsift.settings.whole import AFFECT_RESULTS
 
 
-def _figure(picture: Path) -> Record:
-    table = Table.read(picture.with_suffix(".ecsv"))
-    return {
-        "url": "data:image/png;base64," + base64.b64encode(picture.read_bytes()).decode(),
-        "caption": table.meta["caption"],
-    }
+class Picture(NamedTuple):
+    """A figure, as the page holds it."""
+
+    url: str
+    caption: str
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """From a PNG file that `exhibit.publish` wrote, and the table beside it."""
+        url = "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
+        return cls(url, Table.read(path.with_suffix(".ecsv")).meta["caption"])
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """The parts of one band's `summary.json` that a page shows."""
+
+    gpr: GprSummary
+    validation: dict[str, ModelValidation]
+    inference: InferenceSummary | None = None
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """Read a band's `summary.json`."""
+        return cls.from_mapping(read_json(path, "summary"))
+
+    @classmethod
+    def from_mapping(cls, stored: Mapping[str, Any]) -> Self:
+        """From what that file holds. A chain that has not been run has no keys in it."""
+        validation = ValidationSummary.from_mapping({"validation": stored.get("validation", {})})
+        inference = InferenceSummary.from_mapping(stored) if "inference" in stored else None
+        return cls(GprSummary.from_mapping(stored), validation.validation, inference)
+
+    @property
+    def lowest_limit(self) -> str:
+        """In words. A validation has corrected the limits for more injections, so its own come first."""
+        own = self.gpr.upper_limits
+        limits = self.validation.get(own.model) or own
+        pairs = zip(limits.upper_limit_95, limits.k_h_mpc, strict=True)
+        if not (given := [(limit, k) for limit, k in pairs if math.isfinite(limit)]):
+            return "none can be given"
+        return "Δ² < {} mK² at k = {} h/Mpc".format(*map(_number, min(given)))
 
 
 def _number(value: float | None, form: str = "") -> str:
     """By default to three figures, or a whole number if it has more."""
-    if value is None:
+    if value is None or not math.isfinite(value):
         return "\N{EN DASH}"
     form = form or ("%.0f" if 999.5 <= abs(value) < 1e7 else "%.3g")
     return (form % value).replace("-", "\N{MINUS SIGN}")
@@ -32,37 +77,29 @@ def _percent(share: float | None) -> str:
     return _number(share and 100 * share, "%.0f%%")
 
 
-def _lowest_limit(summary: Record) -> str:
-    """A validation has corrected the limits for more injections, so its own come first."""
-    limits = summary["upper_limits"]
-    limits = summary.get("validation", {}).get(limits["model"], limits)
-    pairs = zip(limits["upper_limit_95"], limits["k_h_mpc"], strict=True)
-    if not (given := [(limit, k) for limit, k in pairs if limit is not None]):
-        return "none can be given"
-    return "Δ² < {} mK² at k = {} h/Mpc".format(*map(_number, min(given)))
-
-
-def _render(template: str, summary: Record, **more: object) -> str:
+def _render(template: str, **names: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"n": _number, "percent": _percent, "lowest_limit": _lowest_limit}
-    return environment.get_template(template).render(summary, summary=summary, **more).lstrip()
+    environment.filters |= {"n": _number, "percent": _percent}
+    return environment.get_template(template).render(names).lstrip()
 
 
-def render_report(summary: Record, pictures: Iterable[Path], provenance: Record) -> str:
-    """The page, from the summary and the PNG files that `exhibit.publish` wrote."""
+def render_report(summary: RunSummary, pictures: Iterable[Path], making: HowItWasMade) -> str:
+    """The page of one band, with the PNG files that `exhibit.publish` wrote."""
+    config = excerpt(making.settings, *AFFECT_RESULTS)
     return _render(
         "report.html.j2",
-        summary | provenance,
+        **vars(summary.gpr) | vars(making) | {"validation": summary.validation},
+        summary=summary,
         least_recovered=LEAST_RECOVERED,
-        figures={picture.stem: _figure(picture) for picture in pictures},
-        config_text=yaml.safe_dump(provenance["config"], sort_keys=False, default_flow_style=None),
+        figures={picture.stem: Picture.read(picture) for picture in pictures},
+        config_text=yaml.safe_dump(config, sort_keys=False, default_flow_style=None),
     )
 
 
-def render_bands(summary: Record) -> str:
-    """The page that leads to each band's report."""
-    return _render("bands.html.j2", summary)
+def render_bands(name: str, bands: Mapping[str, RunSummary]) -> str:
+    """The page that leads to the report of each band of the named run."""
+    return _render("bands.html.j2", name=name, bands=bands)

@@ -1,40 +1,22 @@
 """What the report says of how a run was made."""
 
 import csv
-import hashlib
-import os
 import platform
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
 from dawnsift import __version__
-from dawnsift.core.seeds import file_digest
-from dawnsift.formats.records import Record
 from dawnsift.programs import NEEDS, Program
+from dawnsift.settings.whole import Settings
 
 PACKAGES = (
     *("snakemake", "numpy", "scipy", "astropy", "numba", "nautilus-sampler", "matplotlib"),
     *("21cmFAST", "21cmSense", "tools21cm", "torch"),
     *("ducc0", "finufft", "radler", "bdsf", "python-casacore", "pyuvdata"),
 )
-
-
-def path_digest(path: str | Path) -> str:
-    """A file's SHA-256. A folder's is that of what `sha256sum` prints for its files, in order.
-
-    casacore rewrites a table's lock file when anyone reads it, so those are left out.
-    """
-    if Path(path).is_file():
-        return file_digest(path)
-    files = sorted(str(each.relative_to(path)) for each in Path(path).rglob("*") if each.is_file())
-    listing = "".join(
-        f"{file_digest(Path(path, name))}  {name}\n"
-        for name in files
-        if not name.endswith("table.lock")
-    )
-    return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
 def versions(folders: list[str], programs: Iterable[Program]) -> dict[str, str]:
@@ -48,25 +30,41 @@ def versions(folders: list[str], programs: Iterable[Program]) -> dict[str, str]:
     }
 
 
-def stage_costs(benchmarks: Path) -> list[Record]:
-    """Each rule's jobs, times and peak memory from Snakemake's benchmarks, the longest first."""
-    rules: dict[str, list[Record]] = defaultdict(list)
+@dataclass(frozen=True)
+class MeasuredCost:
+    """What the jobs of one rule took, in all. `memory_mb` is the most that any of them took."""
+
+    rule: str
+    jobs: int
+    wall_s: float
+    cpu_s: float
+    memory_mb: float | None
+
+
+def stage_costs(benchmarks: Path) -> list[MeasuredCost]:
+    """Each rule's cost, from the folder of Snakemake's benchmarks, the longest first."""
+    rules: dict[str, list[dict[str, str]]] = defaultdict(list)
     for path in benchmarks.rglob("*.tsv"):
         rule = path.relative_to(benchmarks).parts[0].removesuffix(".tsv")
         rules[rule] += csv.DictReader(path.read_text().splitlines(), delimiter="\t")
 
-    def measured(jobs: list[Record], key: str) -> list[float]:
-        """A very short job ends before it is sampled."""
-        return [float(job[key]) for job in jobs if job[key] not in ("NA", "-")]
+    def cost(rule: str) -> MeasuredCost:
+        # A very short job ends before it is sampled.
+        wall_s, cpu_s, memory_mb = (
+            [float(job[key]) for job in rules[rule] if job[key] not in ("NA", "-")]
+            for key in ("s", "cpu_time", "max_rss")
+        )
+        peak_mb = max(memory_mb, default=None)
+        return MeasuredCost(rule, len(rules[rule]), sum(wall_s), sum(cpu_s), peak_mb)
 
-    costs: list[Record] = [
-        {
-            "rule": rule,
-            "jobs": len(jobs),
-            "wall_s": sum(measured(jobs, "s")),
-            "cpu_s": sum(measured(jobs, "cpu_time")),
-            "memory_mb": max(measured(jobs, "max_rss"), default=None),
-        }
-        for rule, jobs in rules.items()
-    ]
-    return sorted(costs, key=lambda cost: -cost["wall_s"])
+    return sorted(map(cost, rules), key=lambda each: -each.wall_s)
+
+
+@dataclass(frozen=True)
+class HowItWasMade:
+    """What the end of the report says of a run."""
+
+    settings: Settings
+    versions: dict[str, str]  # of each package and program
+    digests: dict[str, str]  # the SHA-256 of each input
+    costs: list[MeasuredCost]

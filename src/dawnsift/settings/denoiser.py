@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.settings.declare import (
     REQUIRED,
     Allowed,
@@ -80,11 +81,10 @@ class Ensemble(Group):
         """How many boxes or lightcones are simulated."""
         return self.sets * (self.realisations + 2 * self.pairs)
 
-    @property
-    def series(self) -> CubeSeries:
+    def series(self, cosmology: Cosmology) -> CubeSeries:
         """What each of them is."""
         box = self.box_mpc, self.cells, self.refinement
-        return CubeSeries(self.physics, *box, self.redshifts, self.chunks)
+        return CubeSeries(self.physics, *box, self.redshifts, cosmology, self.chunks)
 
 
 def _demo_ensembles() -> dict[str, Ensemble]:

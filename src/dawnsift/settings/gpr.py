@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.settings.declare import (
     REQUIRED,
     Allowed,
@@ -65,10 +66,9 @@ class VaeBox(Group):
     cells: Cells = setting(48, CELLS)
     refinement: Count = setting(2, REFINEMENT)
 
-    @property
-    def box(self) -> Box:
+    def in_universe(self, cosmology: Cosmology) -> Box:
         """The box that 21cmFAST simulates."""
-        return Box(self.box_mpc, self.cells, self.refinement)
+        return Box(self.box_mpc, self.cells, self.refinement, cosmology)
 
 
 @group

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.settings.declare import (
     Allowed,
     Count,
@@ -81,10 +82,11 @@ class ForwardModelSettings(Group):
         "The redshifts that are simulated. They span the data, and give the history.",
     )
 
-    @property
-    def series(self) -> CubeSeries:
+    def series(self, cosmology: Cosmology) -> CubeSeries:
         """The cubes of one simulation."""
-        return CubeSeries(self.physics, self.box_mpc, self.cells, self.refinement, self.redshifts)
+        return CubeSeries(
+            self.physics, self.box_mpc, self.cells, self.refinement, self.redshifts, cosmology
+        )
 
 
 @group

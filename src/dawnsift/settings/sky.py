@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.settings.declare import (
     Allowed,
     Count,
@@ -105,6 +106,7 @@ class Box:
     box_mpc: float
     cells: int
     refinement: int
+    cosmology: Cosmology
     depth_cells: int | None = None
 
 
@@ -117,12 +119,15 @@ class CubeSeries:
     cells: int
     refinement: int
     redshifts: tuple[float, ...]
+    cosmology: Cosmology
     chunks: int = 1
 
     @property
     def box(self) -> Box:
         """The box that all the chunks of one redshift are cut from."""
-        return Box(self.box_mpc, self.cells, self.refinement, self.cells * self.chunks)
+        return Box(
+            self.box_mpc, self.cells, self.refinement, self.cosmology, self.cells * self.chunks
+        )
 
 
 @group
@@ -137,7 +142,6 @@ class LightconeSettings(Group):
     refinement: Count = setting(2, REFINEMENT, stand_in_for="3")
     astrophysics: Astrophysics = Astrophysics()
 
-    @property
-    def box(self) -> Box:
+    def box(self, cosmology: Cosmology) -> Box:
         """The box that 21cmFAST simulates."""
-        return Box(self.box_mpc, self.cells, self.refinement, self.depth_cells)
+        return Box(self.box_mpc, self.cells, self.refinement, cosmology, self.depth_cells)

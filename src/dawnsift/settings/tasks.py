@@ -4,10 +4,10 @@ from dawnsift.settings.declare import group
 from dawnsift.settings.gpr import Components, SamplerSettings, ValidationSettings
 from dawnsift.settings.inference import (
     FixedParameters,
-    ForwardModelSettings,
     FreeParameters,
     Likelihoods,
 )
+from dawnsift.settings.sky import CubeSeries
 from dawnsift.settings.spectra import CubeSettings, SpectrumSettings
 
 
@@ -38,7 +38,7 @@ class ValidationTask:
 class ProblemSettings:
     """All the settings that a likelihood depends on. `InferenceSettings` explains them."""
 
-    model: ForwardModelSettings
+    model: CubeSeries
     free: FreeParameters
     fixed: FixedParameters
     likelihoods: Likelihoods
@@ -49,13 +49,11 @@ class ProblemSettings:
 
 @group
 class InferenceTask:
-    """All that a posterior depends on, besides its files."""
+    """All that a posterior depends on, besides the contents of its files."""
 
     settings: ProblemSettings
     sampler: SamplerSettings
     variant: str
-    roles: dict[
-        str, list[int]
-    ]  # for each argument of `Problem.from_files`, the numbers of its files
+    files: dict[str, list[str]]  # by the arguments of `Problem.from_files`
     seed: int
     version: int = 0  # of the stage

@@ -1,8 +1,9 @@
 """All the settings of a run."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
-from dawnsift.core import cosmology
+from dawnsift.core.cosmology import redshift
+from dawnsift.settings.cosmology import CosmologySettings
 from dawnsift.settings.data import DataSettings, Night
 from dawnsift.settings.declare import CountOrZero, Group, Name, Text, group, setting
 from dawnsift.settings.denoiser import DenoiserSettings
@@ -24,7 +25,7 @@ from dawnsift.settings.running import (
     JobSettings,
     ProgramsSettings,
 )
-from dawnsift.settings.sky import LightconeSettings, SkySettings
+from dawnsift.settings.sky import CubeSeries, LightconeSettings, SkySettings
 from dawnsift.settings.spectra import CubeSettings, SpectrumSettings
 
 
@@ -38,6 +39,7 @@ class Settings(Group):
         "cache", "The folder of what runs share: downloads, ensembles and the trained VAE."
     )
     data: DataSettings = DataSettings()
+    cosmology: CosmologySettings = CosmologySettings()
     engines: EngineSettings = EngineSettings()
     field: FieldSettings = FieldSettings()
     band: BandSettings = BandSettings()
@@ -71,6 +73,11 @@ class Settings(Group):
         return self.simulated or self.data.subtract
 
     @property
+    def forward_model(self) -> CubeSeries:
+        """What each simulation of the inference is."""
+        return self.inference.model.series(self.cosmology.universe)
+
+    @property
     def track_setup(self) -> TrackSetup:
         """The settings that describe the simulated track."""
         return TrackSetup(self.telescope, self.field, self.band, self.observation)
@@ -86,6 +93,12 @@ class Settings(Group):
         extended = self.subtraction.extended
         limits = replace(self.imaging.clean, auto_mask=extended.auto_mask)
         return CleanRecipe(limits, extended.subbands, multiscale=True, terms=extended.terms)
+
+
+# Where and how jobs run changes no result.
+AFFECT_RESULTS = tuple(
+    each.name for each in fields(Settings) if each.name not in ("programs", "cluster", "downloads")
+)
 
 
 @group
@@ -114,7 +127,7 @@ class Run(Settings):
     @property
     def redshift(self) -> float:
         """That of the 21-cm line at the middle of the band."""
-        return float(cosmology.redshift(self.band.freq_hz.mean()))
+        return float(redshift(self.band.freq_hz.mean()))
 
     @property
     def label(self) -> str:

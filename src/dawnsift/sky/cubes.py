@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dawnsift.core import cosmology
 from dawnsift.core.units import Array
 from dawnsift.settings.sky import CubeSeries
 from dawnsift.spectra.cylindrical import cubic_chunks
@@ -22,25 +21,25 @@ VELOCITIES = {
 
 
 @lru_cache(maxsize=1)  # so that models on the same initial conditions share them
-def _universe(settings: CubeSeries, seed: int, twin: int) -> Any:
+def _universe(settings: CubeSeries, seed: int, paired_sign: int) -> Any:
     if settings.physics == "toy":
         from dawnsift.sky.toy_bubbles import ToyUniverse
 
-        return ToyUniverse(settings.box, seed, twin)
+        return ToyUniverse(settings.box, seed, paired_sign)
     from dawnsift.sky.reionisation import Universe
 
-    return Universe(settings.box, seed, twin, full_physics=settings.physics == "lightcone")
+    return Universe(settings.box, seed, paired_sign, full_physics=settings.physics == "lightcone")
 
 
 def simulated_cubes(
-    settings: CubeSeries, astrophysics: Mapping[str, float], seed: int, twin: int = 0
+    settings: CubeSeries, astrophysics: Mapping[str, float], seed: int, paired_sign: int = 0
 ) -> Iterator[tuple[int, Array, float]]:
     """Each cube of one simulation: the index of its redshift, its cells, and its neutral fraction."""
-    universe, redshifts = _universe(settings, seed, twin), np.array(settings.redshifts)
+    universe, redshifts = _universe(settings, seed, paired_sign), np.array(settings.redshifts)
     if settings.physics == "lightcone":
         reach = 0.55 * settings.box_mpc * np.array([-1, 1])
-        ends = cosmology.comoving_distance(np.sort(redshifts)[[0, -1]]) + reach
-        *fields, z = universe.lightcone(*cosmology.redshift_at(ends), astrophysics, True)
+        ends = settings.cosmology.comoving_distance(np.sort(redshifts)[[0, -1]]) + reach
+        *fields, z = universe.lightcone(*settings.cosmology.redshift_at(ends), astrophysics, True)
         cubes = zip(
             *(cubic_chunks(field, np.searchsorted(z, redshifts)) for field in fields), strict=True
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import fft
 
-from dawnsift.core.cosmology import Geometry
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.units import Array
@@ -23,10 +23,14 @@ def sky_about(cube: VisibilityCube) -> Grid:
 
 
 def gaussian_sky(
-    delta2_mk2: Callable[[Array], Array], grid: Grid, freq_hz: Array, rng: np.random.Generator
+    delta2_mk2: Callable[[Array], Array],
+    grid: Grid,
+    freq_hz: Array,
+    cosmology: Cosmology,
+    rng: np.random.Generator,
 ) -> ImageCube:
     """A disc in kelvin, on evenly spaced channels. Delta^2 is a function of k in h/Mpc."""
-    geometry, depth = Geometry.of_band(freq_hz), math.ceil(PADDING * len(freq_hz))
+    geometry, depth = cosmology.geometry(freq_hz), math.ceil(PADDING * len(freq_hz))
     across, along = geometry.per_radian * grid.pixel, geometry.per_hz * (freq_hz[1] - freq_hz[0])
     k_perp = (
         2

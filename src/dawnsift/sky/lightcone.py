@@ -3,23 +3,24 @@
 import numpy as np
 import tools21cm
 
-from dawnsift.core import cosmology
+from dawnsift.core.cosmology import Cosmology, redshift
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.units import Array
 from dawnsift.sky.resample import channel_means, resample_plane
 
 
-def channel_distances(freq_hz: Array) -> Array:
+def channel_distances(freq_hz: Array, cosmology: Cosmology) -> Array:
     """Comoving distances in Mpc from tools21cm, which is first given our cosmology."""
-    tools21cm.set_hubble_h(cosmology.LITTLE_H)
-    tools21cm.set_omega_matter(cosmology.OMEGA_MATTER)
-    return np.atleast_1d(tools21cm.z_to_cdist(cosmology.redshift(freq_hz)))
+    tools21cm.set_hubble_h(cosmology.h)
+    tools21cm.set_omega_matter(cosmology.omega_matter)
+    return np.atleast_1d(tools21cm.z_to_cdist(redshift(freq_hz)))
 
 
 def observed_sky(
     cells_mk: Array,
     distances_mpc: Array,
     box_mpc: float,
+    cosmology: Cosmology,
     grid: Grid,
     freq_hz: Array,
     inner_radius: float,
@@ -29,7 +30,7 @@ def observed_sky(
     tools21cm gives each channel's distance, and so its angular scale. Its own resampling is not
     used: that rounds the box to an odd number of pixels, which makes the sky jump between channels.
     """
-    distances = channel_distances(freq_hz)
+    distances = channel_distances(freq_hz, cosmology)
     along_sight = channel_means(cells_mk, distances_mpc, abs(np.diff(distances).mean()))
     inner = grid.within(inner_radius)
     planes = np.empty((len(freq_hz), grid.size, grid.size), np.float32)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from dawnsift.core import cosmology
+from dawnsift.core.cosmology import redshift
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.faults import reading
+from dawnsift.settings.sky import Box
 
 MOST_CELLS = 2**28  # of a .npy file, which is held in memory
 SPLINE_POINTS = 4
@@ -32,13 +33,13 @@ def _box(path: str, box_mpc: float) -> tuple[Array, Array]:
     return cells, (np.arange(cells.shape[2]) - (cells.shape[2] - 1) / 2) * box_mpc / len(cells)
 
 
-def signal_faults(path: str, freq: Array, field_deg: float, box_mpc: float) -> Iterator[str]:
+def signal_faults(path: str, freq: Array, field_deg: float, box: Box) -> Iterator[str]:
     """A sentence for each way in which a cube does not cover a field, or the channels `freq` in Hz."""
     field = np.radians(field_deg)
     if _is_box(path):
-        wanted = cosmology.comoving_distance(cosmology.redshift(freq[[-1, 0]]))
-        held = wanted.mean() + _box(path, box_mpc)[1]
-        side, unit = box_mpc / wanted[1], "Mpc"
+        wanted = box.cosmology.comoving_distance(redshift(freq[[-1, 0]]))
+        held = wanted.mean() + _box(path, box.box_mpc)[1]
+        side, unit = box.box_mpc / wanted[1], "Mpc"
     else:
         from dawnsift.formats.fits_cube import FitsCube
 
@@ -81,17 +82,15 @@ def _finite(cells: Array, path: str) -> Array:
     return cells
 
 
-def read_signal(
-    path: str, box_mpc: float, grid: Grid, freq_hz: Array, inner_radius: float
-) -> ImageCube:
-    """The inner sky in kelvin, from a FITS cube, or from a comoving box whose side is `box_mpc`."""
+def read_signal(path: str, box: Box, grid: Grid, freq_hz: Array, inner_radius: float) -> ImageCube:
+    """The inner sky in kelvin, from a FITS cube, or from a comoving cube that fills a `box`."""
     if not _is_box(path):
         return ImageCube(
             _from_fits(path, grid, freq_hz) * grid.within(inner_radius), freq_hz, grid, "K"
         )
     from dawnsift.sky.lightcone import channel_distances, observed_sky
 
-    cells, depths = _box(path, box_mpc)
-    distances = depths + channel_distances(freq_hz[[0, -1]]).mean()
+    cells, depths = _box(path, box.box_mpc)
+    distances = depths + channel_distances(freq_hz[[0, -1]], box.cosmology).mean()
     cells = _finite(np.asarray(cells, np.float32), path)
-    return observed_sky(cells, distances, box_mpc, grid, freq_hz, inner_radius)
+    return observed_sky(cells, distances, box.box_mpc, box.cosmology, grid, freq_hz, inner_radius)

@@ -1,4 +1,4 @@
-"""21cmFAST, with the model of Park et al. 2019, this project's cosmology, and no disk cache."""
+"""21cmFAST, with the model of Park et al. 2019, and no disk cache."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -10,7 +10,6 @@ from astropy import units
 from py21cmfast import rsds
 from py21cmfast.wrapper.cfuncs import get_matter_power_values
 
-from dawnsift.core import cosmology
 from dawnsift.core.units import Array
 from dawnsift.settings.sky import Box
 
@@ -44,20 +43,24 @@ def _fixed_amplitudes(density: Array, inputs: p21.InputParameters) -> Array:
 class Universe:
     """One set of initial conditions, in a box of the given settings.
 
-    `twin` is +1 for the same phases with fixed amplitudes, and -1 for that field's negative. The
+    `paired_sign` is +1 for the same phases with fixed amplitudes, and -1 for that field's negative. The
     spin temperature is saturated, with no recombinations, unless `full_physics` is set.
     """
 
-    def __init__(self, box: Box, seed: int, twin: int = 0, full_physics: bool = False) -> None:
-        self._twin, self._full_physics = twin, full_physics
+    def __init__(
+        self, box: Box, seed: int, paired_sign: int = 0, full_physics: bool = False
+    ) -> None:
+        self._paired_sign, self._full_physics = paired_sign, full_physics
         self._cell = box.box_mpc / box.cells
         depth = (box.depth_cells or box.cells) / box.cells
         self._densities: dict[float, Any] = {}
         self._settings = {
             "random_seed": seed,
-            "hlittle": cosmology.LITTLE_H,
-            "OMm": cosmology.OMEGA_MATTER,
-            "OMb": cosmology.OMEGA_BARYON,
+            "hlittle": box.cosmology.h,
+            "OMm": box.cosmology.omega_matter,
+            "OMb": box.cosmology.omega_baryon,
+            "SIGMA_8": box.cosmology.sigma_8,
+            "POWER_INDEX": box.cosmology.tilt,
             "BOX_LEN": box.box_mpc,
             "HII_DIM": box.cells,
             "DIM": box.cells * box.refinement,
@@ -78,9 +81,9 @@ class Universe:
         # With spin temperature, 21cmFAST wants the redshifts that it evolves over even here.
         inputs = self._inputs({}, [FIRST_HEATING_Z + 1, 5] if self._full_physics else ())
         made = p21.compute_initial_conditions(inputs=inputs)
-        if not self._twin:
+        if not self._paired_sign:
             return made
-        fixed = self._twin * _fixed_amplitudes(made.get("hires_density"), inputs)
+        fixed = self._paired_sign * _fixed_amplitudes(made.get("hires_density"), inputs)
         return p21.compute_initial_conditions(inputs=inputs, initial_density=fixed)
 
     def coeval(
@@ -138,7 +141,7 @@ class Universe:
         made = p21.run_lightcone(
             lightconer=slices,
             inputs=inputs,
-            initial_conditions=self.initial if self._twin else None,
+            initial_conditions=self.initial if self._paired_sign else None,
             apply_rsds=distorted,
             write=p21.CacheConfig.off(),
             cache=None,

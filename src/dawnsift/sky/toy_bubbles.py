@@ -21,7 +21,9 @@ RADII = 6  # the number of sizes of bubble
 class ToyUniverse:
     """It answers like `reionisation.Universe`. Only `log_f_esc` and `log_m_turn` have an effect."""
 
-    def __init__(self, box: Box, seed: int, twin: int = 0, full_physics: bool = False) -> None:
+    def __init__(
+        self, box: Box, seed: int, paired_sign: int = 0, full_physics: bool = False
+    ) -> None:
         self._cell, self._seed = box.box_mpc / box.cells, seed
         self._shape = (box.cells, box.cells, box.depth_cells or box.cells)
         x, y, z = (2 * np.pi * np.fft.fftfreq(size, self._cell) for size in self._shape)
@@ -29,8 +31,8 @@ class ToyUniverse:
         self._k = np.maximum(np.sqrt(x[:, None, None] ** 2 + y[:, None] ** 2 + z**2), 1e-9)
         self._mu = z / self._k
         white = np.fft.rfftn(stream(seed, "density").standard_normal(self._shape))
-        if twin:
-            white = twin * np.sqrt(np.prod(self._shape)) * np.exp(1j * np.angle(white))
+        if paired_sign:
+            white = paired_sign * np.sqrt(np.prod(self._shape)) * np.exp(1j * np.angle(white))
         self._modes = white * np.sqrt(_linear_power(self._k) / self._cell**3)
 
     def _field(self, modes: Array) -> Array:

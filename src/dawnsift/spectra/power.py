@@ -8,6 +8,7 @@ from dawnsift.core.cosmology import Geometry
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
+from dawnsift.formats.stored import Stored, result
 from dawnsift.spectra.gaps import expected_power
 
 MK2_PER_K2 = 1e6
@@ -33,7 +34,7 @@ class DelayTransform:
         geometry: Geometry | None = None,
         span: int | None = None,
     ) -> None:
-        geometry = geometry or Geometry.of_band(cube.freq_hz)
+        geometry = geometry or cube.geometry
         position = (cube.freq_hz - cube.freq_hz[0]) / cube.channel_hz
         count = round(position[-1]) + 1
         span = span or count
@@ -119,20 +120,33 @@ def _whole_band_power(cube: VisibilityCube, edges: Array, taper: str) -> Array:
     return power
 
 
-def cube_spectra(
-    cube: VisibilityCube, edges: Array, k_edges: Array, taper: str
-) -> dict[str, Array]:
+@result
+class CubeSpectra(Stored):
+    """The spherical spectrum of a cube [k bin], and its cylindrical one."""
+
+    KIND = "spectra"
+
+    k_h_mpc: Array
+    delta2_mk2: Array
+    noise_mk2: Array  # the part of that which the thermal noise is expected to give
+    k_perp_h_mpc: Array
+    k_par_h_mpc: Array
+    power_mk2_mpc3_h3: Array  # [k_perp, k_par]
+    std_real_k: float  # the standard deviation of the visibilities' real parts
+
+
+def cube_spectra(cube: VisibilityCube, edges: Array, k_edges: Array, taper: str) -> CubeSpectra:
     """Both spectra of a cube, and its expected noise. `edges` bin the baselines."""
     transform, weight = DelayTransform(cube, taper), inverse_variance(cube)
     power = _whole_band_power(cube, edges, taper)
     shells = spherical_bins(transform, k_edges, weight)
     rings, _ = baseline_bins(cube.baseline, edges)
-    return {
-        "k_h_mpc": shells.k,
-        "delta2_mk2": shells.delta2(power),
-        "noise_mk2": shells.delta2(transform.noise_power(cube.noise_variance)),
-        "k_perp_h_mpc": np.array([np.average(transform.k_perp[r], None, weight[r]) for r in rings]),
-        "k_par_h_mpc": transform.k_par,
-        "power_mk2_mpc3_h3": np.array([np.average(power[:, r], 1, weight[r]) for r in rings]),
-        "std_real_k": cube.data.real.std(),
-    }
+    return CubeSpectra(
+        k_h_mpc=shells.k,
+        delta2_mk2=shells.delta2(power),
+        noise_mk2=shells.delta2(transform.noise_power(cube.noise_variance)),
+        k_perp_h_mpc=np.array([np.average(transform.k_perp[r], None, weight[r]) for r in rings]),
+        k_par_h_mpc=transform.k_par,
+        power_mk2_mpc3_h3=np.array([np.average(power[:, r], 1, weight[r]) for r in rings]),
+        std_real_k=cube.data.real.std(),
+    )

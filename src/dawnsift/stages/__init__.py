@@ -1,1 +1,5 @@
-"""What the workflow knows of each stage: the version of its results, and what its jobs cost."""
+"""The stages of the workflow: what each reads, and whether its results are up to date.
+
+Each stage is declared once, in the module of its chain, and has a rule and a script of the same
+name. `plan.Plan` turns the declarations into what Snakemake needs.
+"""

@@ -1,43 +1,42 @@
 """Bayes factors, null tests, and how far each recovered spectrum is from the truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dawnsift.core.units import Array
-from dawnsift.formats.records import Record
-
-# These start the keys of an assessment that belong to its injection, its rival and its cross-night power.
-INJECTION, RIVAL, CROSS_NIGHT = "injection_", "rival_", "cross_night_"
+from dawnsift.gpr.results import Assessment, GprFit, ModelSpectrum
+from dawnsift.gpr.summary import ModelScore, NullTest
 
 
 @dataclass(frozen=True)
-class Pair:
-    """The fit records of a model and of its no-signal model, on one data set."""
+class FitPair:
+    """The fits of a model and of its no-signal model, on one data set."""
 
-    model: Record
-    no_signal: Record
+    model: GprFit
+    no_signal: GprFit
 
     @property
     def delta_log_z_21(self) -> float:
-        return float(self.model["log_z"] - self.no_signal["log_z"])
+        """The gain in ln Z from the 21-cm component."""
+        return self.model.log_z - self.no_signal.log_z
 
     @property
     def error(self) -> float:
-        return float(np.hypot(self.model["log_z_err"], self.no_signal["log_z_err"]))
+        """The samplers' error in that gain."""
+        return float(np.hypot(self.model.log_z_err, self.no_signal.log_z_err))
 
 
-def null_test(pair: Pair) -> Record:
+def null_test(pair: FitPair) -> NullTest:
     """On data with no signal, a model passes if its 21-cm component lowers the evidence."""
     delta = -pair.delta_log_z_21
-    verdict = "inconclusive" if abs(delta) < 2 * pair.error else "pass" if delta > 0 else "fail"
-    return {
-        "delta_log_z": delta,
-        "delta_log_z_err": pair.error,
-        "verdict": verdict,
-        "log_z": pair.model["log_z"],
-        "log_z_no21": pair.no_signal["log_z"],
-    }
+    return NullTest(
+        delta_log_z=delta,
+        delta_log_z_err=pair.error,
+        verdict="inconclusive" if abs(delta) < 2 * pair.error else "pass" if delta > 0 else "fail",
+        log_z=pair.model.log_z,
+        log_z_no21=pair.no_signal.log_z,
+    )
 
 
 def z_scores(median: Array, lower: Array, upper: Array, truth: Array) -> Array:
@@ -47,64 +46,50 @@ def z_scores(median: Array, lower: Array, upper: Array, truth: Array) -> Array:
     )
 
 
-def rms(values: Array) -> float:
-    return float(np.sqrt(np.mean(values**2)))
+def rms(values: Array | None) -> float:
+    """The root of the mean square, or NaN if there are no values."""
+    return np.nan if values is None else float(np.sqrt(np.mean(values**2)))
 
 
-def _against_truth(spectrum: dict[str, Array], truth: Array | None) -> Record:
-    if truth is None:
-        unknown = dict.fromkeys(("truth_mk2", "z", "z_paper"))
-        return dict.fromkeys(("rmse_mk2", "rms_z", "rms_z_paper")) | {
-            "spectrum": spectrum | unknown
-        }
-    median = spectrum["delta2_mk2"]
-    z = z_scores(median, spectrum["lower_68"], spectrum["upper_68"], truth)
-    z_paper = z_scores(median, spectrum["lower_68_paper"], spectrum["upper_68_paper"], truth)
-    return {
-        "rmse_mk2": rms(median - truth),
-        "rms_z": rms(z),
-        "rms_z_paper": rms(z_paper),
-        "spectrum": {**spectrum, "truth_mk2": truth, "z": z, "z_paper": z_paper},
-    }
+def _against_truth(spectrum: ModelSpectrum, truth: Array) -> ModelSpectrum:
+    median = spectrum.delta2_mk2
+    z = z_scores(median, spectrum.lower_68, spectrum.upper_68, truth)
+    z_paper = z_scores(median, spectrum.lower_68_paper, spectrum.upper_68_paper, truth)
+    return replace(spectrum, truth_mk2=truth, z=z, z_paper=z_paper)
 
 
 def score_model(
-    data: Pair, null: Pair | None, assessment: dict[str, Array], truth: Array | None
-) -> Record:
-    """One model's entry in the summary. Real data have neither null data nor a truth."""
+    data: FitPair, null: FitPair | None, assessment: Assessment, truth: Array | None
+) -> ModelScore:
+    """Gather what is known of one model.
+
+    Parameters
+    ----------
+    data, null : FitPair
+        Its fits to the data and to the null data. Real data have no null data.
+    assessment : Assessment
+        What follows from its fit to the data.
+    truth : array [k bin], optional
+        The true signal's Delta^2 in mK^2, which only a simulation has.
+    """
     fits = {"data": data.model, "data_no21": data.no_signal}
     fits |= {"null": null.model, "null_no21": null.no_signal} if null else {}
-    parts = INJECTION, RIVAL, CROSS_NIGHT
-    spectrum = {key: each for key, each in assessment.items() if not key.startswith(parts)}
-    injection, rival, cross_night = (
-        {key.removeprefix(part): each for key, each in assessment.items() if key.startswith(part)}
-        for part in parts
+    spectrum = assessment.spectrum if truth is None else _against_truth(assessment.spectrum, truth)
+    return ModelScore(
+        log_z=data.model.log_z,
+        log_z_err=data.model.log_z_err,
+        log_z_no21=data.no_signal.log_z,
+        log_z_no21_err=data.no_signal.log_z_err,
+        delta_log_z_21=data.delta_log_z_21,
+        null=null_test(null) if null else NullTest(),
+        rmse_mk2=rms(None if truth is None else spectrum.delta2_mk2 - truth),
+        rms_z=rms(spectrum.z),
+        rms_z_paper=rms(spectrum.z_paper),
+        spectrum=spectrum,
+        injection=assessment.injection,
+        rival=assessment.rival,
+        cross_night=assessment.cross_night,
+        diagnostics=data.model.diagnostics,
+        posterior=data.model.posterior,
+        samplers={name: each.sampler for name, each in fits.items()},
     )
-    return {
-        "log_z": data.model["log_z"],
-        "log_z_err": data.model["log_z_err"],
-        "log_z_no21": data.no_signal["log_z"],
-        "log_z_no21_err": data.no_signal["log_z_err"],
-        "delta_log_z_21": data.delta_log_z_21,
-        "null": null_test(null) if null else dict.fromkeys(null_test(data)),
-        **_against_truth(spectrum, truth),
-        "injection": injection,
-        "rival": rival,
-        "cross_night": cross_night or None,
-        "diagnostics": data.model["diagnostics"],
-        "posterior": data.model["posterior"],
-        "samplers": {name: record["sampler"] for name, record in fits.items()},
-    }
-
-
-def rank(models: dict[str, Record]) -> Record:
-    """The models from the highest evidence down, with log Bayes factors against the best."""
-    order = sorted(models, key=lambda name: -models[name]["log_z"])
-    best = models[order[0]]["log_z"]
-    return {
-        "best_model": order[0],
-        "models": {
-            name: {**models[name], "log_bayes_factor": models[name]["log_z"] - best}
-            for name in order
-        },
-    }

@@ -1,7 +1,6 @@
 """Whether a fit can be believed: its sampling, its priors' edges, and what it leaves in the data."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from dawnsift.core.result import Result
 from dawnsift.gpr.checks.residuals import Residuals
 from dawnsift.gpr.fisher import NOISE_SIGMAS, noise_level
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import Diagnostics
 
 FEWEST_SAMPLES = 100
 LARGEST_LOG_Z_ERROR = 0.5
@@ -41,8 +41,8 @@ def stopped(fitted: Result) -> str:
     )
 
 
-def diagnose(model: Model, fitted: Result) -> dict[str, Any]:
-    """`faults` has a sentence for each thing that is wrong."""
+def diagnose(model: Model, fitted: Result) -> Diagnostics:
+    """Check a fit's sampling, the edges of its priors, its noise level and its residuals."""
     samples, residuals = fitted.effective_samples, Residuals.of_mean(model, fitted.best)
     converged = samples >= FEWEST_SAMPLES and fitted.log_z_err <= LARGEST_LOG_Z_ERROR
     faults = [] if converged else ["The sampler has too few samples, or too rough an evidence."]
@@ -56,15 +56,15 @@ def diagnose(model: Model, fitted: Result) -> dict[str, Any]:
     faults += residuals.faults("The data")
     if model.data.night_count > 1:
         faults += Residuals.of_differences(model, fitted.best).faults("The nights' differences")
-    return {
-        "converged": converged,
-        "effective_samples": samples,
-        "at_edge": edges,
-        "baseline": model.data.axes.baseline,
-        "delay_us": residuals.delay_us,
-        "residual_power": residuals.power,
-        "tested": residuals.tested,
-        "noise_level": noise.factor,
-        "noise_level_error": noise.error,
-        "faults": faults,
-    }
+    return Diagnostics(
+        converged=converged,
+        effective_samples=samples,
+        at_edge=edges,
+        baseline=model.data.axes.baseline,
+        delay_us=residuals.delay_us,
+        residual_power=residuals.power,
+        tested=residuals.tested,
+        noise_level=noise.factor,
+        noise_level_error=noise.error,
+        faults=faults,
+    )

@@ -15,6 +15,7 @@ from scipy.special import expit
 
 from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.results import StrongestRival
 from dawnsift.gpr.specification import SIGNAL
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
@@ -68,7 +69,7 @@ def rivals(own: WarmStartFit, estimator: Estimator, rng: np.random.Generator) ->
 
 def strongest_rival(
     own: WarmStartFit, estimator: Estimator, upper: Array, judged: Array, rng: np.random.Generator
-) -> dict[str, Array]:
+) -> StrongestRival:
     """The rival that is likeliest to lie above a model's interval, in any of the `judged` k bins.
 
     `upper` [k bin] is the top of the model's 95% interval, in mK^2.
@@ -76,9 +77,9 @@ def strongest_rival(
     found = max(
         rivals(own, estimator, rng), key=lambda each: each.chance_above(upper)[judged].max()
     )
-    return {
-        "without": np.array(found.without),
-        "log_bayes_factor": np.array(found.log_bayes_factor),
-        "delta2_mk2": np.median(found.draws, axis=0),
-        "chance_above": found.chance_above(upper),
-    }
+    return StrongestRival(
+        without=found.without,
+        log_bayes_factor=found.log_bayes_factor,
+        delta2_mk2=np.median(found.draws, axis=0),
+        chance_above=found.chance_above(upper),
+    )

@@ -1,7 +1,7 @@
 """Adding a known signal to the data, and finding how much of it a model gives back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from dawnsift.gpr.checks.realisations import GaussianField, isotropic_covariance
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
 from dawnsift.gpr.checks.verdicts import judged_bins
 from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.results import Injection
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
@@ -77,13 +78,13 @@ class Injector:
         model, fitted = self.warm_start.refit(visibilities, rng)
         return np.median(power_draws(model, fitted, self.estimator, DRAWS, rng), axis=0)
 
-    def _record(self, injected: Array, covariance: Array, gained: Array) -> dict[str, Array]:
+    def _record(self, injected: Array, covariance: Array, gained: Array) -> Injection:
         """`injected` and `gained` are in mK^2, and `covariance` is the field's [lag, bin] in K^2."""
-        return {
-            "injected_mk2": injected,
-            "recovered_ratio": gained / injected,
-            "measured": self.reach.measured(injected, covariance),
-        }
+        return Injection(
+            injected_mk2=injected,
+            recovered_ratio=gained / injected,
+            measured=self.reach.measured(injected, covariance),
+        )
 
     def _typical_field(self, covariance: Array, rng: np.random.Generator) -> Array:
         """A Gaussian field [band channel, cell] whose power is near its expectation in each bin.
@@ -102,9 +103,7 @@ class Injector:
                 break
         return best[1]
 
-    def in_cube(
-        self, delta2: Callable[[Array], Array], rng: np.random.Generator
-    ) -> dict[str, Array]:
+    def in_cube(self, delta2: Callable[[Array], Array], rng: np.random.Generator) -> Injection:
         """Inject a Gaussian field of this spectrum into every night."""
         estimator, data = self.estimator, self.estimator.cube.night_data
         covariance = isotropic_covariance(delta2, estimator)
@@ -121,7 +120,7 @@ class Injector:
         delta2: Callable[[Array], Array],
         injected: Array,
         rng: np.random.Generator,
-    ) -> dict[str, Array]:
+    ) -> Injection:
         """An injection into the visibilities, before their sources were subtracted.
 
         The injected sky was drawn from the spectrum `delta2`, and has the power `injected` [k bin].
@@ -134,4 +133,4 @@ class Injector:
         gained = subtracted - (plus - minus) / 2 - self.recovered
         record = self._record(injected, isotropic_covariance(delta2, estimator), gained)
         kept = cubes.kept_share(start.model, start.fitted.best, estimator)
-        return record | {"subtraction_ratio": kept}
+        return replace(record, subtraction_ratio=kept)

@@ -1,26 +1,33 @@
 """Fits of many realisations of signal and noise on one foreground, and what they add up to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from dawnsift.core.result import Result
 from dawnsift.core.units import Array
-from dawnsift.formats.records import Record
 from dawnsift.gpr.checks.comparison import rms, z_scores
 from dawnsift.gpr.checks.realisations import thermal_noise
+from dawnsift.gpr.checks.validation_results import (
+    ByPriorWidth,
+    Coverage,
+    CoverageByBin,
+    NullDistribution,
+    SignalTrials,
+)
 from dawnsift.gpr.checks.verdicts import DETECTION_NATS
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.kernels import VARIANCE
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.specification import SIGNAL
-from dawnsift.gpr.spectrum.recovery import bands, power_draws
+from dawnsift.gpr.spectrum.recovery import credible_interval, power_draws
 from dawnsift.gpr.warm_start import WarmStartFit
 
 DRAWS = (120, 2)  # posterior points, and fields for each
 
 
-def narrowed(model: Model, fitted: Result, widths: list[float]) -> Array:
+def narrowed(model: Model, fitted: Result, widths: Sequence[float]) -> Array:
     """ln Z had the prior of the signal's variance kept only these middle shares of its mass."""
     own = [each.component == SIGNAL and each.parameter == VARIANCE for each in model.free]
     reach = 2 * np.abs(model.to_unit(fitted.samples)[:, own] - 0.5).max(axis=1, initial=0)
@@ -38,64 +45,69 @@ class Trials:
     estimator: Estimator
     foregrounds: Array  # [channel, cell]
 
-    def null(self, widths: list[float], rng: np.random.Generator) -> dict[str, Array]:
+    def null(self, widths: Sequence[float], rng: np.random.Generator) -> Array:
+        """Delta ln Z_21 of one realisation with no signal, for each of the `narrowed` widths."""
         data = self.foregrounds + thermal_noise(self.estimator.cube, rng)
         log_z = narrowed(*self.model.rough_refit(data, rng), widths)
-        return {"null_delta_log_z_21": log_z - self.no_signal.rough_refit(data, rng)[1].log_z}
+        return np.asarray(log_z - self.no_signal.rough_refit(data, rng)[1].log_z)
 
-    def with_signal(self, signal: Array, rng: np.random.Generator) -> dict[str, Array]:
-        """Add a `signal` [channel, cell] in kelvin, and find its spectrum in mK^2.
-
-        `ideal_mk2` is what the estimator would give if there were no foregrounds at all.
-        """
+    def with_signal(self, signal: Array, rng: np.random.Generator) -> SignalTrials:
+        """Fit one realisation, which holds this `signal` [channel, cell] in kelvin."""
         estimator = self.estimator
         noisy = signal + thermal_noise(estimator.cube, rng)
         model, fitted = self.model.refit(self.foregrounds + noisy, rng)
-        draws = power_draws(model, fitted, estimator, DRAWS, rng)
+        draws = power_draws(model, fitted, estimator, DRAWS, rng)[:, None]
         no_signal = self.no_signal.rough_refit(self.foregrounds + noisy, rng)[1]
-        return {
-            "delta_log_z_21": np.array(fitted.log_z - no_signal.log_z),
-            "truth_mk2": estimator.delta2(signal),
-            "ideal_mk2": estimator.delta2(noisy) - estimator.noise,
-            "delta2_mk2": np.median(draws, axis=0),
-            **bands(draws),
-        }
+        (lower_68, upper_68), (lower_95, upper_95) = (credible_interval(draws, n) for n in (1, 2))
+        return SignalTrials(
+            delta_log_z_21=np.array([fitted.log_z - no_signal.log_z]),
+            truth_mk2=estimator.delta2(signal)[None],
+            ideal_mk2=estimator.delta2(noisy)[None] - estimator.noise,
+            delta2_mk2=np.median(draws, axis=0),
+            lower_68=lower_68,
+            upper_68=upper_68,
+            lower_95=lower_95,
+            upper_95=upper_95,
+        )
 
 
-def coverage(trials: dict[str, Array], judged: Array) -> Record:
-    """`trials` are [realisation, k bin]. Figures are pooled over the `judged` bins, and for each bin."""
-    truth, median = trials["truth_mk2"], trials["delta2_mk2"]
-    z = z_scores(median, trials["lower_68"], trials["upper_68"], truth)
-    held = {
-        f"coverage_{band}": (trials[f"lower_{band}"] <= truth) & (truth <= trials[f"upper_{band}"])
-        for band in ("68", "95")
-    }
-    return {
-        "realisations": len(truth),
-        "rms_z": rms(z[:, judged]),
-        **{key: each[:, judged].mean() for key, each in held.items()},
-        "rmse_mk2": rms((median - truth)[:, judged]),
-        "noise_limit_mk2": rms((trials["ideal_mk2"] - truth)[:, judged]),
-        "detection_rate": np.mean(trials["delta_log_z_21"] > DETECTION_NATS),
-        "by_bin": {
-            "rms_z": np.sqrt(np.mean(z**2, axis=0)),
-            **{key: each.mean(axis=0) for key, each in held.items()},
-            "recovered_ratio": median.mean(axis=0) / truth.mean(axis=0),
-        },
-    }
+def coverage(trials: SignalTrials, judged: Array) -> Coverage:
+    """Count how often the intervals hold the truth: in each k bin, and pooled over those `judged`."""
+    truth, median = trials.truth_mk2, trials.delta2_mk2
+    z = z_scores(median, trials.lower_68, trials.upper_68, truth)
+    within_68 = (trials.lower_68 <= truth) & (truth <= trials.upper_68)
+    within_95 = (trials.lower_95 <= truth) & (truth <= trials.upper_95)
+    return Coverage(
+        realisations=len(truth),
+        rms_z=rms(z[:, judged]),
+        coverage_68=within_68[:, judged].mean(),
+        coverage_95=within_95[:, judged].mean(),
+        rmse_mk2=rms((median - truth)[:, judged]),
+        noise_limit_mk2=rms((trials.ideal_mk2 - truth)[:, judged]),
+        detection_rate=float(np.mean(trials.delta_log_z_21 > DETECTION_NATS)),
+        by_bin=CoverageByBin(
+            rms_z=np.sqrt(np.mean(z**2, axis=0)),
+            coverage_68=within_68.mean(axis=0),
+            coverage_95=within_95.mean(axis=0),
+            recovered_ratio=median.mean(axis=0) / truth.mean(axis=0),
+        ),
+    )
 
 
-def null_distribution(gains: Array, widths: list[float], of_data: float) -> Record:
-    """`gains` are Delta ln Z_21 [null realisation, prior width], the first of which is the model's."""
+def null_distribution(gains: Array, widths: Sequence[float], of_data: float) -> NullDistribution:
+    """Set the data's Delta ln Z_21 beside those of realisations with no signal.
+
+    `gains` are [realisation, width of the prior], and the first of the `widths` is the model's own.
+    """
     own, rates = gains[:, 0], np.mean(gains > DETECTION_NATS, axis=0)
-    return {
-        "false_detection_rate": rates[0],
-        "null_delta_log_z_21": own,
-        "data_from_null_sigma": (of_data - own.mean()) / own.std(ddof=1),
-        "data_p_value": (1 + np.sum(own >= of_data)) / (1 + len(own)),
-        "by_prior_width": {
-            "width": widths,
-            "false_detection_rate": rates,
-            "median_delta_log_z_21": np.median(gains, axis=0),
-        },
-    }
+    return NullDistribution(
+        false_detection_rate=rates[0],
+        null_delta_log_z_21=own,
+        data_from_null_sigma=(of_data - own.mean()) / own.std(ddof=1),
+        data_p_value=float(1 + np.sum(own >= of_data)) / (1 + len(own)),
+        by_prior_width=ByPriorWidth(
+            width=np.array(widths),
+            false_detection_rate=rates,
+            median_delta_log_z_21=np.median(gains, axis=0),
+        ),
+    )

@@ -1,15 +1,17 @@
 """Which models pass their checks, and what a run may therefore claim."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from dawnsift.core.units import Array
-from dawnsift.formats.records import Record
+from dawnsift.gpr.results import Injection, ModelSpectrum, StrongestRival
+from dawnsift.gpr.summary import Checks, Conclusion, ModelScore, NullTest, RankedModel, UpperLimits
 
 DETECTION_NATS = 3.0
 ALLOWED_NATS = 5.0  # a model that is further below the highest evidence is ruled out
 LEAST_RECOVERED, MOST_RECOVERED = 0.8, 2.0
 MOST_CHANCE_ABOVE = 0.2  # that a rival is right, and the power is over the model's 95% interval
-LIMIT_KEYS = ("k_h_mpc", "upper_limit_95", "model_limit_95", "thermal_limit_95")
 NO_NULL_DATA = (
     "No null test was made, as there are no data that are known to hold no signal.",
     "The spectrum cannot be compared with a truth, and the error bars' coverage cannot be counted.",
@@ -27,18 +29,19 @@ def judged_bins(k_h_mpc: Array, k_range: tuple[float, float]) -> Array:
     return inside if inside.any() else ~inside
 
 
-def measured_ratios(injection: Record, judged: Array) -> Array:
-    return np.asarray(injection["recovered_ratio"], float)[judged & injection["measured"]]
+def measured_ratios(injection: Injection, judged: Array) -> Array:
+    """The shares of an injection that came back, in those `judged` k bins that measure it."""
+    return injection.recovered_ratio[judged & injection.measured]
 
 
-def _null_faults(null: Record) -> list[str]:
+def _null_faults(null: NullTest) -> list[str]:
     """A false detection is a fault. The paper's verdict is not: noise alone often reverses it."""
-    if null["verdict"] is None or -null["delta_log_z"] <= DETECTION_NATS:
+    if null.verdict is None or -null.delta_log_z <= DETECTION_NATS:
         return []
     return ["It detects a 21-cm signal in data that hold none."]
 
 
-def _injection_faults(injection: Record, judged: Array) -> list[str]:
+def _injection_faults(injection: Injection, judged: Array) -> list[str]:
     ratios = measured_ratios(injection, judged)
     if not ratios.size:
         return ["An injected signal is measured in no bin."]
@@ -49,37 +52,37 @@ def _injection_faults(injection: Record, judged: Array) -> list[str]:
     return []
 
 
-def _hidden_signal_faults(rival: Record, spectrum: Record, judged: Array) -> list[str]:
-    worst = np.argmax(rival["chance_above"] * judged)
-    if rival["chance_above"][worst] <= MOST_CHANCE_ABOVE:
+def _hidden_signal_faults(
+    rival: StrongestRival, spectrum: ModelSpectrum, judged: Array
+) -> list[str]:
+    worst = np.argmax(rival.chance_above * judged)
+    if rival.chance_above[worst] <= MOST_CHANCE_ABOVE:
         return []
-    without = f", and without the component {rival['without']}" if rival["without"] else ""
+    without = f", and without the component {rival.without}" if rival.without else ""
     return [
         f"Its error bars leave out signal that the data allow. With a signal of free shape{without}, "
-        f"ln Z changes by {rival['log_bayes_factor']:+.1f}, and the power at "
-        f"{spectrum['k_h_mpc'][worst]:.2f} h/Mpc goes from {spectrum['delta2_mk2'][worst]:.3g} to "
-        f"{rival['delta2_mk2'][worst]:.3g} mK²."
+        f"ln Z changes by {rival.log_bayes_factor:+.1f}, and the power at "
+        f"{spectrum.k_h_mpc[worst]:.2f} h/Mpc goes from {spectrum.delta2_mk2[worst]:.3g} to "
+        f"{rival.delta2_mk2[worst]:.3g} mK²."
     ]
 
 
-def check(model: Record, k_range: tuple[float, float]) -> Record:
-    """The verdict of each check on a model's entry in the summary, and a sentence for each fault."""
-    spectrum = model["spectrum"]
-    judged = judged_bins(spectrum["k_h_mpc"], k_range)
-    faults = {
-        "injection": _injection_faults(model["injection"], judged),
-        "hidden_signal": _hidden_signal_faults(model["rival"], spectrum, judged),
-        "diagnostics": model["diagnostics"]["faults"],
-    }
-    return {
-        "null": model["null"]["verdict"],
-        **{name: "fail" if found else "pass" for name, found in faults.items()},
-        "faults": sum(faults.values(), _null_faults(model["null"])),
-    }
+def check(model: ModelScore, k_range: tuple[float, float]) -> Checks:
+    """Judge a model, within a range of k in h/Mpc."""
+    judged = judged_bins(model.spectrum.k_h_mpc, k_range)
+    injection = _injection_faults(model.injection, judged)
+    hidden_signal = _hidden_signal_faults(model.rival, model.spectrum, judged)
+    return Checks(
+        null=model.null.verdict,
+        injection="fail" if injection else "pass",
+        hidden_signal="fail" if hidden_signal else "pass",
+        diagnostics="fail" if model.diagnostics.faults else "pass",
+        faults=[*_null_faults(model.null), *injection, *hidden_signal, *model.diagnostics.faults],
+    )
 
 
-def recommend(models: dict[str, Record]) -> str | None:
-    """Of the checked models, which are in order of evidence, the one whose result can be quoted.
+def recommend(models: Mapping[str, RankedModel]) -> str | None:
+    """Of the models, which are in order of evidence, the one whose result can be quoted.
 
     It has no fault, and the evidence does not rule it out. If there are several such models, one
     that also passes the paper's null test comes first.
@@ -87,27 +90,39 @@ def recommend(models: dict[str, Record]) -> str | None:
     sound = [
         name
         for name, model in models.items()
-        if not model["checks"]["faults"] and model["log_bayes_factor"] >= -ALLOWED_NATS
+        if not model.checks.faults and model.log_bayes_factor >= -ALLOWED_NATS
     ]
-    return min(sound, key=lambda name: models[name]["checks"]["null"] != "pass", default=None)
+    return min(sound, key=lambda name: models[name].checks.null != "pass", default=None)
 
 
-def conclude(ranked: Record, k_range: tuple[float, float]) -> Record:
-    """Add each model's checks to `rank`'s result, and the answer that they allow."""
+def conclude(scores: Mapping[str, ModelScore], k_range: tuple[float, float]) -> Conclusion:
+    """Rank and check the models within a range of k in h/Mpc, and give the answer that they allow."""
+    order = sorted(scores, key=lambda name: -scores[name].log_z)
     models = {
-        name: model | {"checks": check(model, k_range)} for name, model in ranked["models"].items()
+        name: RankedModel(
+            **vars(scores[name]),
+            log_bayes_factor=scores[name].log_z - scores[order[0]].log_z,
+            checks=check(scores[name], k_range),
+        )
+        for name in order
     }
     recommended = recommend(models)
-    leading = recommended or ranked["best_model"]
-    model, tested = models[leading], models[leading]["null"]["verdict"] is not None
-    limits = {key: model["spectrum"][key] for key in LIMIT_KEYS}
-    lost = CALIBRATION if "subtraction_ratio" in model["spectrum"] else CUBE_INJECTION
-    return {
-        "recommended_model": recommended,
-        "detection": bool(recommended and tested and model["delta_log_z_21"] > DETECTION_NATS),
-        "upper_limits": {"model": leading, **limits},
-        "cross_night": model["cross_night"],
-        "not_checked": [*([] if tested else NO_NULL_DATA), lost],
-        "best_model": ranked["best_model"],
-        "models": models,
-    }
+    leading = recommended or order[0]
+    model, spectrum = models[leading], models[leading].spectrum
+    null_tested = model.null.verdict is not None
+    lost = CUBE_INJECTION if spectrum.subtraction_ratio is None else CALIBRATION
+    return Conclusion(
+        recommended_model=recommended,
+        detection=bool(recommended and null_tested and model.delta_log_z_21 > DETECTION_NATS),
+        upper_limits=UpperLimits(
+            model=leading,
+            k_h_mpc=spectrum.k_h_mpc,
+            upper_limit_95=spectrum.upper_limit_95,
+            model_limit_95=spectrum.model_limit_95,
+            thermal_limit_95=spectrum.thermal_limit_95,
+        ),
+        cross_night=model.cross_night,
+        not_checked=[lost] if null_tested else [*NO_NULL_DATA, lost],
+        best_model=order[0],
+        models=models,
+    )

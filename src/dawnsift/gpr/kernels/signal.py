@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from dawnsift.core.cosmology import LITTLE_H
 from dawnsift.core.interpolation import tents
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
@@ -145,7 +144,7 @@ class Vae(Interpolated):
         if options.get("decoder") is None:
             raise InputError("This model has a vae kernel, so it needs a trained decoder.")
         self._decoder = options["decoder"]
-        super().__init__(axes, self._decoder.k_mpc / LITTLE_H)
+        super().__init__(axes, self._decoder.k_mpc / axes.cosmology.h)
 
     def spectrum(self, values: Values) -> tuple[Array, dict[str, Array]]:
         delta2, (by_x1, by_x2) = self._decoder.with_derivatives(columns(values, "x1", "x2"))

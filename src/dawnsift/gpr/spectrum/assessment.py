@@ -1,11 +1,13 @@
 """A model's spectrum with all that is needed to defend it: windows, checks, and safe limits."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.result import Result
 from dawnsift.core.units import Array
-from dawnsift.gpr.checks.comparison import CROSS_NIGHT, INJECTION, RIVAL
 from dawnsift.gpr.checks.hidden_signal import strongest_rival
 from dawnsift.gpr.checks.injection import RISING, Injector, corrected_for_loss, injected_spectrum
 from dawnsift.gpr.checks.subtraction_loss import SubtractedInjection
@@ -13,6 +15,7 @@ from dawnsift.gpr.checks.verdicts import judged_bins
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.fisher import NOISE_SIGMAS, noise_level
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import Assessment, CrossNight, Injection, ModelSpectrum, StandardInjection
 from dawnsift.gpr.spectrum.measured import Reach
 from dawnsift.gpr.spectrum.recovery import recover_spectrum
 from dawnsift.gpr.spectrum.shape_free import ShapeFreePower, thermal_limit
@@ -31,34 +34,35 @@ def _sure_noise(model: Model, point: Array) -> float:
     return max(2 * level.factor - stated if too_little else stated, 0)
 
 
-def shape_free_limits(model: Model, point: Array, estimator: Estimator) -> dict[str, Array]:
-    """`upper_limit_95` and `thermal_limit_95` in mK^2, and for several nights their shared power."""
+class ShapeFreeLimits(NamedTuple):
+    """Limits [k bin] in mK^2 that assume no shape for the signal, and the power that nights share."""
+
+    upper_limit_95: Array
+    thermal_limit_95: Array
+    cross_night: CrossNight | None
+
+
+def shape_free_limits(model: Model, point: Array, estimator: Estimator) -> ShapeFreeLimits:
+    """The data are weighted by the covariance that the `model` has at one `point`."""
     covariances = model.covariances(point[None])
     estimate = ShapeFreePower.of(model.data, covariances, estimator)
-    limits = {"thermal_limit_95": thermal_limit(model.data, covariances, estimator)}
+    thermal = thermal_limit(model.data, covariances, estimator)
     if model.data.night_count == 1:
         noise = estimate.noise / covariances.noise_scale * _sure_noise(model, point)
-        return limits | {"upper_limit_95": estimate.limit_on(estimate.power - noise)}
-    shared = {"k_h_mpc": estimator.shells.k} | estimate.cross_night()
-    limits |= {CROSS_NIGHT + key: value for key, value in shared.items()}
-    return limits | {"upper_limit_95": estimate.limit_on(estimate.power)}
+        return ShapeFreeLimits(estimate.limit_on(estimate.power - noise), thermal, None)
+    shared = estimate.cross_night(estimator.shells.k)
+    return ShapeFreeLimits(estimate.limit_on(estimate.power), thermal, shared)
 
 
-def _limits(
-    reach: Reach, own: Array, injection: dict[str, Array], subtracted: SubtractedInjection | None
-) -> dict[str, Array]:
-    """The `shape_free_limits` and the model's `own`, raised by the signal that each has lost."""
-    model, point, estimator = reach.model, reach.point, reach.estimator
-    limits = shape_free_limits(model, point, estimator)
-    if model.data.night_count == 1:
-        limits["upper_limit_95"] = np.maximum(limits["upper_limit_95"], own)
-    returned = np.where(injection["measured"], injection["recovered_ratio"], np.nan)
-    limits["model_limit_95"] = corrected_for_loss(own, returned)
-    if subtracted:
-        limits["subtraction_ratio"] = kept = subtracted.kept_share(model, point, estimator)
-        for key in ("upper_limit_95", "model_limit_95"):
-            limits[key] = corrected_for_loss(limits[key], kept)
-    return limits
+def _raised_by_losses(
+    spectrum: ModelSpectrum, injection: Injection, kept: Array | None
+) -> ModelSpectrum:
+    """Both limits lose what the subtraction has not `kept`. The model's own loses what it misses too."""
+    returned = np.where(injection.measured, injection.recovered_ratio, np.nan)
+    headline, own = spectrum.upper_limit_95, corrected_for_loss(spectrum.model_limit_95, returned)
+    if kept is not None:
+        headline, own = corrected_for_loss(headline, kept), corrected_for_loss(own, kept)
+    return replace(spectrum, upper_limit_95=headline, model_limit_95=own, subtraction_ratio=kept)
 
 
 def assess(
@@ -69,7 +73,7 @@ def assess(
     k_range: tuple[float, float],
     rng: np.random.Generator,
     subtracted: SubtractedInjection | None = None,
-) -> dict[str, Array]:
+) -> Assessment:
     """The results of `recover_spectrum`, with limits, windows, one injection and the strongest rival.
 
     Parameters
@@ -85,20 +89,28 @@ def assess(
         Where dawnsift did the subtraction itself, this shows how much signal was lost in it.
     """
     estimator, warm_start = Estimator.of(cube, model.data, settings), WarmStartFit(model, fitted)
-    spectrum = recover_spectrum(model, fitted, estimator, settings.draws, rng)
-    reach, delta2 = Reach.of(model, fitted, estimator), spectrum["delta2_mk2"]
-    injector = Injector(warm_start, reach, delta2, k_range)
+    recovered = recover_spectrum(model, fitted, estimator, settings.draws, rng)
+    reach = Reach.of(model, fitted, estimator)
+    injector = Injector(warm_start, reach, recovered.delta2_mk2, k_range)
     level = injector.unit_level
     injection = injector.in_cube(injected_spectrum(RISING, level), rng)
-    injection["level_mk2"] = np.array(level)
     judged = judged_bins(estimator.shells.k, k_range)
-    rival = strongest_rival(warm_start, estimator, spectrum["upper_95"], judged, rng)
-    return spectrum | {
-        **_limits(reach, spectrum["model_limit_95"], injection, subtracted),
-        "measured": reach.measured_of_model(delta2),
-        "free_mk2": reach.response.band_powers,
-        "free_error_mk2": reach.response.band_power_errors,
-        "window": reach.response.window,
-        **{INJECTION + key: value for key, value in injection.items()},
-        **{RIVAL + key: value for key, value in rival.items()},
-    }
+    rival = strongest_rival(warm_start, estimator, recovered.upper_95, judged, rng)
+
+    headline, thermal, cross_night = shape_free_limits(model, fitted.best, estimator)
+    spectrum = ModelSpectrum(
+        **vars(recovered),
+        thermal_limit_95=thermal,
+        upper_limit_95=headline if cross_night else np.maximum(headline, recovered.model_limit_95),
+        measured=reach.measured_of_model(recovered.delta2_mk2),
+        free_mk2=reach.response.band_powers,
+        free_error_mk2=reach.response.band_power_errors,
+        window=reach.response.window,
+    )
+    kept = subtracted.kept_share(model, fitted.best, estimator) if subtracted else None
+    return Assessment(
+        spectrum=_raised_by_losses(spectrum, injection, kept),
+        injection=StandardInjection(**vars(injection), level_mk2=level),
+        rival=rival,
+        cross_night=cross_night,
+    )

@@ -13,11 +13,16 @@ from dawnsift.core.result import Result
 from dawnsift.core.units import Array
 from dawnsift.gpr.estimator import Estimator
 from dawnsift.gpr.model import Model
+from dawnsift.gpr.results import RecoveredSpectrum
 from dawnsift.gpr.solvers.mean import differences, undifferenced
 from dawnsift.gpr.solvers.process import GroupProcess
 from dawnsift.gpr.specification import SIGNAL
 
-BANDS = {"68": 1, "95": 2, "997": 3}  # each band's name, and its reach in standard deviations
+INTERVALS = {
+    "68": 1,
+    "95": 2,
+    "997": 3,
+}  # each credible interval's name, and its reach in standard deviations
 
 
 def _root(covariance: Array) -> Array:
@@ -130,15 +135,10 @@ def power_draws(
     return np.concatenate(draws * shifts[:, None])
 
 
-def bands(draws: Array, suffix: str = "") -> dict[str, Array]:
-    shares = {
-        f"{side}_{name}{suffix}": ndtr(sign * reach)
-        for name, reach in BANDS.items()
-        for side, sign in (("lower", -1), ("upper", 1))
-    }
+def credible_interval(draws: Array, sigmas: float) -> Array:
+    """The central interval [lower or upper, ...] that holds as much as a normal does within `sigmas`."""
     # By Weibull's rule, an interval holds a further draw as often as it says, however few there are.
-    ends = np.quantile(draws, [*shares.values()], 0, method="weibull")
-    return dict(zip(shares, ends, strict=True))
+    return np.quantile(draws, ndtr([-sigmas, sigmas]), 0, method="weibull")
 
 
 def with_sample_variance(
@@ -156,24 +156,24 @@ def recover_spectrum(
     estimator: Estimator,
     counts: Sequence[int],
     rng: np.random.Generator,
-) -> dict[str, Array]:
-    """The predictive Delta^2 in mK^2, from `counts` as in the setting `spectrum.draws`.
-
-    Plain bands concern the power in the observed field. Those ending in `_paper` add sample
-    variance as Liu et al. do, with every mode independent. `model_limit_95` and
-    `covariance_mk4` add the larger sample variance that the frequency taper and the beam leave.
-    """
+) -> RecoveredSpectrum:
+    """The predictive Delta^2 in mK^2, from `counts` as in the setting `spectrum.draws`."""
     points, fields, repeats = counts
     draws = power_draws(model, fitted, estimator, (points, fields), rng)
     repeated = np.repeat(draws, repeats, axis=0)
     paper = repeated * (1 + rng.standard_normal(repeated.shape) / np.sqrt(estimator.shells.modes))
     ensemble = with_sample_variance(draws, estimator, repeats, rng)
-    return {
-        "k_h_mpc": estimator.shells.k,
-        "delta2_mk2": np.median(draws, axis=0),
-        **bands(draws),
-        **bands(paper, "_paper"),
-        "model_limit_95": np.quantile(ensemble, 0.95, axis=0),
-        "field_covariance_mk4": np.atleast_2d(np.cov(draws.T)),
-        "covariance_mk4": np.atleast_2d(np.cov(ensemble.T)),
+    intervals = {
+        f"{side}_{name}{suffix}": end
+        for suffix, each in (("", draws), ("_paper", paper))
+        for name, sigmas in INTERVALS.items()
+        for side, end in zip(("lower", "upper"), credible_interval(each, sigmas), strict=True)
     }
+    return RecoveredSpectrum(
+        k_h_mpc=estimator.shells.k,
+        delta2_mk2=np.median(draws, axis=0),
+        **intervals,
+        model_limit_95=np.quantile(ensemble, 0.95, axis=0),
+        field_covariance_mk4=np.atleast_2d(np.cov(draws.T)),
+        covariance_mk4=np.atleast_2d(np.cov(ensemble.T)),
+    )

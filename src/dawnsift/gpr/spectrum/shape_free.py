@@ -13,6 +13,7 @@ from scipy.special import gammaincinv, ndtri
 from dawnsift.core.units import Array
 from dawnsift.gpr.data import CellGroup, GroupedData
 from dawnsift.gpr.estimator import Estimator
+from dawnsift.gpr.results import CrossNight
 from dawnsift.gpr.solvers.base import Covariances
 from dawnsift.gpr.solvers.process import processes
 from dawnsift.gpr.spectrum.quadratic import GroupEstimate, Moments
@@ -101,17 +102,16 @@ class ShapeFreePower:
         limit += np.maximum(limit - self.modelled, 0) * (1 / lowest_share - 1)
         return np.where(self.error < TINY**-0.25, limit, np.inf)
 
-    def cross_night(self) -> dict[str, Array]:
+    def cross_night(self, k_h_mpc: Array) -> CrossNight:
         """The estimate and its error in mK^2, normalised so that a flat P(k) is unbiased.
 
         Where foregrounds push the estimator's window mostly out of its own bin, both are larger.
         """
         scale = np.maximum(self.own_share, LEAST_OWN_SHARE)
-        return {
-            "delta2_mk2": self.power * scale,
-            "sigma_mk2": self.error * scale,
-            "coherence": self.coherence,
-        }
+        power, error = self.power * scale, self.error * scale
+        return CrossNight(
+            k_h_mpc=k_h_mpc, delta2_mk2=power, sigma_mk2=error, coherence=self.coherence
+        )
 
 
 def thermal_limit(data: GroupedData, covariances: Covariances, estimator: Estimator) -> Array:

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from dawnsift.core.cosmology import LITTLE_H, Geometry
+from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.seeds import stream
 from dawnsift.core.units import Array
 from dawnsift.settings.gpr import VaeSettings
@@ -26,10 +26,10 @@ def grid_models(settings: VaeSettings) -> list[dict[str, float]]:
     return [dict(zip(names, points[index], strict=True)) for index in order]
 
 
-def analysed_k_perp(band: BandSettings, cube: CubeSettings) -> list[float]:
+def analysed_k_perp(band: BandSettings, cube: CubeSettings, cosmology: Cosmology) -> list[float]:
     """The range of k_perp in 1/Mpc that the `cube` settings keep, rounded so that like runs share it."""
     baselines = np.array([cube.shortest, cube.longest])
-    return np.round(LITTLE_H * Geometry.of_band(band.freq_hz).k_perp(baselines), 3).tolist()
+    return np.round(cosmology.h * cosmology.geometry(band.freq_hz).k_perp(baselines), 3).tolist()
 
 
 class SeenSpectrum:

@@ -24,7 +24,7 @@ def denoiser_costs(run: Run) -> dict[str, Cost]:
     denoiser = run.denoiser
     spline, score = denoiser.spline, denoiser.score
     ensembles = [
-        ensemble_cost(each.series, each.simulations, each.jobs)
+        ensemble_cost(each.series(run.cosmology.universe), each.simulations, each.jobs)
         for each in denoiser.ensembles.values()
     ]
     memory = 700 + 3 * sum(cost.jobs * cost.disk_mb for cost in ensembles)
@@ -49,7 +49,7 @@ def inference_costs(run: Run) -> dict[str, Cost]:
     design, mock, coverage = inference.design, inference.mock, inference.coverage
 
     def batch(runs: int, jobs: int) -> tuple[int, Cost]:
-        return jobs, ensemble_cost(inference.model.series, runs, jobs)
+        return jobs, ensemble_cost(run.forward_model, runs, jobs)
 
     batches = [batch(runs, design.jobs) for runs in (*design.rounds, design.scatter)]
     batches += [batch(mock.realisations, mock.jobs)] * (inference.data == "hera_mock")

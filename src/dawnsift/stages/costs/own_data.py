@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
-from dawnsift.core.paths import stamp
 from dawnsift.ingest import BASELINES
 from dawnsift.settings.whole import Run
 from dawnsift.stages.costs.cost import START_MB, START_S, Cost
+from dawnsift.stages.digests import files_of
 
 BYTES_A_VALUE = 12  # at least, of one Stokes I visibility in a user's file
 COPY_S, GRID_S, AVERAGE_S = 1.5e-7, 1e-7, 5e-7  # a visibility
+
+
+def _bytes(path: str) -> int:
+    return sum(each.stat().st_size for each in files_of(path))
 
 
 def own_data_costs(run: Run) -> dict[str, Cost]:
@@ -17,7 +21,7 @@ def own_data_costs(run: Run) -> dict[str, Cost]:
     nights, imaged = run.nights, sum(bool(night.visibilities) for night in run.nights)
     read_s = 0.1 * channels * sum(bool(night.images) for night in nights)
     join_s = 2 + read_s + len(nights) * (1 + 3 * (channels / 121) ** 3)
-    values = [stamp(path)[0] / BYTES_A_VALUE for n in nights for path in n.visibilities]
+    values = [_bytes(path) / BYTES_A_VALUE for n in nights for path in n.visibilities]
     joining = Cost(1, join_s, 1000 + 50 * len(nights), 2 * len(nights))
     if not values:
         return {"own_cube": joining}

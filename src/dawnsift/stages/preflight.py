@@ -11,6 +11,7 @@ from dawnsift.settings.data import Night
 from dawnsift.settings.whole import Run
 from dawnsift.stages.costs import by_target
 from dawnsift.stages.costs.cost import Cost
+from dawnsift.stages.plan import refuse_other_kind
 
 
 def _table(target: str, costs: dict[str, Cost]) -> Iterator[str]:
@@ -59,6 +60,7 @@ def describe(run: Run) -> Iterator[str]:
     for night in run.nights:
         if night.visibilities:
             yield from _visibilities(night)
+    refuse_other_kind(run)
     runs = of_each_band(run)
     yield f"The config of the run {run.name} is valid."
     for each in runs:

@@ -11,6 +11,7 @@ from dawnsift.core import ellipse
 from dawnsift.core.catalogue import Catalogue
 from dawnsift.core.coordinates import tangent_projection, to_radec
 from dawnsift.core.image import ImageCube
+from dawnsift.core.progress import logger
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
 from dawnsift.formats.fits_image import write_image
@@ -76,3 +77,23 @@ def filter_by_index(catalogue: Catalogue, low: float, high: float) -> Catalogue:
     """Drop the sources whose spectral index is out of range, unknown, or exactly zero."""
     index = catalogue.terms[:, 0]
     return catalogue[(index >= low) & (index <= high) & (index != 0)]
+
+
+def sources_to_subtract(
+    image: ImageCube, beam: Array | float, settings: SourceFindingSettings
+) -> Catalogue:
+    """Find the compact sources in a restored image, and keep those whose spectra are plausible.
+
+    Parameters
+    ----------
+    image : ImageCube
+        In Jy/beam, with a few channels and one restoring beam.
+    beam : array [channel, y, x] or float
+        The primary beam. With 1, the fluxes that are found are apparent ones.
+    settings : SourceFindingSettings
+    """
+    corrected = correct_for_beam(image, np.broadcast_to(beam, image.data.shape), settings)
+    found = find_sources(corrected, settings)
+    kept = filter_by_index(found, *settings.index_range)
+    logger.info(f"{len(found)} sources found, {len(kept)} kept")
+    return kept

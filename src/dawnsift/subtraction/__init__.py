@@ -1,0 +1,1 @@
+"""Finding the sources to subtract, in simulated and in real data alike."""
