@@ -18,6 +18,7 @@ MODULES = (
     "cube",
     "cylindrical_spectrum",
     "denoise",
+    "plumbing",
     "waits",
 )
 

@@ -1,4 +1,3 @@
-import itertools
 import pickle
 from dataclasses import replace
 
@@ -210,7 +209,8 @@ def test_every_corner_of_every_prior_is_finite_or_a_counted_rejection(name, nois
     likelihood = Likelihood(model)
     # A normal prior has no end, so its corners are at 3 sigma. Of very many, 512 are drawn.
     ends = [(0.00135, 0.99865) if each.prior.normal else (0.0, 1.0) for each in model.free]
-    corners = np.random.default_rng(3).permutation(list(itertools.product(*ends)))[:512]
+    numbers = np.random.default_rng(3).choice(2 ** len(ends), min(2 ** len(ends), 512), False)
+    corners = np.choose(numbers[:, None] >> np.arange(len(ends)) & 1, np.transpose(ends))
     values = likelihood.on_unit_cube(corners)
     assert np.all(np.isfinite(values) | (values == -np.inf))
     assert likelihood.rejected == np.sum(values == -np.inf)

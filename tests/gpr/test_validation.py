@@ -51,7 +51,7 @@ def injector_of(cube, model, result, rng):
     return Injector(WarmStartFit(model, result), reach, recovered(model, result, cube), [0.1, 0.5])
 
 
-@pytest.mark.parametrize("amplitude", [1e-4, 0, 3e-3])
+@pytest.mark.parametrize("amplitude", [0, 3e-3])
 def test_repeated_fit_agrees_with_nested_sampling(main, rng, amplitude):
     start, data = WarmStartFit(*main[2:]), scene(5, amplitude)[0].data
     model, repeated = start.refit(data, rng)

@@ -33,7 +33,7 @@ def wsclean(folder):
     [
         ImageSettings(128, 240),
         ImageSettings(128, 240, taper_arcsec=400, taper_edge=200, padding=2),
-        ImageSettings(128, 240, padding=2, w_layers=1000),
+        ImageSettings(128, 240, padding=2, w_layers=300),
         UniformImageSettings(128, 240),
     ],
     ids=["plain", "tapered", "w-stacking", "uniform"],

@@ -1,7 +1,6 @@
 """Whole runs on the tiny config, in a folder whose name has a space."""
 
 import json
-import shutil
 from dataclasses import asdict
 
 import numpy as np
@@ -49,7 +48,9 @@ def test_report_opens_in_a_browser_with_every_picture(folder, tmp_path):
 
 
 def test_deleted_figures_come_back_the_same_with_no_science_rerun(folder, copy):
-    shutil.rmtree(copy / "results/tiny/figures")
+    for name in ("gpr-09", "gpr-table-1", "denoiser-10"):
+        for path in copy.glob(f"results/tiny/figures/{name}-*"):
+            path.unlink()
     jobs = planned(workflow(copy, "figures"))
     assert all("figure" in rule or rule in ("gpr_tables", "total") for rule in jobs)
     first, second = (
@@ -182,6 +183,14 @@ def test_subtraction_never_sees_the_input_sky(folder):
     assert not any("signal" in job for job in plan if "rule fit:" in job or "rule recover:" in job)
 
 
-def test_same_seed_gives_the_same_numbers(folder, tmp_path):
-    workflow(tmp_path, "results/tiny/summary.json")
-    assert summary(tmp_path).items() < summary(folder).items()
+def test_same_seed_gives_the_same_numbers(folder, copy):
+    """test_pins.py checks the stages before these, whose numbers vary less between processors."""
+    again = [
+        f"results/tiny/{name}"
+        for name in ("subtraction/null/extended.fits", "gpr/fits/data/wedge/fit.json")
+    ]
+    workflow(copy, "results/tiny/gpr/summary.json", "--forcerun", *again)
+    first, second = (each / "results/tiny/gpr/summary.json" for each in (folder, copy))
+    assert (
+        first.read_text() == second.read_text() and first.stat().st_mtime < second.stat().st_mtime
+    )

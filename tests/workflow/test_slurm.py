@@ -16,7 +16,6 @@ import pytest
 from support import POLYCHORD, ROOT, needs_polychord, needs_program, workflow
 
 pytestmark = [
-    pytest.mark.xdist_group("slurm"),
     pytest.mark.skipif(os.geteuid() != 0, reason="starting SLURM needs root"),
     needs_program("slurmctld"),
     needs_program("wsclean"),

@@ -34,7 +34,8 @@ def _add_even_channels(
     for row in range(len(uvw)):
         u, v, w = uvw[row, 0], uvw[row, 1], uvw[row, 2]
         for s in range(count):
-            c, path = covariance[s], u * offsets[s, 0] + v * offsets[s, 1] + w * offsets[s, 2]
+            c = covariance[s]
+            path = u * offsets[s, 0] + v * offsets[s, 1] + w * offsets[s, 2]
             width = 0.5 * (c[0, 0] * u * u + 2 * c[0, 1] * u * v + c[1, 1] * v * v)
             amplitude = ratio[s] = bend[s] = 1.0
             if width * k0 * k0 > 80:  # resolved out; this also keeps clear of slow subnormals
@@ -43,7 +44,8 @@ def _add_even_channels(
                 amplitude = np.exp(-width * k0 * k0)
                 ratio[s] = np.exp(-width * dk * (2 * k0 + dk))
                 bend[s] = np.exp(-2 * width * dk * dk)
-            if (phase := smear * path / 2) != 0:
+            phase = smear * path / 2
+            if phase != 0:
                 amplitude *= np.sin(phase) / phase
             re[s], im[s] = amplitude * np.cos(k0 * path), amplitude * np.sin(k0 * path)
             step_re[s], step_im[s] = np.cos(dk * path), np.sin(dk * path)
