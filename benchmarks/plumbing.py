@@ -22,7 +22,9 @@ def first_distance(setup):
 
     def seconds(code):
         command = [sys.executable, "-c", f"import numpy; {code}"]
-        return min(timed(lambda: subprocess.run(command, check=True), programs_clock)[0] for _ in "abc")
+        return min(
+            timed(lambda: subprocess.run(command, check=True), programs_clock)[0] for _ in "abc"
+        )
 
     return seconds(f"{setup}; universe.comoving_distance(10)") - seconds("pass")
 
@@ -40,8 +42,15 @@ def anesthetics_corner(fit, names):
 
 
 def rows(full):
-    yield row("first_distance", first_distance(DISTANCE["ours"]), "astropy", first_distance(DISTANCE["astropy"]))
+    yield row(
+        "first_distance",
+        first_distance(DISTANCE["ours"]),
+        "astropy",
+        first_distance(DISTANCE["astropy"]),
+    )
     rng, names = np.random.default_rng(0), [f"part.x{number}" for number in range(PARAMETERS)]
-    fit = Result(0, 0, rng.standard_normal((3000, PARAMETERS)), rng.random(3000), np.zeros(3000), "")
+    fit = Result(
+        0, 0, rng.standard_normal((3000, PARAMETERS)), rng.random(3000), np.zeros(3000), ""
+    )
     theirs = timed(lambda: anesthetics_corner(fit, names))[0] if installed("anesthetic") else None
     yield row("corner_plot", timed(lambda: our_corner(fit, names))[0], "anesthetic", theirs)

@@ -10,7 +10,7 @@ from dawnsift.core.observation import Observation
 from dawnsift.formats.sky import read_sky
 from dawnsift.imaging.dataset import Chunk
 from dawnsift.imaging.embedded import clean
-from dawnsift.imaging.imager import Imager
+from dawnsift.imaging.imager import GriddingImager
 from dawnsift.nufft.passes import Degridding
 from dawnsift.spectra.gridding import field_grid, grid_visibilities
 from dawnsift.telescope.noise import noise_rms_jy
@@ -105,7 +105,7 @@ class SmallCase:
 
     def cubes(self, data, image=None, edges=(None,)):
         """For each value of `cube.edge_deg`. They have no noise in them."""
-        imager, settings = Imager(data, image or self.image), self.config.cube.cells
+        imager, settings = GriddingImager(data, image or self.image), self.config.cube.cells
         field = field_grid(imager.grid, settings.field_deg)
         (beam,), rms = beam_image(self.track.at_band_centre(), field), noise_rms_jy(data.track)
         dirty, psf = imager.dirty(), imager.psf()

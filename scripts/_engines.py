@@ -1,19 +1,20 @@
 """The engines that a job's settings choose, and the visibilities that it makes or reads."""
 
 from pathlib import Path
-from typing import Any
 
 from _job import job, params
 from _settings import settings
 
 from dawnsift.core.observation import Observation
 from dawnsift.imaging.dataset import Dataset
+from dawnsift.imaging.engine import Imager
 from dawnsift.programs import Program
+from dawnsift.telescope.engine import Simulator
 from dawnsift.telescope.schedule import central_snapshot, channel_block, main_track
 
 
-def simulator() -> Any:
-    """Whatever has this job's `simulate_sky`, `simulate_noise` and `beam_image`."""
+def simulator() -> Simulator:
+    """The engine that `engines.visibilities` names."""
     if settings.engines.visibilities == "oskar":
         from dawnsift.telescope.oskar import Oskar
 
@@ -23,8 +24,8 @@ def simulator() -> Any:
     return simulate
 
 
-def imager() -> Any:
-    """Whatever has this job's `image` and `clean`."""
+def imager() -> Imager:
+    """The engine that `engines.imaging` names."""
     if settings.engines.imaging == "wsclean":
         from dawnsift.imaging.wsclean import WSClean
 

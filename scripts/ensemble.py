@@ -4,7 +4,6 @@ from _job import inputs, job, params
 from _settings import settings
 
 from dawnsift.denoise.ensembles import draw_parameters, runs, simulate
-from dawnsift.formats.records import write_arrays
 from dawnsift.settings.denoiser import Ensemble
 from dawnsift.settings.plain import restore
 
@@ -13,8 +12,4 @@ parameters = draw_parameters(settings.denoiser.priors, ensemble.sets, seed, *inp
 everything = runs(ensemble)
 own = np.array_split(np.arange(len(everything)), ensemble.jobs)[int(job.wildcards.job)]
 chosen = [everything[index] for index in own]
-write_arrays(
-    job.output[0],
-    "spectra",
-    simulate(ensemble, parameters, chosen, settings.cosmology.universe, seed),
-)
+simulate(ensemble, parameters, chosen, settings.cosmology.universe, seed).write(job.output[0])

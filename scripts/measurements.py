@@ -24,12 +24,7 @@ else:
 for path in job.input.window:
     data = replace(data, window=read_window(path, len(data.z)))
 if inference.data == "hera_mock":
-    data = replace(data, delta2=data.window @ data.delta2)
+    data = data.through_window()
 # This refuses data outside the simulations' range, before any is run.
-Footprint(
-    model_grid(model),
-    np.array(model.redshifts),
-    data,
-    inference.mu_min,
-)
+Footprint(model_grid(model), np.array(model.redshifts), data, inference.mu_min)
 data.write(job.output[0])

@@ -25,9 +25,9 @@ def test_posterior_replaces_the_priors_of_its_own_parameters(tmp_path):
         draw_parameters(PRIORS, 1, 1, tmp_path / "p.csv")
 
 
-def test_twins_have_fixed_amplitudes_and_opposite_signs():
+def test_paired_initial_conditions_have_fixed_amplitudes_and_opposite_signs():
     plain, fixed, paired = (
-        Universe(BOX, 1, twin).initial.get("hires_density") for twin in (0, 1, -1)
+        Universe(BOX, 1, sign).initial.get("hires_density") for sign in (0, 1, -1)
     )
     other = Universe(BOX, 2, 1).initial.get("hires_density")
     np.testing.assert_allclose(fixed, -paired, atol=1e-4)
@@ -52,5 +52,5 @@ def test_lightcone_with_full_physics_is_in_absorption_before_it_is_heated():
         )
         for physics in ("lightcone", "coeval")
     )
-    assert cone["delta2"].shape == (2, 32, 16) and np.all(cone["neutral_fraction"] > 0.7)
-    assert np.nanmedian(cone["delta2"] / box["delta2"]) > 5
+    assert cone.delta2.shape == (2, 32, 16) and np.all(cone.neutral_fraction > 0.7)
+    assert np.nanmedian(cone.delta2 / box.delta2) > 5

@@ -17,12 +17,12 @@ def test_stored_decoder_spans_a_two_parameter_family(tmp_path):
     spectra[:6] = 0  # fully ionised
     settings = replace(config().vae.training, epochs=1500, learning_rate=0.03)
     decoder, notes = train_vae(k, spectra, settings, 1)
-    decoder.write(tmp_path / "vae.npz", **notes)
+    decoder.write(tmp_path / "vae.npz", **notes._asdict())
     latent = np.stack(np.meshgrid(*[np.linspace(-4, 4, 120)] * 2), -1).reshape(-1, 2)
     made = to_shape(k, Decoder.read(tmp_path / "vae.npz").delta2(latent))
     misses = [np.std(made - wanted, axis=1).min() for wanted in to_shape(k, spectra[6:56])]
     assert np.median(misses) < 0.05
-    assert notes["ionised"] == 6
+    assert notes.ionised == 6
 
 
 def test_whole_grid_has_every_combination_once():

@@ -9,7 +9,7 @@ from dawnsift.core.coordinates import complete_lmn
 from dawnsift.core.image import ImageCube
 from dawnsift.core.spans import split_evenly
 from dawnsift.imaging.dataset import Chunk
-from dawnsift.imaging.imager import Imager
+from dawnsift.imaging.imager import GriddingImager
 from dawnsift.nufft import ducc
 from dawnsift.nufft.multichannel import MultichannelGridder
 from dawnsift.settings.imaging import ImageSettings
@@ -67,7 +67,7 @@ def test_uneven_flagged_channels_in_any_order_match_the_direct_sum(accuracy, sha
         Chunk(uvw[a:b], vis[c : c + 10, a:b], c, None if b == 50 else weight[c : c + 10, a:b])
         for c, a, b in spans
     ]
-    imager = Imager(data_set(freq, *chunks), ImageSettings(32, 900, accuracy=accuracy))
+    imager = GriddingImager(data_set(freq, *chunks), ImageSettings(32, 900, accuracy=accuracy))
     reach = np.abs(uvw[:, :2]).max(axis=1) * freq[:, None] / 299792458
     weight *= reach < imager.grid.longest_baseline
     waves = fringes(uvw, freq, imager.grid).conj()
@@ -82,10 +82,10 @@ def test_uneven_flagged_channels_in_any_order_match_the_direct_sum(accuracy, sha
 def test_residual_of_the_true_model_vanishes(flags, shared):
     rng = np.random.default_rng(2)
     uvw, groups = rng.uniform(-250, 250, (200, 3)), split_evenly(24, 3)
-    empty = Imager(data_set(EVEN), SETTINGS, groups)
+    empty = GriddingImager(data_set(EVEN), SETTINGS, groups)
     model = ImageCube(rng.normal(size=(3, 32, 32)), empty.freq_hz, empty.grid, "Jy/pixel")
     planes = model.as_fluxes(EVEN, 2).data.reshape(24, -1)
     vis = np.einsum("cp,crp->cr", planes, fringes(uvw, EVEN, empty.grid))
     weight = rng.integers(0, 3, (24 if flags else 1, 200)).astype(float)
-    imager = Imager(data_set(EVEN, Chunk(uvw, vis, 0, weight)), SETTINGS, groups)
+    imager = GriddingImager(data_set(EVEN, Chunk(uvw, vis, 0, weight)), SETTINGS, groups)
     assert imager.residual(model, 2).data.std() < 1e-4 * imager.dirty().data.std()

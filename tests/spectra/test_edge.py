@@ -7,7 +7,7 @@ import dawnsift
 from dawnsift.core.image import Grid, ImageCube
 from dawnsift.formats.cube_hdf5 import write_cube
 from dawnsift.formats.fits_image import write_image
-from dawnsift.imaging.imager import Imager
+from dawnsift.imaging.imager import GriddingImager
 from dawnsift.settings.imaging import ImageSettings
 from dawnsift.spectra.gridding import grid_visibilities
 from dawnsift.spectra.power import DelayTransform
@@ -29,7 +29,7 @@ def images(tmp_path_factory):
         track = replace(track, telescope=telescope, freq_hz=FREQ)
         sky = made.setdefault("sky", sources_at(track.centre, *rng.uniform(-0.04, 0.04, (2, 20))))
         data = observed(tmp_path_factory.mktemp("edge") / "sky.ms", track, sky)
-        imager = Imager(data, ImageSettings(256, 100, accuracy=1e-4))
+        imager = GriddingImager(data, ImageSettings(256, 100, accuracy=1e-4))
         made[metres] = imager.dirty(), imager.psf()
     return made
 

@@ -8,7 +8,7 @@ from dawnsift.core.cosmology import PLANCK_2018
 from dawnsift.core.image import Grid
 from dawnsift.core.units import ARCSEC
 from dawnsift.imaging.dataset import Dataset
-from dawnsift.imaging.imager import Imager
+from dawnsift.imaging.imager import GriddingImager
 from dawnsift.settings.imaging import ImageSettings
 from dawnsift.sky.lightcone import observed_sky
 from dawnsift.spectra.gridding import grid_visibilities
@@ -23,7 +23,7 @@ BOX, CELLS = 700.0, 64
 
 def cube_of(dataset, track, edge_deg=None, **image):
     settings = ImageSettings(128, 240, accuracy=1e-4, **image)
-    imager = Imager(dataset, settings)
+    imager = GriddingImager(dataset, settings)
     cube = replace(config().cube, max_baseline=150, edge_deg=edge_deg)
     rms = noise_rms_jy(track)
     return grid_visibilities(imager.dirty(), imager.psf(), rms, cube.cells, taper=settings.taper)

@@ -1,6 +1,6 @@
 """Ensembles: spectra of many initial conditions at each of many sets of parameters."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from dawnsift.core.cosmology import Cosmology
 from dawnsift.core.progress import track
 from dawnsift.core.seeds import child_seed, stream
 from dawnsift.core.units import Array
-from dawnsift.denoise.spectra import ROW_KEYS
+from dawnsift.denoise.spectra import EnsembleBatch
 from dawnsift.errors import InputError
 from dawnsift.formats.text_table import read_table
 from dawnsift.settings.denoiser import Ensemble, EnsemblePriors
@@ -69,7 +69,7 @@ def simulate(
     chosen: list[Realisation],
     cosmology: Cosmology,
     seed: int,
-) -> dict[str, Array]:
+) -> EnsembleBatch:
     """The spectra of some of an ensemble's runs, a row each. The boxes are not kept."""
     grid, rows = grid_of(ensemble), []
     for run in track(chosen, "simulations"):
@@ -84,5 +84,4 @@ def simulate(
             rows.append(
                 (spectrum, group, ensemble.redshifts[index], neutral, values, run.paired_sign)
             )
-    columns = dict(zip(ROW_KEYS, map(np.array, zip(*rows, strict=True)), strict=True))
-    return columns | asdict(grid)
+    return EnsembleBatch(grid, *map(np.array, zip(*rows, strict=True)))

@@ -79,7 +79,7 @@ def evaluate(
     """
     lit = np.nanmedian(spectra.means, axis=(1, 2)) >= 0.999 * FLOOR_MK2
     spectra = spectra[lit[spectra.mean_index]]
-    plain, first, second = (spectra[spectra.twin == twin] for twin in (0, 1, -1))
+    plain, first, second = (spectra[spectra.paired_sign == sign] for sign in (0, 1, -1))
     denoised: dict[str, Array] = {}
     estimates = Estimates(
         truth=plain.truth,

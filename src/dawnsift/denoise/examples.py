@@ -54,7 +54,7 @@ class Source:
     """
 
     def __init__(self, spectra: Spectra) -> None:
-        spectra = spectra[spectra.twin == 0]
+        spectra = spectra[spectra.paired_sign == 0]
         self.basis = basis = Basis(spectra.grid, spectra.grid.modes > 0)
         self.exact = spectra.realisations >= PAPER_REALISATIONS
         rows, means = spectra.delta2[:, basis.measured], spectra.means[:, basis.measured]

@@ -1,7 +1,7 @@
 """Spectra of single realisations, with the mean of the ensemble that each belongs to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,28 +10,71 @@ import numpy as np
 from dawnsift.core.seeds import stream
 from dawnsift.core.units import Array
 from dawnsift.errors import InputError
-from dawnsift.formats.records import read_arrays
+from dawnsift.formats.records import read_arrays, write_arrays
 from dawnsift.formats.spectrum_npz import read_npz
 from dawnsift.spectra.cylindrical import CylindricalGrid, grid_in
 
 PAPER_MOCK = (-1.23, -1.36, 8.26, 40.59, 1395)
 PAPER_REALISATIONS = 200
 FLOOR_MK2 = 0.01  # the paper's means are floored here, and so is the divisor of a fractional error
-ROW_KEYS = ("delta2", "mean_index", "redshift", "neutral_fraction", "params", "twin")
+ROW_KEYS = ("delta2", "mean_index", "redshift", "neutral_fraction", "params")
+PAIRED_SIGN_KEY = "twin"  # what the stored files call `paired_sign`
 
 
 @dataclass(frozen=True)
-class Spectra:
+class EnsembleBatch:
+    """The spectra that one job simulated, a row each. `Spectra` describes the fields."""
+
     grid: CylindricalGrid
-    means: Array  # [group, k_perp, k_par], over the group's plain realisations
-    realisations: int  # behind each mean
-    delta2: Array  # [row, k_perp, k_par] in mK^2
+    delta2: Array
     mean_index: Array
     redshift: Array
     neutral_fraction: Array
     params: Array
-    twin: Array  # 0, or +1 and -1 for the members of a fixed-and-paired couple
-    published: Array | None = None  # the published network's estimate, where it is known
+    paired_sign: Array
+
+    def write(self, path: str | Path) -> None:
+        """Store the rows and their bins, for `read_ensemble`."""
+        rows = {key: getattr(self, key) for key in ROW_KEYS} | {PAIRED_SIGN_KEY: self.paired_sign}
+        write_arrays(path, "spectra", rows | asdict(self.grid))
+
+
+@dataclass(frozen=True)
+class Spectra:
+    """The cylindrical spectra of an ensemble, a row each.
+
+    A group is the rows that share their parameters and their redshift.
+
+    Attributes
+    ----------
+    grid : CylindricalGrid
+    means : array [group, k_perp, k_par]
+        Delta^2 in mK^2, averaged over the group's ordinary realisations.
+    realisations : int
+        The number of realisations behind each mean.
+    delta2 : array [row, k_perp, k_par]
+        Delta^2 in mK^2.
+    mean_index : array [row]
+        The group that each row belongs to.
+    redshift, neutral_fraction : array [row]
+    params : array [row, parameter]
+        In the order of `ensembles.PARAMETERS`.
+    paired_sign : array [row]
+        0 for an ordinary realisation, and +1 or -1 for the members of a fixed-and-paired couple.
+    published : array [row, k_perp, k_par], optional
+        The published network's estimate in mK^2, where it is known.
+    """
+
+    grid: CylindricalGrid
+    means: Array
+    realisations: int
+    delta2: Array
+    mean_index: Array
+    redshift: Array
+    neutral_fraction: Array
+    params: Array
+    paired_sign: Array
+    published: Array | None = None
 
     def __getitem__(self, rows: Array) -> Self:
         chosen = {field.name: getattr(self, field.name) for field in fields(self)[3:]}
@@ -46,14 +89,15 @@ class Spectra:
         if self.published is not None:  # the file holds only the mean of all
             return means
         others = np.maximum(count * means - self.delta2, 0) / (count - 1)
-        return np.where((self.twin == 0)[:, None, None], others, means)
+        return np.where((self.paired_sign == 0)[:, None, None], others, means)
 
 
 def read_ensemble(paths: Sequence[str | Path]) -> Spectra:
     """Join the batches of one ensemble."""
     parts = [read_arrays(path, "spectra") for path in paths]
     rows = {key: np.concatenate([part[key] for part in parts]) for key in ROW_KEYS}
-    plain, index = rows["twin"] == 0, rows["mean_index"]
+    rows["paired_sign"] = np.concatenate([part[PAIRED_SIGN_KEY] for part in parts])
+    plain, index = rows["paired_sign"] == 0, rows["mean_index"]
     means = [
         rows["delta2"][plain & (index == group)].mean(0, dtype=float)
         for group in range(index.max() + 1)
@@ -65,10 +109,10 @@ def read_ensemble(paths: Sequence[str | Path]) -> Spectra:
 
 def read_paper_spectra(path: str | Path, held_out: int) -> tuple[Spectra, Spectra]:
     """The training and the test rows, split by parameter set. The paper's mock is always tested."""
-    arrays = read_npz(path, ["means", "published", *ROW_KEYS[:-1]])
-    rows = {key: arrays[key] for key in (*ROW_KEYS[:-1], "published")}
-    twin = np.zeros(len(arrays["delta2"]), int)
-    spectra = Spectra(grid_in(arrays, path), arrays["means"], PAPER_REALISATIONS, twin=twin, **rows)
+    arrays = read_npz(path, ["means", "published", *ROW_KEYS])
+    rows = {key: arrays[key] for key in (*ROW_KEYS, "published")}
+    rows["paired_sign"] = np.zeros(len(arrays["delta2"]), int)
+    spectra = Spectra(grid_in(arrays, path), arrays["means"], PAPER_REALISATIONS, **rows)
     sets, which = np.unique(spectra.params, axis=0, return_inverse=True)
     if held_out >= len(sets):
         raise InputError(f"denoiser.held_out must be below {path}'s {len(sets)} parameter sets.")

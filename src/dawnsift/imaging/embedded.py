@@ -1,4 +1,4 @@
-"""The embedded imager. `imaging.wsclean.WSClean` has the same two functions."""
+"""The embedded imager. This module is an `engine.Imager`, which documents its functions."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from dawnsift.core.image import ImageCube
 from dawnsift.core.progress import logger
 from dawnsift.core.spans import split_evenly
 from dawnsift.imaging.dataset import Visibilities
-from dawnsift.imaging.imager import Imager
+from dawnsift.imaging.imager import GriddingImager
 from dawnsift.imaging.restore import Deconvolution, fit_beam, restore
 from dawnsift.settings.imaging import CleanRecipe, ImageSettings
 
@@ -18,7 +18,7 @@ MAJOR_CYCLE_ACCURACY = 1e-4
 
 def image(dataset: Visibilities, image: ImageSettings, psf: bool = False) -> ImageCube:
     """The dirty image, or the PSF, of each channel."""
-    imager = Imager(dataset, image)
+    imager = GriddingImager(dataset, image)
     return imager.psf() if psf else imager.dirty()
 
 
@@ -49,7 +49,7 @@ def clean(
     The minor cycles are radler's, and the major cycles go through the visibilities.
     """
     groups = split_evenly(channels or len(dataset.freq_hz), recipe.subbands)
-    imager = Imager(dataset, replace(image, accuracy=MAJOR_CYCLE_ACCURACY), groups)
+    imager = GriddingImager(dataset, replace(image, accuracy=MAJOR_CYCLE_ACCURACY), groups)
     psf, residual = imager.psf(), imager.dirty()
     beam = fit_beam(psf)
     # radler keeps views of these three arrays, and updates the last two in place.

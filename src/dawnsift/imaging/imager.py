@@ -17,7 +17,7 @@ from dawnsift.nufft.passes import Degridding, Gridding
 from dawnsift.settings.imaging import ImageSettings
 
 
-class Imager:
+class GriddingImager:
     """Images a data set in groups of channels, by default one channel each."""
 
     def __init__(

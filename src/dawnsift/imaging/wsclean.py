@@ -1,4 +1,4 @@
-"""WSClean as the imager. It gives the same images as `imaging.imager` and `imaging.clean`."""
+"""WSClean as the imager. It gives the same images as `imaging.embedded`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -78,7 +78,10 @@ def read_output(folder: Path, kind: str) -> ImageCube:
 
 
 class WSClean:
-    """`near` is any path on the file system that has room for a copy of the visibilities."""
+    """An `engine.Imager` that runs WSClean.
+
+    `near` is any path on the file system that has room for a copy of the visibilities.
+    """
 
     def __init__(self, program: Program, near: str | Path, threads: int = 1, memory_mb: int = 4000):
         self._program, self._near = program, near

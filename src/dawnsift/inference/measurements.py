@@ -1,7 +1,7 @@
 """21-cm power spectra to fit: a user's table, or what the GPR chain recovered."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -40,6 +40,10 @@ class Measurements:
     window: Array  # [datum, datum], which is applied to the model
     # If the data's own modes are known: rows of (datum, k_perp, k_par, weight on Delta^2 there).
     cells: Array = field(default_factory=lambda: np.empty((0, 4)))
+
+    def through_window(self) -> Self:
+        """Mock data as the window would show them. Real data have already been through theirs."""
+        return replace(self, delta2=self.window @ self.delta2)
 
     def write(self, path: str | Path) -> None:
         write_arrays(path, "measurements", asdict(self))

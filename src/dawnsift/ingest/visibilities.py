@@ -8,7 +8,7 @@ import numpy as np
 from dawnsift.core.cube import VisibilityCube
 from dawnsift.core.image import ImageCube
 from dawnsift.core.spans import spans
-from dawnsift.imaging.imager import Imager
+from dawnsift.imaging.imager import GriddingImager
 from dawnsift.ingest import STOKES_V, TIME_DIFFERENCES, noise
 from dawnsift.ingest.cubes import cube_noise, finished
 from dawnsift.ingest.dropped import flagged_visibilities
@@ -33,7 +33,7 @@ def from_visibilities(
     name, parts, cells = data.name, [], None
     freq = Stored(paths, name).freq_hz
     for some in spans(len(freq), max(1, PIXELS_AT_ONCE // image.size**2)):
-        imager = Imager(Stored(paths, name, some), image)
+        imager = GriddingImager(Stored(paths, name, some), image)
         psf, dirty = imager.psf(), imager.residual(*model) if model else imager.dirty()
         cells = cells or Cells(imager.grid, settings, a_few(psf.data))
         total = np.asarray(dirty.weight)[:, None]

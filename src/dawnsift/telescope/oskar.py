@@ -35,6 +35,8 @@ def _pixels_as_points(sky: ImageCube, channel: int) -> Catalogue:
 
 
 class Oskar:
+    """An `engine.Simulator` that runs OSKAR."""
+
     def __init__(self, program: Program, threads: int = 1) -> None:
         self._program, self._threads = program, threads
 

@@ -1,4 +1,4 @@
-"""The embedded simulator. `telescope.oskar.Oskar` has the same three functions."""
+"""The embedded simulator. This module is an `engine.Simulator`, which documents its functions."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,7 +24,7 @@ def _write(path: str | Path, observation: Observation, at: Callable[[float], Arr
 def simulate_sky(
     path: str | Path, observation: Observation, sky: Catalogue | ImageCube, beam: bool = True
 ) -> None:
-    """Pixels must be in Jy/pixel, on the observation's channels. No beam suits apparent flux."""
+    """Write the visibilities of a catalogue, or of an image in Jy/pixel."""
     if isinstance(sky, Catalogue):
         from dawnsift.telescope.predict_track import catalogue_samples  # loads numba
 
@@ -34,6 +34,7 @@ def simulate_sky(
 
 
 def simulate_noise(path: str | Path, observation: Observation, seed: int) -> None:
+    """Write a realisation of the thermal noise."""
     _write(path, observation, Noise(observation, seed))
 
 

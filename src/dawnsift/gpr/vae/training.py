@@ -1,6 +1,7 @@
 """Training the VAE of the 21-cm kernel, in torch."""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,10 +24,18 @@ def _network(widths: list[int]) -> nn.Sequential:
     return nn.Sequential(*layers[:-1])
 
 
+class TrainingNotes(NamedTuple):
+    """What is stored beside a trained decoder."""
+
+    models: int  # that were simulated
+    ionised: int  # of those, with too little power to learn from
+    rms_error: float  # of the decoded spectra, in ln Delta^2
+
+
 def train_vae(
     k_mpc: Array, delta2: Array, settings: VaeTraining, seed: int
-) -> tuple[Decoder, dict[str, float]]:
-    """Train on spectra [model, k]. Also gives the counts of models and the error in ln Delta^2."""
+) -> tuple[Decoder, TrainingNotes]:
+    """Train the VAE on spectra [model, k bin] in mK^2, at the k [k bin] in 1/Mpc."""
     usable = np.all(delta2 > FAINTEST_MK2, axis=1)
     if usable.sum() < 2:
         raise InputError("vae.grid: fewer than two models have any 21-cm power in this band.")
@@ -54,5 +63,5 @@ def train_vae(
         linear[-1].bias.add_(typical)
         decoder.cpu()
         layers = [(each.weight.T.double().numpy(), each.bias.double().numpy()) for each in linear]
-    notes = {"models": len(delta2), "ionised": int((~usable).sum()), "rms_error": float(error)}
+    notes = TrainingNotes(len(delta2), int((~usable).sum()), float(error))
     return Decoder(k_mpc, layers), notes
