@@ -13,7 +13,7 @@ ON_GRID = 1e-3  # of a channel's width
 
 @dataclass(frozen=True)
 class Axes:
-    """All that a kernel may know of the data.
+    """The frequencies, baseline lengths and noise levels that a kernel may depend on.
 
     Every kernel depends on two channels only through their separation, which is called the lag.
     So a covariance is stored as [lag, baseline bin], and an index turns it into a matrix.
@@ -39,13 +39,13 @@ class Axes:
 
     @cached_property
     def channels(self) -> Array:
-        """Where each channel is in `band_hz`."""
+        """The index in `band_hz` of each channel of `freq_hz`."""
         steps = np.diff(self.freq_hz)
         return np.r_[0, np.cumsum(np.rint(steps / steps.min()).astype(int))]
 
     @cached_property
     def band_hz(self) -> Array:
-        """The channels, with the flagged ones put back."""
+        """The frequencies [band channel] of the whole band, with the flagged channels put back."""
         filled = np.interp(np.arange(self.channels[-1] + 1), self.channels, self.freq_hz)
         even = np.linspace(filled[0], filled[-1], len(filled))
         return even if np.abs(filled - even).max() < ON_GRID * (even[1] - even[0]) else filled
@@ -78,7 +78,7 @@ class Axes:
 
     @cached_property
     def horizon_us(self) -> Array:
-        """The delay of a source on the horizon, for each bin."""
+        """The delay [bin] of a source on the horizon, at the mean frequency."""
         return self.baseline / (self.freq_hz.mean() / 1e6)
 
     @cached_property

@@ -40,10 +40,24 @@ def _conditional_means(
 def component_cubes(
     model: Model, fitted: Result, cube: VisibilityCube, rng: np.random.Generator
 ) -> dict[str, VisibilityCube]:
-    """Each component's posterior mean in kelvin, as a cube with the data's noise variance.
+    """Separate the data into the posterior mean of each of a model's sky components.
 
-    What they leave of the data is noise. A mean has less power than the component itself, so take
-    spectra from `recover_spectrum`.
+    What the components leave of the data is noise. A posterior mean has less power than the
+    component itself, so take spectra from `recover_spectrum`.
+
+    Parameters
+    ----------
+    model, fitted : Model, Result
+        A model on the `cube`, and its posterior.
+    cube : VisibilityCube
+    rng : Generator
+        It draws the posterior points that the means are averaged over.
+
+    Returns
+    -------
+    dict of VisibilityCube
+        By the component's name: its mean [channel, cell] in kelvin, with the data's noise variance.
+        It is zero wherever no data were fitted.
     """
     totals = {name: np.zeros(cube.data.shape, complex) for name in model.sky}
     for point in fitted.draw(POINTS, rng):

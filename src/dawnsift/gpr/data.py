@@ -33,6 +33,7 @@ class CellGroup:
 
     @property
     def column_count(self) -> int:
+        """The number of columns: a real and an imaginary one for each cell."""
         return 2 * len(self.cells)
 
     @property
@@ -47,11 +48,14 @@ class CellGroup:
 
     @property
     def mean_columns(self) -> Array:
-        """That mean, as [channel, column]."""
+        """The inverse-variance mean of the nights, as [channel, column]."""
         return np.einsum("nc,ncj->cj", self.mean_noise / self.noise, self.columns)
 
     def with_data(self, visibilities: Array) -> Self:
-        """The same cells of other visibilities [night, channel, cell], which have no dimension."""
+        """This group with other data, given for the whole cube as [night, channel, cell].
+
+        The visibilities must already be divided by `GroupedData.scale_k`.
+        """
         own = visibilities[np.ix_(self.nights, self.channels, self.cells)] * self.held[..., None]
         return replace(self, columns=np.concatenate([own.real, own.imag], axis=2))
 
@@ -90,13 +94,20 @@ def _group(cube: VisibilityCube, axes: Axes, number: int, cells: Array, scale: f
 
 
 def noise_correlation(cube: VisibilityCube) -> float:
-    """How many cells hold one independent sample of the noise: <W^4> / <W^2>^2 of the field's taper."""
+    """The number of uv cells that hold one independent sample of the noise.
+
+    It is <W^4> / <W^2>^2, where W is the taper on the field.
+    """
     return float(beam_factors(np.ones(1), cube.window)["beam_correlation"])
 
 
 @dataclass(frozen=True)
 class GroupedData:
-    """The data that a model is fitted to. Variances are in units of `scale_k` squared."""
+    """The data that a model is fitted to, as groups of cells that share a covariance.
+
+    The visibilities are divided by `scale_k`, so variances are in units of `scale_k` squared. Other
+    docstrings call these "the data's units".
+    """
 
     groups: list[CellGroup]
     axes: Axes
@@ -108,7 +119,20 @@ class GroupedData:
 
     @classmethod
     def of(cls, cube: VisibilityCube, edges: Array) -> Self:
-        """Group a cube's cells, in baseline bins whose `edges` are in wavelengths."""
+        """Group a cube's cells by their baseline length and by the nights that hold them.
+
+        Parameters
+        ----------
+        cube : VisibilityCube
+            The visibilities, in kelvin.
+        edges : array [edge]
+            The edges of the baseline bins, in wavelengths. Cells outside them are left out.
+
+        Raises
+        ------
+        InputError
+            If no cell is within the edges, or the data are constant or not finite.
+        """
         bins, baseline = _bins(cube, edges)
         scale = float(cube.data.real.std())
         if not bins or not 0 < scale < np.inf:
@@ -129,23 +153,30 @@ class GroupedData:
         return empty.with_data(nights)
 
     def with_data(self, visibilities: Array) -> Self:
-        """Other visibilities of the same cells, in kelvin, with the same flags, noise and scale.
+        """A copy that holds other visibilities, with the same cells, flags, noise and scale.
 
-        They are [night, channel, cell], or [channel, cell] to give every night the same.
+        Parameters
+        ----------
+        visibilities : complex array [night, channel, cell] or [channel, cell]
+            In kelvin, for every cell of the cube. With no night axis, every night gets the same.
         """
         shape = self.night_count, *visibilities.shape[-2:]
         scaled = np.broadcast_to(visibilities / self.scale_k, shape)
         return replace(self, groups=[group.with_data(scaled) for group in self.groups])
 
     def power_correlation(self, sky_share: Array) -> Array:
-        """The factor by which the cells' correlation raises the variance of an estimate of power.
+        """The factor by which correlation between cells raises the variance of a power estimate.
 
-        `sky_share` is the part of that power which is the sky's, and so has passed through the beam.
+        `sky_share` is the fraction of that power which comes from the sky, and so has passed
+        through the primary beam. The result has the same shape.
         """
         of_beam = max(self.correlation - self.noise_correlation, 0)
         return self.noise_correlation + of_beam * sky_share**2
 
     @property
     def mean_noise(self) -> float:
-        """The noise variance of the nights' mean, averaged over the channels and the groups."""
+        """The noise variance of the nights' mean, in units of `scale_k` squared.
+
+        It is averaged over the channels and the groups.
+        """
         return float(np.mean([group.mean_noise.mean() for group in self.groups]))

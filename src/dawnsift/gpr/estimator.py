@@ -16,7 +16,25 @@ from dawnsift.spectra.power import DelayTransform, SphericalBins, inverse_varian
 
 @dataclass(frozen=True)
 class Estimator:
-    """It spans the whole band, since a model predicts the flagged channels too."""
+    """The estimator of the spherical power spectrum, for fields and for their covariances.
+
+    It spans the whole band, since a model predicts the flagged channels too. A "shell" is a
+    spherical k bin, and a "band channel" is any channel, flagged or not.
+
+    Attributes
+    ----------
+    cube : VisibilityCube
+    data : GroupedData
+        The cube's cells, grouped as the model sees them.
+    basis : array [row, band channel]
+        The tapered delay transform, with a cosine row and a sine row for each delay. For a field in
+        kelvin, the squared moduli of those two add up to its power in mK^2 (Mpc/h)^3.
+    weights : array [shell, delay, cell]
+        The weights that turn that power into Delta^2 in mK^2.
+    shells : SphericalBins
+    correlation : float
+        How many modes are worth one independent mode, given the frequency taper and the beam.
+    """
 
     cube: VisibilityCube
     data: GroupedData
@@ -27,6 +45,10 @@ class Estimator:
 
     @classmethod
     def of(cls, cube: VisibilityCube, data: GroupedData, settings: SpectrumSettings) -> Self:
+        """Build the estimator for the k bins and the frequency taper of the `settings`.
+
+        Cells get inverse-variance weights, and none if they are in no baseline bin of `data`.
+        """
         transform = DelayTransform(replace(cube, freq_hz=data.axes.band_hz), settings.taper)
         edges, binned = settings.k_edges, np.zeros(len(cube.u))
         binned[np.concatenate([group.cells for group in data.groups])] = 1
@@ -41,24 +63,28 @@ class Estimator:
         transform: DelayTransform,
         shells: SphericalBins,
     ) -> Self:
+        """Build the estimator for given bins, with a delay `transform` of the whole band."""
         used = shells.weights.any(axis=(0, 2))
         basis = transform.basis[used].reshape(-1, len(data.axes.band_hz))
         return cls(cube, data, basis, shells.weights[:, used], shells, transform.correlation)
 
     @property
     def power_per_k2(self) -> float:
-        """The power of white noise whose real and imaginary parts have a variance of 1 K^2."""
+        """The power in mK^2 (Mpc/h)^3 of white noise of 1 K^2 in each of Re V and Im V."""
         return 2 * float(np.sum(self.basis[:2] ** 2))
 
     @cached_property
     def row_weights(self) -> Array:
-        """[group, shell, row of the basis]: the summed weights of a group's columns."""
+        """The weights summed over each group's columns, as [group, shell, row of the basis]."""
         by_group = [self.weights[..., group.cells].sum(axis=2) for group in self.data.groups]
         return 2 * np.repeat(by_group, 2, axis=2)
 
     @cached_property
     def column_weights(self) -> list[Array]:
-        """For each group, [(row of the basis, real or imaginary column), shell], in single precision."""
+        """The weight of every column of each group, in single precision.
+
+        Each group's array is [(row of the basis, column), shell], with the first two flattened.
+        """
         by_row = np.repeat(self.weights, 2, axis=1).astype(np.float32)
         return [
             np.tile(by_row[..., group.cells], 2).reshape(len(by_row), -1).T
@@ -67,7 +93,7 @@ class Estimator:
 
     @property
     def noise(self) -> Array:
-        """The expected Delta^2 of the thermal noise, as it would be with no channel flagged."""
+        """The thermal noise's expected Delta^2 [shell] in mK^2, were no channel flagged."""
         data, axes = self.data, self.data.axes
         variance = [
             np.interp(axes.band_hz, axes.freq_hz[group.channels], group.mean_noise)
@@ -78,7 +104,7 @@ class Estimator:
         )
 
     def delta2(self, visibilities: Array) -> Array:
-        """Of a field [band channel, cell] in kelvin."""
+        """Delta^2 [shell] in mK^2 of visibilities [band channel, cell] in kelvin."""
         power = np.abs(self.basis @ visibilities).reshape(-1, 2, visibilities.shape[1]) ** 2
         return np.tensordot(self.weights, power.sum(axis=1), 2)
 
@@ -93,7 +119,7 @@ class Estimator:
 
     @cached_property
     def white_variance(self) -> Array:
-        """For each shell, the variance in the data's units of white noise whose Delta^2 is 1 mK^2."""
+        """The variance [shell], in the data's units, of white noise whose Delta^2 is 1 mK^2."""
         return 2 * np.pi**2 / self.shells.k**3 / self.power_per_k2 / self.data.scale_k**2
 
     @cached_property
@@ -103,5 +129,5 @@ class Estimator:
         return np.asarray(flat * self.white_variance[:, None, None])
 
     def expected(self, covariance: Array) -> Array:
-        """The mean Delta^2 [..., shell] of fields of a covariance [..., lag, bin] in K^2."""
+        """The mean Delta^2 [..., shell] in mK^2, for a covariance [..., lag, bin] in K^2."""
         return np.tensordot(covariance, self._lag_weights, ([-1, -2], [0, 2]))

@@ -22,7 +22,11 @@ from dawnsift.spectra.power import MK2_PER_K2, DelayTransform, SphericalBins, in
 
 
 def write_components(folder: Path, model: Model, cubes: dict[str, VisibilityCube]) -> None:
-    """A FITS cube has the whole band, with NaN in the flagged channels."""
+    """Write each component's cube to `folder`, as HDF5, as ps_eor's HDF5 and as FITS images.
+
+    A cube of single baselines gets only the first. A FITS cube has the whole band, with NaN in the
+    flagged channels.
+    """
     for name, cube in cubes.items():
         write_cube(folder / f"{name}.h5", cube)
         if not cube.gridded:  # single baselines have no image, and no place on ps_eor's grid
@@ -41,7 +45,29 @@ def challenge_power(
     settings: SpectrumSettings,
     rng: np.random.Generator,
 ) -> tuple[Array, Array]:
-    """The signal's mean power [k_par, k_perp] in K^2 (Mpc/h)^3, and its error with sample variance."""
+    """The signal's cylindrical power spectrum, in the bins of SKA Data Challenge 3a.
+
+    Parameters
+    ----------
+    model, fitted : Model, Result
+        A model on the `cube`, and its posterior.
+    cube : VisibilityCube
+    settings : SpectrumSettings
+        It gives the frequency taper and the numbers of draws.
+    rng : Generator
+
+    Returns
+    -------
+    power : array [k_par, k_perp]
+        The posterior mean, in K^2 (Mpc/h)^3.
+    error : array [k_par, k_perp]
+        Its standard deviation in the same unit, with sample variance.
+
+    Raises
+    ------
+    InputError
+        If some of the challenge's bins hold no mode of the data.
+    """
     transform = DelayTransform(replace(cube, freq_hz=model.data.axes.band_hz), settings.taper)
     along, across = (
         np.digitize(k, sdc3a.EDGES_H_MPC) - 1 == np.arange(sdc3a.BINS)[:, None]

@@ -14,7 +14,11 @@ NOISE_SIGMAS = 3.5  # a noise factor this many standard errors from another is n
 
 
 def covariance_derivatives(model: Model, point: Array) -> Covariances:
-    """The derivatives of the covariances by each parameter's coordinate in the unit cube."""
+    """The derivatives of a model's covariances at one `point` [parameter].
+
+    The first axis of each array runs over the parameters. Each derivative is by that parameter's
+    coordinate in the unit cube, and is in the data's units.
+    """
     own, derivatives = model.with_derivatives(point[None])
     parts = {part: np.zeros((len(point), *each.shape[1:])) for part, each in vars(own).items()}
     for number, part, shape, factor in derivatives:
@@ -23,7 +27,11 @@ def covariance_derivatives(model: Model, point: Array) -> Covariances:
 
 
 def score_and_fisher(model: Model, point: Array, directions: Covariances) -> tuple[Array, Array]:
-    """The gradient of ln L [direction] and the Fisher matrix [direction, direction] at a point."""
+    """The gradient of ln L [direction] and the Fisher matrix [direction, direction].
+
+    Both are taken at one `point` [parameter]. `directions` holds the derivative of the covariances
+    along each direction, in the data's units.
+    """
     size = len(directions.noise_scale)
     score, fisher = np.zeros(size), np.zeros((size, size))
     for process in model.processes(point):
@@ -33,7 +41,7 @@ def score_and_fisher(model: Model, point: Array, directions: Covariances) -> tup
 
 
 def inverse(precision: Array) -> Array:
-    """A covariance, in which a parameter that nothing holds has a vast variance."""
+    """Invert a precision matrix, giving a vast variance to any unconstrained parameter."""
     size = np.sqrt(np.maximum(np.diag(precision), 1e-100))
     sizes = np.outer(size, size)
     return np.linalg.inv(precision / sizes + 1e-12 * np.eye(len(size))) / sizes
@@ -41,7 +49,7 @@ def inverse(precision: Array) -> Array:
 
 @dataclass(frozen=True)
 class NoiseLevel:
-    """The noise's variance over that expected, were it free beside a model's parameters."""
+    """The fitted noise variance over the expected one, when it is freed beside a model."""
 
     factor: float
     error: float  # the standard error of that
@@ -49,7 +57,7 @@ class NoiseLevel:
 
 
 def noise_level(model: Model, point: Array) -> NoiseLevel:
-    """Fit a free factor on the noise, to first order about a point."""
+    """Fit a free factor on the noise variance, to first order about a `point` [parameter]."""
     own = covariance_derivatives(model, point)
     nothing = np.zeros_like(own.coherent[:1])
     directions = own.joined(Covariances(nothing, nothing, np.ones(1)))

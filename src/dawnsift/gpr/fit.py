@@ -22,7 +22,24 @@ from dawnsift.settings.tasks import FitTask
 def fit(
     model: Model, sampler: SamplerSettings, seed: int, folder: Path | None = None
 ) -> tuple[Result, Likelihood]:
-    """Sample with the `sampler` settings. Also gives the likelihood, which has counted its calls."""
+    """Sample a model's posterior and compute its evidence.
+
+    Parameters
+    ----------
+    model : Model
+        The kernels and priors, with the data that they are fitted to.
+    sampler : SamplerSettings
+    seed : int
+    folder : Path, optional
+        A folder for this fit's checkpoints alone, from which an interrupted run resumes.
+
+    Returns
+    -------
+    result : Result
+        ln Z, and weighted samples [sample, parameter] in the coordinates of `model.names`.
+    likelihood : Likelihood
+        The likelihood that was sampled, which has counted its calls.
+    """
     likelihood = Likelihood(model)
     result = sample(likelihood.target, sampler, seed, folder)
     if result.stopped_after:
@@ -31,13 +48,28 @@ def fit(
 
 
 def load_model(components: Components, bins: CubeSettings, cube: str, *decoder: str) -> Model:
-    """A model on the cube in a file, binned by the `cube` settings."""
+    """Read a cube and bind a model to it, in the baseline bins that `bins` sets.
+
+    `cube` is the path of the cube. `decoder` is that of a trained VAE, for a `vae` kernel.
+    """
     data = GroupedData.of(read_cube(cube), bins.baseline_edges)
     return Model(components, data, *map(Decoder.read, decoder))
 
 
 def fit_files(task: FitTask, record: str, inputs: list[str], writes: bool = True) -> None:
-    """Fit `inputs`, a cube and any decoder, as `task` says. Of several MPI ranks, one `writes`."""
+    """Fit a model to a cube on disk, and write the fit with its diagnostics.
+
+    Parameters
+    ----------
+    task : FitTask
+        The model, the baseline bins, the sampler and the seed.
+    record : str
+        The path of the `fit.json` to write.
+    inputs : list of str
+        The path of the cube, and then that of the VAE's decoder if the model needs one.
+    writes : bool
+        Whether this process writes the result. Of several MPI ranks, only one should.
+    """
     model = load_model(task.components, task.cube, *inputs)
     with checkpoints(record, task, inputs, writes) as folder:
         result, likelihood = fit(model, task.sampler, task.seed, folder)

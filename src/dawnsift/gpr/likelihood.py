@@ -13,7 +13,10 @@ POINTS_PER_BATCH = 32  # keeps the kernels' temporary arrays in the processor's 
 
 
 class Likelihood:
-    """ln p(data | point) for points [point, parameter], or -inf if a covariance is not positive.
+    """The log marginal likelihood of a model, ln p(data | parameters).
+
+    Call it with points [point, parameter] to get ln L [point], which is -inf where a covariance is
+    not positive definite.
 
     The solvers take the cells as independent. A taper on the field makes several cells worth one,
     so ln L is divided by that number, which follows from the taper's shape alone.
@@ -46,11 +49,24 @@ class Likelihood:
         return self._counted(values)
 
     def on_unit_cube(self, unit: Array) -> Array:
-        """The same, for points of the unit cube, on which the prior is uniform."""
+        """ln L [point] at points [point, parameter] of the prior's unit cube."""
         return self(self._model.from_unit(unit))
 
     def with_gradient(self, unit: Array) -> tuple[Array, Array]:
-        """ln L [point] at points of the unit cube, and its exact gradient [point, parameter] there."""
+        """ln L and its exact gradient, at points of the prior's unit cube.
+
+        Parameters
+        ----------
+        unit : array [point, parameter]
+            Coordinates between 0 and 1.
+
+        Returns
+        -------
+        values : array [point]
+            ln L, or -inf where a covariance is not positive definite.
+        gradient : array [point, parameter]
+            Its derivatives by those coordinates.
+        """
         points, values, gradient = self._model.from_unit(unit), np.empty(len(unit)), 0 * unit
         for batch in spans(len(points), POINTS_PER_BATCH):
             covariances, derivatives = self._model.with_derivatives(points[batch])
@@ -63,7 +79,7 @@ class Likelihood:
 
     @property
     def target(self) -> Target:
-        """What a sampler takes."""
+        """The likelihood on the unit cube and its gradient, in the form that a sampler takes."""
         normal = np.array([each.prior.normal for each in self._model.free])
         switches = tuple(n for n, each in enumerate(self._model.free) if each.key == VARIANCE.name)
         return Target(self.on_unit_cube, len(normal), self.with_gradient, normal, switches)

@@ -8,7 +8,10 @@ from dawnsift.settings.gpr import Components
 
 @result
 class Diagnostics:
-    """Whether a fit can be believed. `faults` has a sentence for each thing that is wrong."""
+    """The checks of a fit's sampling, priors, noise level and residuals.
+
+    `faults` has a sentence for each thing that is wrong. A "bin" here is a baseline bin.
+    """
 
     converged: bool
     effective_samples: float
@@ -34,7 +37,9 @@ class GprFit(FitRecord):
 
 @result
 class RecoveredSpectrum:
-    """The 21-cm power that a model predicts. Each array is [k bin] in mK^2, unless it says otherwise.
+    """The 21-cm Delta^2 that a model predicts, with its credible intervals.
+
+    Each array is [k bin] in mK^2, unless its name or its comment says otherwise.
 
     The credible intervals concern the power in the observed field. Those that end in `_paper` add
     sample variance as Liu et al. do, with every mode independent. `model_limit_95` and
@@ -62,7 +67,11 @@ class RecoveredSpectrum:
 
 @result
 class ModelSpectrum(RecoveredSpectrum):
-    """A recovered spectrum with its limits and its windows. docs/validation.md explains each."""
+    """A recovered spectrum with its upper limits and its window functions.
+
+    The limits are Delta^2 [k bin] in mK^2. `free_mk2` is the power of each k bin when all are
+    fitted freely, with no shape assumed. docs/validation.md explains each field.
+    """
 
     thermal_limit_95: Array
     upper_limit_95: Array
@@ -79,7 +88,12 @@ class ModelSpectrum(RecoveredSpectrum):
 
 @result
 class Injection:
-    """How much of a known signal a model gave back, in each k bin."""
+    """How much of an injected signal a model gave back. Each array is [k bin].
+
+    `recovered_ratio` is the gain in the recovered Delta^2 over the injected Delta^2. `measured`
+    says whether the data can measure the injected signal in each bin. `subtraction_ratio` is the
+    fraction of its power that the subtraction of sources kept.
+    """
 
     injected_mk2: Array
     recovered_ratio: Array
@@ -96,7 +110,10 @@ class StandardInjection(Injection):
 
 @result
 class StrongestRival:
-    """The other account of the data that is likeliest to lie above a model's 95% interval."""
+    """The rival model that is likeliest to put the signal above a model's 95% interval.
+
+    Each array is [k bin]. See `checks.hidden_signal` for how the rivals are made.
+    """
 
     without: str  # the foreground layer that it lacks, or an empty string
     log_bayes_factor: float  # of the rival over the model
@@ -106,7 +123,11 @@ class StrongestRival:
 
 @result
 class CrossNight:
-    """The power that different nights share, with no shape assumed. Each array starts with [k bin]."""
+    """The power that different nights share, with no shape assumed for the signal.
+
+    The first axis of each array is the k bin. `coherence` is the correlation coefficient of each
+    pair of nights.
+    """
 
     k_h_mpc: Array
     delta2_mk2: Array
@@ -116,7 +137,7 @@ class CrossNight:
 
 @result
 class Assessment(Stored):
-    """A model's spectrum, with all that is needed to defend it."""
+    """A model's spectrum and limits, with its injection test and its strongest rival."""
 
     KIND = "spectra"
 

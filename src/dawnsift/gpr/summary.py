@@ -1,4 +1,7 @@
-"""The comparison of a run's models, as `summary.json` holds it. docs/first-run.md explains the keys."""
+"""The comparison of a run's models, as `summary.json` holds it.
+
+docs/first-run.md explains the keys.
+"""
 
 from collections.abc import Sequence
 from typing import Self
@@ -32,7 +35,11 @@ class NullTest:
 
 @result
 class ModelScore:
-    """All that is known of one model by itself. Its errors are NaN where there is no true signal."""
+    """One model's evidence, spectrum and tests, before it is compared with the others.
+
+    Names with `no21` are those of its no-signal model. `rmse_mk2`, `rms_z` and `rms_z_paper`
+    measure the distance from the true signal, so they are NaN for real data.
+    """
 
     log_z: float
     log_z_err: float
@@ -65,7 +72,7 @@ class Checks:
 
 @result
 class RankedModel(ModelScore):
-    """A model beside the others."""
+    """A model's score, with its Bayes factor against the best model and its verdicts."""
 
     log_bayes_factor: float  # against the model of the highest evidence
     checks: Checks
@@ -73,7 +80,10 @@ class RankedModel(ModelScore):
 
 @result
 class UpperLimits:
-    """The limits to quote, in mK^2. They come from the recommended model, or else from the best."""
+    """The 95% upper limits to quote, each as Delta^2 [k bin] in mK^2.
+
+    They come from the recommended model or, if there is none, from that of the highest evidence.
+    """
 
     model: str
     k_h_mpc: Array
@@ -126,7 +136,11 @@ class Subtraction:
 
 @result
 class GprSummary(Conclusion, Stored):
-    """A run's conclusion, with what it was drawn from."""
+    """A run's conclusion, with the facts about its data that are needed to interpret it.
+
+    `stand_ins` lists the run's reduced settings and caveats. `noise_error` is the fractional error
+    of the noise variance, and `noise_mk2` [k bin] is the thermal noise's expected Delta^2.
+    """
 
     KIND = "summary"
 

@@ -30,25 +30,43 @@ def _sample(
 
 @dataclass(frozen=True)
 class WarmStartFit:
-    """A finished fit. New fits climb from its posterior, and seek no peak elsewhere."""
+    """A finished fit, used as the starting point for quick fits of similar data or models.
+
+    New fits climb from its posterior, and seek no peak elsewhere.
+    """
 
     model: Model
     fitted: Result
 
     def refit(self, visibilities: Array, rng: np.random.Generator) -> tuple[Model, Result]:
-        """The model on other visibilities, as `Model.with_data` takes them, and its fit to those."""
+        """Fit the same model to other visibilities of the same cells.
+
+        Parameters
+        ----------
+        visibilities : complex array [night, channel, cell] or [channel, cell]
+            In kelvin. With no night axis, every night gets the same.
+        rng : Generator
+
+        Returns
+        -------
+        model : Model
+            The model, bound to the new data.
+        fitted : Result
+            Its evidence and posterior.
+        """
         model = self.model.with_data(visibilities)
         return model, _sample(model, model.to_unit(self.fitted.draw(STARTS, rng)), rng)
 
     def rough_refit(self, visibilities: Array, rng: np.random.Generator) -> tuple[Model, Result]:
-        """The same in a third of the time, for when only ln Z is needed, to about 0.3."""
+        """Do as `refit` does in a third of the time, when only ln Z is needed, to about 0.3."""
         model = self.model.with_data(visibilities)
         return model, _sample(model, model.to_unit(self.fitted.draw(1, rng)), rng, ROUGH_SAMPLES)
 
     def _starts_for(self, other: Model, rng: np.random.Generator) -> Array:
         """Good points in another model's unit cube, the best first.
 
-        The parameters that it shares with this model come from the posterior, and others from the prior.
+        The parameters that it shares with this model come from the posterior, and the others from
+        the prior.
         """
         own = self.model.to_unit(self.fitted.draw(CANDIDATES, rng))
         unit = rng.random((CANDIDATES, len(other.free)))
@@ -63,7 +81,7 @@ class WarmStartFit:
         return type(self)(other, _sample(other, self._starts_for(other, rng), rng))
 
     def may_be_matched_by(self, components: Components, rng: np.random.Generator) -> bool:
-        """Whether a related model's peak is high enough for its evidence to come near this one's."""
+        """Whether a related model's peak likelihood is high enough to rival this evidence."""
         other = self.model.with_components(components)
         start, least = self._starts_for(other, rng)[0], self.fitted.log_like.max() - HOPELESS
         return can_reach(Likelihood(other).target, start, least)

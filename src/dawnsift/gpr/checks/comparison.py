@@ -23,12 +23,16 @@ class FitPair:
 
     @property
     def error(self) -> float:
-        """The samplers' error in that gain."""
+        """The samplers' error in `delta_log_z_21`."""
         return float(np.hypot(self.model.log_z_err, self.no_signal.log_z_err))
 
 
 def null_test(pair: FitPair) -> NullTest:
-    """On data with no signal, a model passes if its 21-cm component lowers the evidence."""
+    """Judge a model by its fits to data with no signal.
+
+    It passes if its 21-cm component lowers the evidence. The verdict is inconclusive if the change
+    in ln Z is less than twice the samplers' error.
+    """
     delta = -pair.delta_log_z_21
     return NullTest(
         delta_log_z=delta,
@@ -40,7 +44,11 @@ def null_test(pair: FitPair) -> NullTest:
 
 
 def z_scores(median: Array, lower: Array, upper: Array, truth: Array) -> Array:
-    """Distances from the truth, in units of the 68% interval on the truth's side."""
+    """The distance of each median from the truth, in units of its error on the truth's side.
+
+    That error reaches from the median to `lower` or `upper`, the ends of the 68% credible interval.
+    The four arrays have the same unit, and broadcast together.
+    """
     return np.asarray(
         np.abs(median - truth) / np.where(median >= truth, median - lower, upper - median)
     )

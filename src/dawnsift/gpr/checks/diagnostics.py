@@ -1,4 +1,4 @@
-"""Whether a fit can be believed: its sampling, its priors' edges, and what it leaves in the data."""
+"""Whether a fit can be believed: its sampling, its priors' edges, and its residuals."""
 
 from collections.abc import Iterator
 
@@ -33,7 +33,7 @@ def at_edge(model: Model, fitted: Result) -> Iterator[str]:
 
 
 def stopped(fitted: Result) -> str:
-    """Why a fit that reached the bound on its work has not converged."""
+    """The message for a fit that reached its bound on likelihood calls before it converged."""
     return (
         f"The sampler stopped at its bound, after {fitted.stopped_after:,} calls of the likelihood, "
         f"with {fitted.effective_samples:.0f} effective samples and an error of "

@@ -36,7 +36,7 @@ DRAWS = (100, 2)  # posterior points, and fields for each
 
 @dataclass(frozen=True)
 class Rival:
-    """Another account of the same data."""
+    """A rival model of the same data, whose signal has a free shape."""
 
     without: str  # the foreground layer that it lacks, or an empty string
     log_bayes_factor: float  # of the rival over the model
@@ -45,7 +45,8 @@ class Rival:
     def chance_above(self, upper: Array) -> Array:
         """The probability [k bin] that this rival is right, and that the power is over `upper`.
 
-        Before the data are seen, the rival and the model are taken to be equally probable.
+        `upper` is Delta^2 [k bin] in mK^2. Before the data are seen, the rival and the model are
+        taken to be equally probable.
         """
         return np.asarray(expit(self.log_bayes_factor) * np.mean(self.draws > upper, axis=0))
 

@@ -26,7 +26,20 @@ DRAWS = (100, 2)  # posterior points, and fields for each
 
 
 def injected_spectrum(shape: InjectionShape, level: float) -> Callable[[Array], Array]:
-    """Delta^2(k): power laws between the points of `shape`, flat beyond, and `level` at the pivot."""
+    """Build the power spectrum of an injected signal.
+
+    Parameters
+    ----------
+    shape : InjectionShape
+        The spectrum is a power law between these points, and is flat beyond them.
+    level : float
+        Delta^2 in mK^2 at the pivot, k = `PIVOT_H_MPC`.
+
+    Returns
+    -------
+    callable
+        It takes k in h/Mpc, and gives Delta^2 in mK^2.
+    """
 
     def relative(k: Array | float) -> Array:
         return np.exp(np.interp(np.log(k), np.log(shape.k_h_mpc), np.log(shape.delta2)))
@@ -45,7 +58,9 @@ def corrected_for_loss(limit: Array, kept: Array) -> Array:
 
 @dataclass(frozen=True)
 class Injector:
-    """Injections into the data of a finished fit. `recovered` is the Delta^2 that it found there.
+    """Injection tests on the data of a finished fit.
+
+    `recovered` is the Delta^2 [k bin] in mK^2 that the fit found with nothing injected.
 
     We fit the data plus the injected field, and the data minus it. Averaging the two removes the
     chance correlation between the field and the data.
@@ -58,11 +73,12 @@ class Injector:
 
     @property
     def estimator(self) -> Estimator:
+        """The estimator that measures both the injected and the recovered power."""
         return self.reach.estimator
 
     @property
     def unit_level(self) -> float:
-        """A strength of one, as Delta^2 in mK^2 at the pivot.
+        """The Delta^2 in mK^2 at the pivot of an injection whose strength is one.
 
         It is the recovered power there, or more if that would not be well measured both at the
         pivot and in some bin of `k_range`.
@@ -79,7 +95,7 @@ class Injector:
         return np.median(power_draws(model, fitted, self.estimator, DRAWS, rng), axis=0)
 
     def _record(self, injected: Array, covariance: Array, gained: Array) -> Injection:
-        """`injected` and `gained` are in mK^2, and `covariance` is the field's [lag, bin] in K^2."""
+        """`injected` and `gained` are in mK^2, and the field's `covariance` [lag, bin] in K^2."""
         return Injection(
             injected_mk2=injected,
             recovered_ratio=gained / injected,
@@ -104,7 +120,10 @@ class Injector:
         return best[1]
 
     def in_cube(self, delta2: Callable[[Array], Array], rng: np.random.Generator) -> Injection:
-        """Inject a Gaussian field of this spectrum into every night."""
+        """Inject a Gaussian field into every night, and find how much of its power comes back.
+
+        `delta2` gives the field's Delta^2 in mK^2 as a function of k in h/Mpc.
+        """
         estimator, data = self.estimator, self.estimator.cube.night_data
         covariance = isotropic_covariance(delta2, estimator)
         whole = self._typical_field(covariance, rng)
@@ -121,10 +140,22 @@ class Injector:
         injected: Array,
         rng: np.random.Generator,
     ) -> Injection:
-        """An injection into the visibilities, before their sources were subtracted.
+        """Find how much comes back of a sky that was injected before the sources were subtracted.
 
-        The injected sky was drawn from the spectrum `delta2`, and has the power `injected` [k bin].
-        `subtraction_ratio` is the share of that power which the subtraction kept.
+        Parameters
+        ----------
+        cubes : SubtractedInjection
+            The injected sky alone, and the data with it after their subtraction.
+        delta2 : callable
+            The spectrum that the sky was drawn from: Delta^2 in mK^2 of k in h/Mpc.
+        injected : array [k bin]
+            The Delta^2 of that realisation, in mK^2.
+        rng : Generator
+
+        Returns
+        -------
+        Injection
+            Its `subtraction_ratio` is the fraction of that power which the subtraction kept.
         """
         estimator, start = self.estimator, self.warm_start
         data, field = estimator.cube.night_data, cubes.alone.night_data

@@ -30,7 +30,7 @@ def _beam_spread(correlation: float) -> Array:
 def _white(
     cube: VisibilityCube, channels: int, correlation: float, rng: np.random.Generator
 ) -> Array:
-    """Values [channel, cell] whose two parts have unit variance, and are independent along frequency.
+    """Values [channel, cell] whose two parts have unit variance, and are white along frequency.
 
     On a uv grid, so many neighbouring cells are worth one as `correlation` says. Single baselines
     are drawn independently.
@@ -48,15 +48,25 @@ def _white(
 
 
 def thermal_noise(cube: VisibilityCube, rng: np.random.Generator) -> Array:
-    """New noise [channel, cell] in kelvin, which any taper on the field correlates between cells."""
+    """Draw new thermal noise for a cube, as complex visibilities [channel, cell] in kelvin.
+
+    Any taper on the field correlates it between cells.
+    """
     white = _white(cube, len(cube.freq_hz), noise_correlation(cube), rng)
     return np.asarray(white * np.sqrt(cube.noise_variance))
 
 
 class GaussianField:
-    """Draws [band channel, cell] in kelvin, whose real and imaginary parts have a covariance.
+    """A Gaussian random sky on a cube's cells, from which realisations are drawn.
 
-    That is [lag, bin] in K^2. The primary beam correlates neighbouring cells of a uv grid.
+    The primary beam correlates neighbouring cells of a uv grid.
+
+    Parameters
+    ----------
+    covariance : array [lag, baseline bin]
+        The covariance along frequency of the real part, and of the imaginary part, in K^2.
+    estimator : Estimator
+        It gives the cube and its baseline bins.
     """
 
     def __init__(self, covariance: Array, estimator: Estimator) -> None:
@@ -66,6 +76,7 @@ class GaussianField:
         self._cube = cube
 
     def draw(self, rng: np.random.Generator) -> Array:
+        """Draw one realisation, as complex visibilities [band channel, cell] in kelvin."""
         white = _white(self._cube, self._roots.shape[1], self._cube.beam_correlation, rng)
         field = np.zeros_like(white)
         for group in self._groups:
@@ -74,7 +85,20 @@ class GaussianField:
 
 
 def measured_covariance(signal: VisibilityCube, data: GroupedData) -> Array:
-    """The covariance that has the cylindrical spectrum of a cube with no noise or flagged channel."""
+    """The covariance along frequency that reproduces a cube's cylindrical power spectrum.
+
+    Parameters
+    ----------
+    signal : VisibilityCube
+        A cube with no noise and no flagged channel.
+    data : GroupedData
+        It gives the lags, and the cells of each baseline bin.
+
+    Returns
+    -------
+    array [lag, baseline bin]
+        The covariance of the real or the imaginary part, in K^2.
+    """
     count = len(signal.freq_hz)
     window = np.hanning(count + 2)[1:-1, None]
     power = np.abs(np.fft.fft(signal.data * window, 2 * count, axis=0)) ** 2 / (
@@ -88,6 +112,9 @@ def measured_covariance(signal: VisibilityCube, data: GroupedData) -> Array:
 
 
 def isotropic_covariance(delta2_mk2: Callable[[Array], Array], estimator: Estimator) -> Array:
-    """The covariance of a sky whose Delta^2 is this function of k in h/Mpc."""
+    """The covariance [lag, baseline bin] in K^2 of a sky with an isotropic spectrum.
+
+    `delta2_mk2` gives its Delta^2 as a function of k in h/Mpc.
+    """
     power = transform(lambda k, mu: 2 * np.pi**2 * delta2_mk2(k) / k**3, estimator.data.axes)
     return power / estimator.power_per_k2

@@ -81,7 +81,10 @@ def _sums_of_differences(data: GroupedData, process: GroupProcess) -> Iterator[S
 
 @dataclass(frozen=True)
 class Residuals:
-    """The whitened power in each baseline bin at each delay. It is one if the model is right."""
+    """The whitened power in each baseline bin at each delay, which is one if the model is right.
+
+    Each array is [baseline bin, delay], and has no unit.
+    """
 
     data: GroupedData
     power: Array  # [bin, delay]
@@ -99,24 +102,33 @@ class Residuals:
 
     @classmethod
     def of_mean(cls, model: Model, point: Array) -> Self:
-        """Of one night, or of the weighted mean of several."""
+        """The residuals of one night, or of the mean of several, at a `point` [parameter]."""
         (signal,) = model.covariances(point[None], {SIGNAL} & set(model.sky)).coherent
         sums = (_sums_of_mean(model.data, each, signal) for each in model.processes(point))
         return cls._pooled(model.data, sums)
 
     @classmethod
     def of_differences(cls, model: Model, point: Array) -> Self:
-        """Of what changes between nights, which tests the incoherent components and the noise."""
+        """The residuals of what changes between nights, at a `point` [parameter].
+
+        They test the incoherent components and the noise.
+        """
         nights = (_sums_of_differences(model.data, each) for each in model.processes(point))
         return cls._pooled(model.data, chain.from_iterable(nights))
 
     @property
     def delay_us(self) -> Array:
+        """The delays [delay] that are tested: whole numbers of cycles across the band."""
         axes = self.data.axes
         return _turns(self.data) / (len(axes.band_hz) * axes.channel_mhz)
 
     def faults(self, subject: str) -> Iterator[str]:
-        """Gaps tie neighbouring delays together, and the beam cells, so the modes count for less."""
+        """Yield a sentence for each test that finds the power too far from one to be chance.
+
+        There are three tests: by delay, by baseline bin, and by both. Gaps in the band correlate
+        neighbouring delays and the beam correlates cells, so the modes count for less. `subject` is
+        the plural noun that starts each sentence, such as "The data".
+        """
         axes, power = self.data.axes, self.power
         filled = len(axes.channels) / len(axes.band_hz)
         modes = self.modes * self.tested * filled / self.data.correlation

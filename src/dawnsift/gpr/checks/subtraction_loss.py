@@ -35,7 +35,9 @@ class SubtractedInjection:
     added: VisibilityCube  # the data with that sky, after a subtraction of their own
 
     def kept_share(self, model: Model, point: Array, estimator: Estimator) -> Array:
-        """The share [k bin] of the sky's power that is kept, weighted by a model at one point.
+        """The fraction [k bin] of the injected sky's power that the subtraction kept.
+
+        The data are weighted by the `model` at one `point` [parameter].
 
         CLEAN never leaves quite the same foregrounds twice. So we take only the part of the change
         that correlates with the injected sky. The share is NaN where the rest of the change is so

@@ -28,7 +28,10 @@ DRAWS = (120, 2)  # posterior points, and fields for each
 
 
 def narrowed(model: Model, fitted: Result, widths: Sequence[float]) -> Array:
-    """ln Z had the prior of the signal's variance kept only these middle shares of its mass."""
+    """ln Z [width], had the prior of the signal's variance been narrower.
+
+    Each of the `widths` is the central fraction of the prior's mass that is kept.
+    """
     own = [each.component == SIGNAL and each.parameter == VARIANCE for each in model.free]
     reach = 2 * np.abs(model.to_unit(fitted.samples)[:, own] - 0.5).max(axis=1, initial=0)
     shares = np.array([fitted.weights[reach <= width].sum() for width in widths])
@@ -38,7 +41,10 @@ def narrowed(model: Model, fitted: Result, widths: Sequence[float]) -> Array:
 
 @dataclass(frozen=True)
 class Trials:
-    """A model and its no-signal model, on one data set's foregrounds with fresh noise."""
+    """Fits of a model and its no-signal model to fixed foregrounds with fresh noise.
+
+    `foregrounds` holds complex visibilities in kelvin.
+    """
 
     model: WarmStartFit
     no_signal: WarmStartFit
@@ -46,7 +52,10 @@ class Trials:
     foregrounds: Array  # [channel, cell]
 
     def null(self, widths: Sequence[float], rng: np.random.Generator) -> Array:
-        """Delta ln Z_21 of one realisation with no signal, for each of the `narrowed` widths."""
+        """Fit one realisation with no signal, and give the 21-cm component's gain in ln Z.
+
+        There is one gain for each of the prior's `widths`: see `narrowed`.
+        """
         data = self.foregrounds + thermal_noise(self.estimator.cube, rng)
         log_z = narrowed(*self.model.rough_refit(data, rng), widths)
         return np.asarray(log_z - self.no_signal.rough_refit(data, rng)[1].log_z)
@@ -72,7 +81,10 @@ class Trials:
 
 
 def coverage(trials: SignalTrials, judged: Array) -> Coverage:
-    """Count how often the intervals hold the truth: in each k bin, and pooled over those `judged`."""
+    """Count how often the credible intervals hold the true signal.
+
+    This is done in each k bin, and pooled over those that the mask `judged` [k bin] selects.
+    """
     truth, median = trials.truth_mk2, trials.delta2_mk2
     z = z_scores(median, trials.lower_68, trials.upper_68, truth)
     within_68 = (trials.lower_68 <= truth) & (truth <= trials.upper_68)

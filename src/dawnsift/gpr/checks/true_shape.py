@@ -22,7 +22,7 @@ from dawnsift.spectra.power import CubeSpectra
 
 @dataclass(frozen=True)
 class TrueShapeFit(Stored):
-    """The recovered spectrum over the true one, in each k bin."""
+    """The recovered Delta^2 over the true one [k bin], for a kernel of the true shape."""
 
     KIND = "summary"
 
@@ -31,7 +31,10 @@ class TrueShapeFit(Stored):
 
 
 def with_true_shape(components: Components, truth: CubeSpectra) -> Components:
-    """The same model, but with a 21-cm kernel that has the true spectrum's shape and a free variance."""
+    """Replace a model's 21-cm kernel by one of the true spectrum's shape.
+
+    Its variance keeps the prior that the model gave it.
+    """
     shape = {"kernel": "table", "k_h_mpc": truth.k_h_mpc, "delta2": truth.delta2_mk2}
     return components | {SIGNAL: shape | {"variance": components[SIGNAL]["variance"]}}
 
@@ -44,7 +47,11 @@ def fit_true_shape(
     spectrum: SpectrumSettings,
     seed: int,
 ) -> TrueShapeFit:
-    """Fit a model of `with_true_shape` to the cube that it is bound to, and compare with the truth."""
+    """Fit a model from `with_true_shape`, and compare its spectrum with the `truth`.
+
+    The model must be bound to the `cube`. The Hamiltonian sampler is used, whichever engine
+    `sampler` names.
+    """
     fitted, _ = fit(model, replace(sampler, engine="hamiltonian"), seed)
     estimator = Estimator.of(cube, model.data, spectrum)
     recovered = recover_spectrum(model, fitted, estimator, spectrum.draws, stream(seed))

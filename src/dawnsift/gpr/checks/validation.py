@@ -36,7 +36,10 @@ RECOMMENDED = "recommended"  # or the best, where none is
 
 
 def chosen(summary: GprSummary, wanted: str, all_wanted: Sequence[str]) -> str | None:
-    """The model that an entry of `validation.models` stands for; None if another entry names it."""
+    """The name of the model that an entry of `validation.models` stands for.
+
+    It is None if the entry is "recommended", and `all_wanted` already names that model.
+    """
     if wanted != RECOMMENDED:
         return wanted
     leading = summary.upper_limits.model
@@ -44,14 +47,18 @@ def chosen(summary: GprSummary, wanted: str, all_wanted: Sequence[str]) -> str |
 
 
 def injection_level(summary: GprSummary) -> float:
-    """Every model gets the same injections, whose strengths are those of the leading one."""
+    """The Delta^2 in mK^2 at the pivot of a validation's injections of strength one.
+
+    Every model gets the same injections, so this is the level of the leading model.
+    """
     return summary.leading.injection.level_mk2
 
 
 def through_subtraction(settings: ValidationSettings) -> list[tuple[str, float]]:
-    """Each shape passes through the subtraction once, and they take the strengths in turn.
+    """The shape's name and the strength of each injection that is made before the subtraction.
 
-    Their files are numbered from 1, since 0 is the injection that every run makes.
+    Each shape passes through the subtraction once, and they take the strengths in turn. Their files
+    are numbered from 1, since 0 is the injection that every run makes.
     """
     strengths = settings.strengths
     return [(name, strengths[n % len(strengths)]) for n, name in enumerate(settings.shapes)]
@@ -97,7 +104,10 @@ class ValidatedModel:
         return Trials(model, no_signal, estimator, estimator.cube.data - rest)
 
     def realisations(self, numbers: range) -> Realisations:
-        """A realisation is the same for every model, however they are split between jobs."""
+        """Fit the realisations of these `numbers`, each with a signal and with none.
+
+        A realisation is the same for every model, however they are split between jobs.
+        """
         data, null = self._trials("data", "signal", "noise"), self._trials("null", "null_noise")
         covariance = measured_covariance(
             read_cube(f"{self.run}/cubes/signal.h5"), data.estimator.data
@@ -113,7 +123,10 @@ class ValidatedModel:
         )
 
     def injections(self, subtracted: bool) -> list[NamedInjection]:
-        """Every shape at every strength in the cube, and any that were `subtracted` with the data."""
+        """Inject every shape at every strength into the cube, and recover each.
+
+        If `subtracted`, the injections that were made before the subtraction are recovered too.
+        """
         task, settings = self.task, self.task.validation
         recovered = self.summary.models[self.name].spectrum.delta2_mk2
         warm_start, estimator = self._fitted("data")

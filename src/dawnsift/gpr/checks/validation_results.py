@@ -13,7 +13,11 @@ from dawnsift.gpr.results import Injection
 
 @result
 class SignalTrials:
-    """Fits of realisations that hold a signal. Each array is [realisation, k bin] in mK^2."""
+    """The results of fits to realisations that hold a signal.
+
+    `delta_log_z_21` is each one's gain in ln Z from the 21-cm component. The other arrays are
+    Delta^2 [realisation, k bin] in mK^2.
+    """
 
     delta_log_z_21: Array  # [realisation]
     truth_mk2: Array
@@ -33,7 +37,10 @@ class SignalTrials:
 
 @result
 class Realisations(Stored):
-    """One job's realisations. It has none if another entry of `validation.models` covers its model."""
+    """The results of one job's realisations, with and without a signal.
+
+    It has none if another entry of `validation.models` covers its model.
+    """
 
     KIND = "spectra"
 
@@ -67,7 +74,10 @@ class Coverage:
 
 @result
 class ByPriorWidth:
-    """The null realisations, had the prior of the 21-cm variance kept only a middle share."""
+    """The null realisations' results, had the prior of the 21-cm variance been narrower.
+
+    Each array is [width]. A width is the central fraction of the prior's mass that is kept.
+    """
 
     width: Array
     false_detection_rate: Array

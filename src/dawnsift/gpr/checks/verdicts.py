@@ -24,7 +24,7 @@ CALIBRATION = (
 
 
 def judged_bins(k_h_mpc: Array, k_range: tuple[float, float]) -> Array:
-    """The bins in the range, or all if there is none."""
+    """A mask [k bin] of the bins within `k_range` in h/Mpc, or of all if none is within it."""
     inside = (k_h_mpc >= k_range[0]) & (k_h_mpc <= k_range[1])
     return inside if inside.any() else ~inside
 
@@ -82,10 +82,11 @@ def check(model: ModelScore, k_range: tuple[float, float]) -> Checks:
 
 
 def recommend(models: Mapping[str, RankedModel]) -> str | None:
-    """Of the models, which are in order of evidence, the one whose result can be quoted.
+    """The name of the model whose result can be quoted, or None if there is no such model.
 
-    It has no fault, and the evidence does not rule it out. If there are several such models, one
-    that also passes the paper's null test comes first.
+    It has no fault, and the evidence does not rule it out. The `models` must be in order of
+    evidence, from the highest down. Of several such models, one that also passes the paper's null
+    test comes first.
     """
     sound = [
         name
@@ -96,7 +97,15 @@ def recommend(models: Mapping[str, RankedModel]) -> str | None:
 
 
 def conclude(scores: Mapping[str, ModelScore], k_range: tuple[float, float]) -> Conclusion:
-    """Rank and check the models within a range of k in h/Mpc, and give the answer that they allow."""
+    """Rank and check the models, and say what the run may claim.
+
+    Parameters
+    ----------
+    scores : mapping
+        Each model's score, by its name.
+    k_range : pair
+        The lowest and highest k at which the models are judged, in h/Mpc.
+    """
     order = sorted(scores, key=lambda name: -scores[name].log_z)
     models = {
         name: RankedModel(

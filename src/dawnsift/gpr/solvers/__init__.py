@@ -1,4 +1,4 @@
-"""The linear algebra of the Gaussian processes. A solver sees covariances, and never a model."""
+"""The linear algebra of the Gaussian processes. A solver sees covariances, but never a model."""
 
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.solvers.base import Solver

@@ -12,10 +12,11 @@ from dawnsift.gpr.data import GroupedData
 
 @dataclass(frozen=True)
 class Covariances:
-    """A model's covariance at each of some points, or its derivative in each of some directions.
+    """A model's covariances at several points, or their derivatives in several directions.
 
     Nights n and m of one cell have the covariance `coherent` along frequency. If n = m, they also
-    have `incoherent`, and `noise_scale` times the night's thermal noise.
+    have `incoherent`, and `noise_scale` times the night's thermal noise. The first two are in units
+    of `GroupedData.scale_k` squared, for each channel separation (lag) and baseline bin.
     """
 
     coherent: Array  # [point, lag, bin]
@@ -24,15 +25,15 @@ class Covariances:
 
     @classmethod
     def of_sky(cls, coherent: Array) -> Self:
-        """Covariances that have only a coherent part."""
+        """Covariances that have only a coherent part [point, lag, bin], and no noise."""
         return cls(coherent, np.zeros_like(coherent), np.zeros(len(coherent)))
 
     def zeros(self) -> Self:
-        """Zeros of the same shapes."""
+        """Covariances of the same shapes, filled with zeros."""
         return type(self)(*(np.zeros(each.shape) for each in vars(self).values()))
 
     def joined(self, other: Self) -> Self:
-        """These points or directions, and then the other's."""
+        """Concatenate these points or directions with those of `other`."""
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return type(self)(*map(np.concatenate, pairs))
 
@@ -57,7 +58,7 @@ class Solver:
         )
 
     def log_likelihoods(self, covariances: Covariances) -> Array:
-        """ln p(data) for each point. It is NaN where a covariance is not positive."""
+        """ln p(data) [point], which is NaN where a covariance is not positive definite."""
         return np.asarray(self._constant + self._exponents(covariances))
 
     def gradients(self, covariances: Covariances) -> tuple[Array, Covariances]:

@@ -41,7 +41,7 @@ def _differences(group: CellGroup) -> CellGroup:
 
 
 class EqualNightsSolver(Solver):
-    """For data that `has_equal_nights`."""
+    """A solver for nights with the same noise and flags: see `has_equal_nights`."""
 
     def __init__(self, data: GroupedData, centred: bool) -> None:
         super().__init__(data, centred)

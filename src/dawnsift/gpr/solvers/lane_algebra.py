@@ -42,13 +42,13 @@ def aligned(*shape: int) -> Array:
 
 @inline
 def load_four(array: Array, at: int) -> Any:
-    """Four vectors in a row, which are one column of a block."""
+    """Read four consecutive vectors, which are one column of a block."""
     return load(array, at), load(array, at + 1), load(array, at + 2), load(array, at + 3)
 
 
 @inline
 def store_four(array: Array, at: int, column: Any) -> None:
-    """The inverse of `load_four`."""
+    """Write one column of a block as four consecutive vectors."""
     store(array, at, column[0])
     store(array, at + 1, column[1])
     store(array, at + 2, column[2])
@@ -75,9 +75,11 @@ def _scaled(column: Any, factor: Any) -> Any:
 def sweep(
     out: Array, at: int, side: Array, side_at: int, factor: Array, first: int, stop: int, own: int
 ) -> None:
-    """Blocks `first` to `stop` of one panel, from `side[side_at:]` into `out[at:]`.
+    """Run the recurrence over blocks `first` to `stop` of one panel.
 
-    Block `own` is on the diagonal of L, where one over each pivot is stored in its place.
+    The right-hand side is read from `side[side_at:]`, and the result goes into `out[at:]`. `factor`
+    holds L. Block `own` is on the diagonal of L, where one over each pivot is stored in its place;
+    `own` is -1 if the panel is not one of L's.
     """
     for block in range(first, stop):
         done = 16 * (block - first)
@@ -130,12 +132,13 @@ def log_pivots(factor: Array, panel: int, lane: int) -> Any:
 
 @inline
 def four_zeros() -> Any:
+    """Four vectors of zeros, to start the running sums of `less_squares`."""
     return splat(0.0), splat(0.0), splat(0.0), splat(0.0)
 
 
 @inline
 def less_squares(total: Any, column: Any) -> Any:
-    """Four running sums, each less the square of one of four vectors."""
+    """Subtract the square of each of four vectors from its own running sum."""
     return (
         minus_product(total[0], column[0], column[0]),
         minus_product(total[1], column[1], column[1]),
@@ -146,7 +149,7 @@ def less_squares(total: Any, column: Any) -> Any:
 
 @inline
 def place(row: int, column: int) -> int:
-    """Where an element of the lower triangle is stored."""
+    """The index of the vector that stores an element of a matrix's lower triangle."""
     panel = row // BLOCK
     return 8 * panel * (panel + 1) + BLOCK * column + row % BLOCK
 
@@ -233,7 +236,7 @@ def inverse_at(panel: int, panels: int) -> int:
 
 @compiled.kernel()
 def invert(inverse: Array, factor: Array, held: Array) -> None:
-    """L^-1, with zeros in the columns of the channels that are not held."""
+    """Write L^-1 into `inverse`, with zeros in the columns of the channels that are not `held`."""
     panels = len(held) // BLOCK
     clear(inverse, inverse_at(panels, panels))
     for panel in range(panels):
@@ -264,7 +267,7 @@ def add_solved(total: Array, white: Array, count: int, inverse: Array, panels: i
 
 @compiled.kernel()
 def spread(out: Array, values: Array) -> None:
-    """Give every lane the same values."""
+    """Copy each of the `values` into every lane of one vector of `out`."""
     flat = values.ravel()
     for at in range(len(flat)):
         store(out, at, splat(flat[at]))

@@ -64,6 +64,7 @@ class Workspace(NamedTuple):
 
     @classmethod
     def of(cls, nights: int, channels: int, columns: int) -> "Workspace":
+        """Allocate the arrays for groups of up to so many nights, channels and columns."""
         panels = -(-channels // BLOCK)
         matrix, square = 8 * panels * (panels + 1), 16 * panels**2
         sizes = [matrix] * 4 + [square] * 3 + [16 * panels * -(-columns // BLOCK)] * 3
@@ -110,9 +111,11 @@ def _add_to(total: Array, factor: float, part: Array) -> None:
 
 @compiled.kernel()
 def exponents(kernels: Kernels, data: Group, work: Workspace, keep: bool) -> Array:
-    """-(ln det K + y^T K^-1 y) / 2 for each lane, summed over the columns y.
+    """ln L less its constant, for the point in each lane.
 
-    It is NaN where K is not positive. To `keep` each night's precision lets `add_gradients` follow.
+    That is -(ln det K + y^T K^-1 y) / 2, summed over the columns y. It is NaN where K is not
+    positive definite. If `keep` is set, each night's precision stays in the workspace, so that
+    `add_gradients` can follow.
     """
     matrix, inverse, precision = work.matrix, work.inverse, work.precision
     columns, weighted, n = work.columns, work.weighted, float(data.column_count)

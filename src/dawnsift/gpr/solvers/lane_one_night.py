@@ -41,7 +41,7 @@ class Lanes(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """Scratch arrays."""
+    """Scratch arrays that the compiled loops reuse from one call to the next."""
 
     factor: Array
     panel: Array
@@ -53,13 +53,14 @@ class Workspace(NamedTuple):
 
     @classmethod
     def of(cls, size: int, lags: int) -> "Workspace":
+        """Allocate the arrays for matrices of `size` rows, and kernels of so many `lags`."""
         panels = -(-size // BLOCK)
         matrix = 8 * panels * (panels + 1)
         return cls(*map(aligned, (matrix, 16 * panels, lags, size, size, matrix, matrix)))
 
 
 def pack_root(root: Array) -> Array:
-    """A lower-triangular R, in the order in which `_exponent` reads its columns."""
+    """Flatten a lower-triangular R into the order in which `_exponent` reads its columns."""
     padded = np.pad(root, (0, -len(root) % BLOCK))
     return np.concatenate([padded[c:, c : c + BLOCK].ravel() for c in range(0, len(padded), BLOCK)])
 
@@ -129,7 +130,11 @@ def _exponent(kernels: Array, scale: float, data: Lanes, work: Workspace, keep: 
 
 @compiled.kernel()
 def exponents(kernels: Array, noise_scales: Array, data: Lanes, work: Workspace) -> Array:
-    """`_exponent` at each point of `kernels` [point, lag, bin]. It is NaN where K is not positive."""
+    """ln L less its constant [point], summed over the groups in the lanes.
+
+    `kernels` is the covariance [point, lag, bin] in the data's units, and `noise_scales` [point] is
+    the factor on the noise variance. The result is NaN where K is not positive definite.
+    """
     totals = np.empty(len(kernels))
     for point in range(len(kernels)):
         totals[point] = _exponent(kernels[point], noise_scales[point], data, work, False)
@@ -138,7 +143,10 @@ def exponents(kernels: Array, noise_scales: Array, data: Lanes, work: Workspace)
 
 @compiled.kernel()
 def wide_exponents(kernels: Array, noise_scales: Array, data: Lanes, work: Workspace) -> Array:
-    """`exponents` for many channels. R then has only as many columns that are not zero as Y has."""
+    """Do as `exponents` does, for matrices that are too large for the processor's cache.
+
+    It skips the columns of R that are zero: only as many as Y has are not.
+    """
     factor, white, totals = work.factor, work.white, np.zeros(len(kernels))
     panels = (len(data.lag) + BLOCK - 1) // BLOCK
     count = min(int(data.columns.max() + BLOCK - 1) // BLOCK, panels)
@@ -190,7 +198,7 @@ def _half_of_g(data: Lanes, work: Workspace) -> None:
 
 @compiled.kernel()
 def _sum_along_lags(data: Lanes, work: Workspace) -> None:
-    """Leave the gradient by the kernel in `work.kernel`, and that by the noise's factor in `work.panel`."""
+    """Leave the gradient by the kernel in `work.kernel`, and by the noise scale in `work.panel`."""
     white, inverse, block, sums, rows = (
         work.white,
         work.inverse,
@@ -237,7 +245,10 @@ def with_gradients(
     by_kernel: Array,
     by_scale: Array,
 ) -> Array:
-    """`exponents`, whose gradients are added to `by_kernel` [point, lag, bin] and `by_scale` [point]."""
+    """Do as `exponents` does, and also accumulate the gradients of its result.
+
+    They are added to `by_kernel` [point, lag, bin] and `by_scale` [point].
+    """
     totals = np.empty(len(kernels))
     for point in range(len(kernels)):
         totals[point] = _exponent(kernels[point], noise_scales[point], data, work, True)

@@ -36,9 +36,10 @@ def _in_lanes(values: Array) -> Array:
 
 
 class OneNightLaneSolver(Solver):
-    """A group of cells in each lane. The cost does not depend on the number of cells.
+    """A solver for one night, which puts a group of cells in each vector lane.
 
-    That is because a group's columns Y enter the likelihood only through Y Y^T.
+    Its cost does not depend on the number of cells, because a group's columns Y enter the
+    likelihood only through Y Y^T.
     """
 
     def __init__(self, data: GroupedData, centred: bool) -> None:
@@ -99,7 +100,10 @@ def _pack_nights(group: CellGroup, centred: bool) -> lane_nights.Group:
 
 
 class SeveralNightLaneSolver(Solver):
-    """A point in each lane, since groups differ in their nights, channels and numbers of cells."""
+    """A solver for several nights, which puts a point of the model in each vector lane.
+
+    Groups cannot share a vector, since they differ in their nights, channels and numbers of cells.
+    """
 
     def __init__(self, data: GroupedData, centred: bool) -> None:
         super().__init__(data, centred)

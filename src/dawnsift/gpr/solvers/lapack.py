@@ -15,7 +15,7 @@ from dawnsift.gpr.solvers.process import GroupProcess, inverse_from_root, proces
 def _add_gradient(
     process: GroupProcess, solved: Array, precision: Array, gradient: Covariances, point: int
 ) -> None:
-    """`precision` is the inverse covariance of the nights' mean, and `solved` that times the mean."""
+    """`precision` is the inverse covariance of the nights' mean; `solved` is it times the mean."""
     group, count = process.group, process.group.column_count
 
     def lag_sums(matrix: Array) -> Array:
@@ -37,7 +37,7 @@ def _add_gradient(
 
 
 class LapackSolver(Solver):
-    """One point and one group at a time, for any number of nights."""
+    """A solver for any number of nights, which takes one point and one group at a time."""
 
     def _exponent(self, process: GroupProcess, gradient: Covariances | None, point: int) -> float:
         if self.centred:

@@ -14,7 +14,7 @@ from dawnsift.core.units import Array
 
 
 def differences(values: Array) -> Array:
-    """Each channel, along the first axis, less the last one."""
+    """Subtract the last channel from the others: [channel, ...] becomes [channel - 1, ...]."""
     return values[:-1] - values[-1]
 
 
@@ -24,7 +24,11 @@ def undifferenced(values: Array) -> Array:
 
 
 def difference_root(covariance: Array) -> Array:
-    """The lower Cholesky factor of the covariance of the `differences`."""
+    """The lower Cholesky factor of the covariance of the `differences`.
+
+    `covariance` is that of the channels, [channel, channel]. The factor has one row and one column
+    fewer.
+    """
     return linalg.cholesky(differences(differences(covariance).T), True, True, check_finite=False)
 
 
@@ -41,11 +45,17 @@ def _stationary_differences(lags: Array, lag_index: Array, diagonal: Array) -> A
 
 
 def stationary_difference_root(lags: Array, lag_index: Array, diagonal: Array) -> Array:
-    """`difference_root` of a covariance [lag] plus a diagonal, with one pass over the memory."""
+    """The `difference_root` of a stationary covariance plus a diagonal, in one pass over memory.
+
+    The covariance is `lags[lag_index]` [channel, channel], with `diagonal` [channel] added.
+    """
     lower = _stationary_differences(lags, lag_index, diagonal).T
     return linalg.cholesky(lower, True, True, check_finite=False)
 
 
 def whitening(root: Array) -> Array:
-    """W [channel - 1, channel], blind to the mean, that whitens a covariance of this `difference_root`."""
+    """The matrix W [channel - 1, channel] that whitens data and ignores their mean.
+
+    `root` is the `difference_root` of their covariance C, and W C W^T is the identity.
+    """
     return np.asarray(dtrsm(1, root, differences(np.eye(len(root) + 1)), lower=1))

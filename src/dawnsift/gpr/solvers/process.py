@@ -38,7 +38,18 @@ def _inverse(covariance: Array) -> tuple[Array, float]:
 
 
 class GroupProcess:
-    """A group's data and covariance. A matrix that is not positive raises `LinAlgError`.
+    """The Gaussian process of one group of cells, at one point of a model's parameters.
+
+    All is in the data's units, and the symbols are those of the module's docstring. A matrix that
+    is not positive definite raises `LinAlgError`.
+
+    Parameters
+    ----------
+    group : CellGroup
+    coherent, incoherent : array [lag]
+        The covariances that the nights do and do not share, in the group's baseline bin.
+    noise_scale : float
+        The factor on the variance of the thermal noise.
 
     Attributes
     ----------
@@ -59,20 +70,27 @@ class GroupProcess:
 
     @cached_property
     def coherent(self) -> Array:
-        """K, as [channel, channel]."""
+        """The covariance K that all nights share, as [channel, channel]."""
         return self._coherent_lags.take(self.group.lag_index)
 
     @cached_property
     def mean_error(self) -> Array:
-        """P^-1, the covariance of m - c, as [channel, channel]. `_combine_nights` sets it too."""
+        """The covariance P^-1 of the error of the nights' mean, m - c, as [channel, channel].
+
+        For several nights, `_combine_nights` sets it instead.
+        """
         return self.night_covariance(0)
 
     @property
     def several_nights(self) -> bool:
+        """Whether more than one night holds this group's cells."""
         return len(self.group.nights) > 1
 
     def night_covariance(self, night: int) -> Array:
-        """A_n [channel, channel], which has no noise in the channels that the night lacks."""
+        """One night's incoherent covariance plus its noise, A_n, as [channel, channel].
+
+        It has no noise in the channels that the night lacks.
+        """
         covariance, noise = (
             self._incoherent_lags.take(self.group.lag_index),
             self.group.noise[night],
@@ -112,22 +130,31 @@ class GroupProcess:
 
     @cached_property
     def whiten(self) -> Array:
-        """W [channel - 1, channel], blind to the mean over frequency, with W total W^T = 1."""
+        """The whitening matrix W [channel - 1, channel], for which W `total` W^T = 1.
+
+        It ignores the mean over frequency.
+        """
         return whitening(self.root)
 
     @cached_property
     def solved(self) -> Array:
-        """W^T W m, as [channel, column]. A coherent component's covariance times this is its mean."""
+        """The nights' mean weighted by its inverse covariance, W^T W m, as [channel, column].
+
+        A coherent component's covariance times this is its conditional mean.
+        """
         return np.asarray(self.whiten.T @ (self.whiten @ self.mean))
 
     @cached_property
     def sky(self) -> Array:
-        """The conditional mean of c, with its mean over frequency, as [channel, column]."""
+        """The conditional mean [channel, column] of the coherent part, with its frequency mean."""
         return np.asarray(self.mean - self.mean_error @ self.solved)
 
     @cached_property
     def night_solved(self) -> Array:
-        """[night, channel, column]. An incoherent component's covariance times this is its mean."""
+        """Each night's data weighted by the inverse covariance, as [night, channel, column].
+
+        An incoherent component's covariance times this is its conditional mean.
+        """
         if not self.several_nights:
             return self.solved[None]
         return np.asarray(self.precisions @ (self.group.columns - self.sky))

@@ -45,7 +45,10 @@ class Sensitivity:
         self.fisher += group.column_count / 2 * (self.changes @ self.changes.T)
 
     def along(self, matrix: Array) -> Array:
-        """What this much whitened covariance in the nights' mean adds to the expected score."""
+        """What an excess covariance of the nights' mean adds to the expected score [direction].
+
+        `matrix` is that excess once it is whitened, as [channel - 1, channel - 1].
+        """
         return np.asarray(self._process.group.column_count / 2 * (self.changes @ matrix.ravel()))
 
     def _of_night(self, night: int) -> Array:

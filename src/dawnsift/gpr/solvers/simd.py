@@ -34,7 +34,7 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """Vector number `index` of a contiguous array of doubles."""
+    """Read vector number `index` of a contiguous array of doubles."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, array, *arguments), align=8)
@@ -44,7 +44,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """Overwrite vector number `index`."""
+    """Overwrite vector number `index` of a contiguous array of doubles."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _address(context, builder, array, *arguments[:2]), align=8)
@@ -62,7 +62,7 @@ def _llvm(builder: Any, name: str, *arguments: Any) -> Any:
 
 @intrinsic
 def minus_product(_: Any, total: Any, a: Any, b: Any) -> Any:
-    """total - a b, fused where the processor can."""
+    """Compute total - a b in each lane, as one fused operation where the processor can."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _llvm(builder, "fmuladd", builder.fneg(values[1]), values[2], values[0])
@@ -72,7 +72,7 @@ def minus_product(_: Any, total: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def plus_product(_: Any, total: Any, a: Any, b: Any) -> Any:
-    """total + a b, fused where the processor can."""
+    """Compute total + a b in each lane, as one fused operation where the processor can."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _llvm(builder, "fmuladd", values[1], values[2], values[0])
@@ -82,7 +82,7 @@ def plus_product(_: Any, total: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
-    """One number in every lane."""
+    """Make a vector that has the same number in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         first = builder.insert_element(ir.Constant(_VECTOR, None), values[0], ir.IntType(32)(0))
@@ -94,22 +94,25 @@ def splat(_: Any, number: Any) -> Any:
 
 @intrinsic
 def plus(_: Any, a: Any, b: Any) -> Any:
+    """Add two vectors, lane by lane."""
     return _LANES(a, b), lambda context, builder, signature, values: builder.fadd(*values)
 
 
 @intrinsic
 def times(_: Any, a: Any, b: Any) -> Any:
+    """Multiply two vectors, lane by lane."""
     return _LANES(a, b), lambda context, builder, signature, values: builder.fmul(*values)
 
 
 @intrinsic
 def minus(_: Any, a: Any, b: Any) -> Any:
+    """Subtract the vector b from a, lane by lane."""
     return _LANES(a, b), lambda context, builder, signature, values: builder.fsub(*values)
 
 
 @intrinsic
 def inverse_root(_: Any, a: Any) -> Any:
-    """1 / sqrt(a): NaN where a is negative."""
+    """Compute 1 / sqrt(a) in each lane, which is NaN where a is negative."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.fdiv(ir.Constant(_VECTOR, [1.0] * WIDTH), _llvm(builder, "sqrt", values[0]))

@@ -35,7 +35,7 @@ def _sure_noise(model: Model, point: Array) -> float:
 
 
 class ShapeFreeLimits(NamedTuple):
-    """Limits [k bin] in mK^2 that assume no shape for the signal, and the power that nights share."""
+    """Upper limits [k bin] in mK^2 that assume no signal shape, and any cross-night power."""
 
     upper_limit_95: Array
     thermal_limit_95: Array
@@ -43,7 +43,22 @@ class ShapeFreeLimits(NamedTuple):
 
 
 def shape_free_limits(model: Model, point: Array, estimator: Estimator) -> ShapeFreeLimits:
-    """The data are weighted by the covariance that the `model` has at one `point`."""
+    """Set 95% upper limits on Delta^2 that assume no shape for the signal.
+
+    Parameters
+    ----------
+    model : Model
+        It holds the data. Its covariance weights them, but no foreground is subtracted.
+    point : array [parameter]
+        Where that covariance is taken, which is usually the best fit.
+    estimator : Estimator
+
+    Returns
+    -------
+    ShapeFreeLimits
+        The limit from the data and that from thermal noise alone, each [k bin] in mK^2. For several
+        nights it also has the power that they share.
+    """
     covariances = model.covariances(point[None])
     estimate = ShapeFreePower.of(model.data, covariances, estimator)
     thermal = thermal_limit(model.data, covariances, estimator)
@@ -57,7 +72,7 @@ def shape_free_limits(model: Model, point: Array, estimator: Estimator) -> Shape
 def _raised_by_losses(
     spectrum: ModelSpectrum, injection: Injection, kept: Array | None
 ) -> ModelSpectrum:
-    """Both limits lose what the subtraction has not `kept`. The model's own loses what it misses too."""
+    """Raise both limits by what the subtraction lost, and the model's own by what it misses."""
     returned = np.where(injection.measured, injection.recovered_ratio, np.nan)
     headline, own = spectrum.upper_limit_95, corrected_for_loss(spectrum.model_limit_95, returned)
     if kept is not None:
@@ -74,7 +89,7 @@ def assess(
     rng: np.random.Generator,
     subtracted: SubtractedInjection | None = None,
 ) -> Assessment:
-    """The results of `recover_spectrum`, with limits, windows, one injection and the strongest rival.
+    """Recover a model's 21-cm spectrum, set upper limits on it, and test both.
 
     Parameters
     ----------
@@ -87,6 +102,12 @@ def assess(
     rng : Generator
     subtracted : SubtractedInjection, optional
         Where dawnsift did the subtraction itself, this shows how much signal was lost in it.
+
+    Returns
+    -------
+    Assessment
+        The results of `recover_spectrum`, with upper limits [k bin] in mK^2, window functions, one
+        injection test, the strongest rival model and any cross-night power.
     """
     estimator, warm_start = Estimator.of(cube, model.data, settings), WarmStartFit(model, fitted)
     recovered = recover_spectrum(model, fitted, estimator, settings.draws, rng)

@@ -31,11 +31,11 @@ class Reach:
 
     @classmethod
     def of(cls, model: Model, fitted: Result, estimator: Estimator) -> Self:
-        """At the best point of a fit."""
+        """Find what the data can measure at the best point of a fit."""
         return cls(model, fitted.best, estimator, Response.of(model, fitted, estimator))
 
     def share_in_view(self, covariance: Array) -> Array:
-        """How much of a signal's power the data determine, over that if there were no foregrounds.
+        """The signal power that the data determine, as a fraction of that with no foregrounds.
 
         The signal has this `covariance` [lag, bin] in K^2, and the result is [k bin]. The frequency
         taper mixes neighbouring delays, so even a bin beside the foregrounds is partly hidden.
@@ -72,6 +72,9 @@ class Reach:
         return np.asarray((delta2 > least) & (self.share_in_view(covariance) >= LEAST_IN_VIEW))
 
     def measured_of_model(self, delta2: Array) -> Array:
-        """The same, for the model's own signal, whose recovered power is `delta2` [k bin] in mK^2."""
+        """Whether the data measure the model's own signal, in each k bin.
+
+        `delta2` [k bin] is that signal's recovered power, in mK^2.
+        """
         (signal,) = self.model.covariances(self.point[None], [SIGNAL]).coherent
         return self.measured(delta2, signal * self.model.data.scale_k**2)

@@ -44,7 +44,10 @@ def _trace(left: Array, right: Array) -> float:
 
 @dataclass(frozen=True)
 class Moments:
-    """What q_b would give for one column of a group. Each is an array [k bin]."""
+    """The responses, expectations and variances of q_b, for one column of a group.
+
+    Each is an array [k bin].
+    """
 
     own_response: Array  # to unit power in the bin
     white_response: Array  # to white noise of unit variance, if the nights shared it
@@ -65,7 +68,10 @@ class GroupEstimate:
 
     @classmethod
     def of(cls, process: GroupProcess, templates: Array) -> Self:
-        """`templates` are the C_b, as [k bin, lag]."""
+        """Apply the estimator to one group.
+
+        `templates` are the covariances C_b, as [k bin, lag] in the data's units.
+        """
         group, weightings = process.group, _weightings(process)
         nights = np.arange(len(weightings))
         weighted = weightings @ group.columns

@@ -32,7 +32,10 @@ def _root(covariance: Array) -> Array:
 
 
 def _normals(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
-    """In single precision, for an even last axis. Box and Muller's way is thrice as fast as NumPy's."""
+    """Standard normals in single precision, for an even last axis.
+
+    The Box-Muller method is three times as fast as NumPy's.
+    """
     uniform = rng.random((2, math.prod(shape) // 2), np.float32)
     radius, angle = np.sqrt(-2 * np.log(1 - uniform[0])), 2 * np.pi * uniform[1]
     return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)]).reshape(shape)
@@ -95,16 +98,31 @@ def _predict(
 def point_draws(
     model: Model, point: Array, estimator: Estimator, count: int, rng: np.random.Generator
 ) -> Array:
-    """Delta^2 [draw, shell] in mK^2 at one point of the model's parameters.
+    """Draw the signal's power in the observed field, at one point of a model's parameters.
 
     The cells are drawn independently, but the beam and any taper on the field correlate them. So
     the draws' scatter about their expectation is widened by the factor that those two give.
+
+    Parameters
+    ----------
+    model : Model
+    point : array [parameter]
+        In the coordinates of `model.names`.
+    estimator : Estimator
+    count : int
+        How many fields to draw from the signal's distribution, given the data.
+    rng : Generator
+
+    Returns
+    -------
+    array [draw, k bin]
+        Delta^2 in mK^2.
     """
     return _predict(model, point, estimator, count, rng).draws
 
 
 def _main_changes(model: Model, fitted: Result, estimator: Estimator) -> Array:
-    """Where each sample lies along the two ways in which the signal kernel's spectrum varies most."""
+    """Each sample's place along the two directions in which the signal's spectrum varies most."""
     batches = np.array_split(fitted.samples, len(fitted.samples) // 256 + 1)
     power = np.concatenate(
         [estimator.expected(model.covariances(b, [SIGNAL]).coherent) for b in batches]
@@ -120,11 +138,25 @@ def power_draws(
     counts: tuple[int, int],
     rng: np.random.Generator,
 ) -> Array:
-    """Delta^2 [draw, shell] in the observed field, for `counts` posterior points and fields of each.
+    """Draw the signal's power in the observed field from its posterior.
 
     The likelihood allows for a taper, but takes the sky in each cell as independent, although the
-    beam correlates it. So where a shell's estimate rests on sky and not on noise, the scatter
+    beam correlates it. So where a k bin's estimate rests on sky and not on noise, the scatter
     between the points is widened by the factor that the beam's shape gives.
+
+    Parameters
+    ----------
+    model, fitted : Model, Result
+        A model and its posterior.
+    estimator : Estimator
+    counts : pair of int
+        The number of posterior points, and the number of fields that are drawn at each.
+    rng : Generator
+
+    Returns
+    -------
+    array [draw, k bin]
+        Delta^2 in mK^2, with one draw for each field.
     """
     points = fitted.spread(counts[0], _main_changes(model, fitted, estimator), rng)
     predictions = [_predict(model, each, estimator, counts[1], rng) for each in points]
@@ -136,7 +168,10 @@ def power_draws(
 
 
 def credible_interval(draws: Array, sigmas: float) -> Array:
-    """The central interval [lower or upper, ...] that holds as much as a normal does within `sigmas`."""
+    """The central credible interval [lower or upper, ...] of some `draws` [draw, ...].
+
+    It holds as much probability as a normal distribution does within `sigmas` of its mean.
+    """
     # By Weibull's rule, an interval holds a further draw as often as it says, however few there are.
     return np.quantile(draws, ndtr([-sigmas, sigmas]), 0, method="weibull")
 
@@ -144,7 +179,10 @@ def credible_interval(draws: Array, sigmas: float) -> Array:
 def with_sample_variance(
     draws: Array, estimator: Estimator, repeats: int, rng: np.random.Generator
 ) -> Array:
-    """Draws of the universe's mean power, from those of the power in the observed field."""
+    """Turn draws of the power in the observed field into draws of the universe's mean power.
+
+    `draws` is Delta^2 [draw, k bin]. The result has the same unit, and `repeats` rows for each.
+    """
     independent = estimator.shells.modes / estimator.correlation
     repeated = np.repeat(draws, repeats, axis=0)
     return np.asarray(repeated * independent / rng.gamma(independent, size=repeated.shape))
@@ -157,7 +195,24 @@ def recover_spectrum(
     counts: Sequence[int],
     rng: np.random.Generator,
 ) -> RecoveredSpectrum:
-    """The predictive Delta^2 in mK^2, from `counts` as in the setting `spectrum.draws`."""
+    """Summarise the posterior of the 21-cm Delta^2 by its median and its credible intervals.
+
+    Parameters
+    ----------
+    model, fitted : Model, Result
+        A model and its posterior.
+    estimator : Estimator
+        It sets the k bins and the frequency taper.
+    counts : three ints
+        The numbers of posterior points, of fields for each point, and of draws of sample variance
+        for each field, as in the setting `spectrum.draws`.
+    rng : Generator
+
+    Returns
+    -------
+    RecoveredSpectrum
+        Delta^2 [k bin] in mK^2, with its intervals and its covariance between bins.
+    """
     points, fields, repeats = counts
     draws = power_draws(model, fitted, estimator, (points, fields), rng)
     repeated = np.repeat(draws, repeats, axis=0)

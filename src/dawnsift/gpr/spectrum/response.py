@@ -22,7 +22,10 @@ from dawnsift.gpr.specification import SIGNAL
 
 @dataclass(frozen=True)
 class Response:
-    """Each is for the estimator's k bins, in mK^2."""
+    """The band powers that the data give, and the window functions of a model's spectrum.
+
+    `window` has no unit. The other arrays are Delta^2 [k bin] in mK^2.
+    """
 
     band_powers: Array  # each fitted along with every other bin's, and with the foregrounds
     band_power_errors: Array
@@ -31,6 +34,7 @@ class Response:
 
     @classmethod
     def of(cls, model: Model, fitted: Result, estimator: Estimator) -> Self:
+        """Compute the response from the Fisher matrix, at the best point of a fit."""
         data, axes, point = model.data, model.data.axes, fitted.best
         # Directions in which the covariance can change: the bins, all other k, and the parameters.
         count, ends = len(estimator.shells.k), estimator.shells.edges.flat[[0, -1]]

@@ -39,7 +39,7 @@ def _scatter_excess(estimates: list[GroupEstimate], total: Moments) -> Array:
 
 
 def _coherence(estimates: list[GroupEstimate], groups: list[CellGroup], nights: int) -> Array:
-    """Each pair of nights' correlation coefficient [k bin, night, night], in the cells they share."""
+    """Each pair of nights' correlation coefficient [k bin, night, night], in shared cells."""
     cross, auto = np.zeros((2, len(estimates[0].products), nights, nights))
     for each, group in zip(estimates, groups, strict=True):
         rows, columns = np.ix_(group.nights, group.nights)
@@ -51,10 +51,11 @@ def _coherence(estimates: list[GroupEstimate], groups: list[CellGroup], nights: 
 
 @dataclass(frozen=True)
 class ShapeFreePower:
-    """The power that the nights share or, for one night, all but its noise. Arrays are [k bin].
+    """A quadratic estimate of the power that the nights share, or of all one night's power.
 
-    `power`, `error`, `noise` and `modelled` are Delta^2 in mK^2, as if all that a bin's estimator
-    sees were in that bin. Other bins can only add to it, so a signal cannot hide from `power`.
+    Arrays are [k bin]. `power`, `error`, `noise` and `modelled` are Delta^2 in mK^2, as if all that
+    a bin's estimator sees were in that bin. Other bins can only add to it, so a signal cannot hide
+    from `power`.
     """
 
     power: Array  # with the noise still in it, if there is one night
@@ -67,7 +68,7 @@ class ShapeFreePower:
 
     @classmethod
     def of(cls, data: GroupedData, covariances: Covariances, estimator: Estimator) -> Self:
-        """Weight the data by the first point of a model's `covariances`."""
+        """Estimate the power, weighting the data by the first point of a model's `covariances`."""
         usable = [each for each in data.groups if len(each.nights) > 1 or data.night_count == 1]
         estimates = [
             GroupEstimate.of(process, estimator.shell_covariances[..., process.group.bin])
@@ -91,7 +92,7 @@ class ShapeFreePower:
         )
 
     def limit_on(self, excess: Array) -> Array:
-        """The 95% upper limit in mK^2, given this much `power` beyond the noise.
+        """The 95% upper limit [k bin] in mK^2, given the `excess` of `power` over the noise.
 
         A negative excess counts as zero. The limit is the power that would give so low an estimate
         one time in twenty, so its own sample variance counts.
@@ -103,7 +104,7 @@ class ShapeFreePower:
         return np.where(self.error < TINY**-0.25, limit, np.inf)
 
     def cross_night(self, k_h_mpc: Array) -> CrossNight:
-        """The estimate and its error in mK^2, normalised so that a flat P(k) is unbiased.
+        """The cross-night power and its error in mK^2, normalised so that a flat P(k) is unbiased.
 
         Where foregrounds push the estimator's window mostly out of its own bin, both are larger.
         """
