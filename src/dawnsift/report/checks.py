@@ -48,7 +48,7 @@ def _draw_ratio(axes: Axes, k: Array, injection: Injection, colour: str, **line:
 
 
 def injection(summary: Conclusion) -> Exhibit:
-    """The one injection that every run makes."""
+    """Plot the fraction of the standard injection's power that each model recovers, against k."""
     models, parts = summary.models, []
     (figure, grid), styles = panels(len(models), height=2.2), model_styles(models)
     for axes, (name, model) in zip(grid, models.items(), strict=True):
@@ -61,7 +61,7 @@ def injection(summary: Conclusion) -> Exhibit:
 
 
 def whitened_residuals(summary: Conclusion) -> Exhibit:
-    """The data's power over each model's, by baseline and delay."""
+    """Plot the data's power over that which each model expects, by baseline and delay."""
     (figure, grid), parts = panels(len(summary.models)), []
     for axes, (name, model) in zip(grid, summary.models.items(), strict=True):
         found = model.diagnostics
@@ -89,7 +89,7 @@ def whitened_residuals(summary: Conclusion) -> Exhibit:
 
 
 def windows(summary: Conclusion) -> Exhibit:
-    """How each model's reported power responds to the true power in each k bin."""
+    """Plot how each model's reported power responds to the true power in each k bin."""
     (figure, grid), parts = panels(len(summary.models), width=2.9), []
     for axes, (name, model) in zip(grid, summary.models.items(), strict=True):
         k, window = model.spectrum.k_h_mpc, model.spectrum.window
@@ -106,7 +106,11 @@ def windows(summary: Conclusion) -> Exhibit:
 
 
 def all_injections(validation: Mapping[str, ModelValidation]) -> Exhibit:
-    """A colour for each shape, and solid lines for those that passed through the subtraction."""
+    """Plot the fraction of the power that is recovered, for every injection of a validation.
+
+    Each shape has a colour. Lines are solid for injections that passed through the subtraction, and
+    dashed for those that were made in the cube.
+    """
     (figure, grid), parts = panels(len(validation), width=4.2, height=3.4), []
     for axes, (name, entry) in zip(grid, validation.items(), strict=True):
         shapes = list(dict.fromkeys(each.shape for each in entry.injections))
@@ -124,7 +128,7 @@ def all_injections(validation: Mapping[str, ModelValidation]) -> Exhibit:
 
 
 def coverage(validation: Mapping[str, ModelValidation]) -> Exhibit:
-    """How often each model's intervals hold the truth, in each k bin."""
+    """Plot how often each model's credible intervals hold the true signal, in each k bin."""
     (figure, grid), parts = panels(len(validation), width=3.6), []
     styles = model_styles(validation)
     for axes, (name, entry) in zip(grid, validation.items(), strict=True):
@@ -143,7 +147,7 @@ def coverage(validation: Mapping[str, ModelValidation]) -> Exhibit:
 
 
 def null_distribution(validation: Mapping[str, ModelValidation], summary: Conclusion) -> Exhibit:
-    """Each model's gain in ln Z from a 21-cm component, where there is no signal."""
+    """Plot a histogram of each model's gain in ln Z from a 21-cm component, with no signal."""
     (figure, grid), parts = panels(len(validation), width=3.6), []
     styles = model_styles(validation)
     gains = {name: each.null.null_delta_log_z_21 for name, each in validation.items() if each.null}

@@ -34,7 +34,7 @@ SYMBOLS = {
 
 
 def span(fit: Result) -> Array:
-    """The range [low or high, parameter] that holds all but the tails."""
+    """The range [low or high, parameter] that leaves out 0.05% of a posterior at each end."""
     return np.quantile(
         fit.samples, [5e-4, 1 - 5e-4], 0, weights=fit.weights, method="inverted_cdf"
     ) + np.array([[-1e-9], [1e-9]])
@@ -43,9 +43,26 @@ def span(fit: Result) -> Array:
 def density(
     samples: Array, weights: Array, ends: Array, masses: Sequence[float] = ()
 ) -> tuple[Array, Array, Array]:
-    """The bins' centres [axis, bin], a smoothed histogram, and the levels that enclose `masses`.
+    """Estimate a posterior's density as a smoothed histogram, with its contour levels.
 
     The levels are set by counting samples, so the smoothing does not widen a region.
+
+    Parameters
+    ----------
+    samples : array [sample, axis]
+    weights : array [sample]
+    ends : array [low or high, axis]
+        The range of the histogram.
+    masses : sequence of float
+        The probabilities that the contours should enclose.
+
+    Returns
+    -------
+    centres : array [axis, bin]
+    smooth : array [bin, ...]
+        The smoothed sums of the weights, with one dimension for each axis.
+    levels : array [mass]
+        The values of `smooth` that enclose the `masses`.
     """
     counts, _ = np.histogramdd(samples, BINS, ends.T.tolist(), weights=weights)
     smooth, step = gaussian_filter(counts, SMOOTHING), np.ptp(ends, axis=0) / BINS
@@ -57,7 +74,11 @@ def density(
 
 
 def corner_axes(labels: Sequence[str], ends: Array, panel: float = PANEL_INCHES) -> Figure:
-    """The lower triangle, row by row. It is laid out by hand, which is quick for many parameters."""
+    """Make the empty panels of a corner plot: the lower triangle, row by row.
+
+    `ends` [low or high, parameter] are the axes' limits, and `panel` is the least side of a panel
+    in inches. They are placed directly, which is quick for many parameters.
+    """
     size = len(labels)
     panel = max(panel, 3.6 / size)
     width, height = MARGIN_INCHES + panel * size + 0.2, MARGIN_INCHES + panel * size + 0.75
@@ -88,7 +109,10 @@ def corner_axes(labels: Sequence[str], ends: Array, panel: float = PANEL_INCHES)
 def draw_corner(
     figure: Figure, fit: Result, colour: str, masses: Sequence[float], filled: bool
 ) -> None:
-    """Add one posterior to `corner_axes`. `masses` descend."""
+    """Draw one posterior on a figure from `corner_axes`.
+
+    `masses` are the probabilities that the contours enclose, in descending order.
+    """
     ends, pairs = span(fit), zip(*np.tril_indices(fit.samples.shape[1]), strict=True)
     for axes, (row, column) in zip(figure.axes, pairs, strict=True):
         chosen = [column] if row == column else [column, row]
@@ -106,7 +130,11 @@ def draw_corner(
 
 
 def model_posterior(name: str, fit: Result, parameters: Sequence[str], colour: str) -> Exhibit:
-    """Figures B1 to B5 of Liu et al. `parameters` are named as in the chain."""
+    """Draw the corner plot of one model's posterior (Figures B1 to B5 of Liu et al.).
+
+    `parameters` names the columns of the samples, as `Model.names` does. The table has each one's
+    median and 68% interval, and their correlations.
+    """
     split = [each.rsplit(".", 1) for each in parameters]
     figure = corner_axes([f"{part}\n{SYMBOLS.get(key, key)}" for part, key in split], span(fit))
     draw_corner(figure, fit, colour, (0.95, 0.68), filled=True)

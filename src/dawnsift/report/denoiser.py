@@ -48,37 +48,56 @@ class Test:
 
     @property
     def grid(self) -> CylindricalGrid:
+        """The cylindrical bins of the test set's spectra."""
         return self.arrays.grid
 
     @property
     def estimates(self) -> dict[str, Array]:
-        """Of the networks that the run trained. The diffusion model's is NaN in rows that it skipped."""
+        """Each trained network's denoised Delta^2 [row, k_perp, k_par] in mK^2, by its title.
+
+        The diffusion model's is NaN in the rows that it skipped.
+        """
         denoised = self.arrays.denoised
         return {name: denoised[key] for key, name in NETWORKS.items() if key in denoised}
 
     @property
     def note(self) -> str:
+        """The sentence that names the test set in a caption."""
         return f"Test set {self.label}."
 
     def rows_at(self, z: float) -> Array:
-        """Those of a redshift that every network was given, or all if there are none."""
+        """The indices of the rows at redshift `z` that every network denoised.
+
+        If there are none, it gives all the rows at that redshift.
+        """
         rows = np.flatnonzero(self.arrays.redshift == z)
         given = [np.isfinite(each[rows]).any(axis=(1, 2)) for each in self.estimates.values()]
         return rows[np.all(given, axis=0)] if np.all(given, axis=0).any() else rows
 
     def titled(self, z: float, rows: Array | int) -> tuple[dict[str, Array], Array]:
-        """Some rows' realisations and estimates under their titles, and their truth."""
+        """Some rows' realisations and estimates, by the title of their panel, and their truth.
+
+        Each is Delta^2 [row, k_perp, k_par] in mK^2, with no row axis if `rows` is one index. `z`
+        is only for the titles.
+        """
         maps = {"Realisation": self.arrays.realisation, **self.estimates}
         titled = {f"{name}, z = {z:.1f}": values[rows] for name, values in maps.items()}
         return titled, self.arrays.truth[rows]
 
     def before_and_after(self, z: float) -> tuple[dict[str, Array], Array]:
-        """The same, for the row where the spline network's error is the median one."""
+        """One typical spectrum at redshift `z` before and after denoising, as `titled` gives it.
+
+        It is the row in which the spline network's error is the median one.
+        """
         rows = self.rows_at(z)
         errors = fractional_error(self.arrays.denoised["spline"][rows], self.arrays.truth[rows])
         return self.titled(z, rows[np.argsort(np.nanmedian(errors, axis=(1, 2)))[len(rows) // 2]])
 
     def draw(self, axes: Axes, values: Array, scale: Normalize, palette: str) -> QuadMesh:
+        """Draw `values` [k_perp, k_par] as a map on logarithmic axes in 1/Mpc.
+
+        Rows and columns of bins that hold no mode are left out, and their neighbours widened.
+        """
         rows, columns = (self.grid.modes.sum(axis=axis) > 0 for axis in (1, 0))
         edges = _widened(self.grid.kperp_edges, rows), _widened(self.grid.kpar_edges, columns)
         shown = values[np.ix_(rows, columns)].T
@@ -126,7 +145,7 @@ def _maps(test: Test, rows: list[tuple[str, dict[str, Array]]]) -> Exhibit:
 
 
 def footprint(test: Test, z: float, cosmology: Cosmology) -> Exhibit:
-    """Figure 2: one spectrum, under the horizon and the cut in mu."""
+    """Plot one cylindrical spectrum, with the horizon and the cut in mu (Figure 2)."""
     title, values = next(iter(test.before_and_after(z)[0].items()))
     made = _maps(test, [("delta2_mk2", {title: values})])
     assert made.figure
@@ -152,7 +171,7 @@ def footprint(test: Test, z: float, cosmology: Cosmology) -> Exhibit:
 
 
 def diffusion(test: Test, z: float) -> Exhibit:
-    """Figure 3: a mean spectrum at several times of the SDE."""
+    """Plot a mean spectrum at several times of the forward diffusion (Figure 3)."""
     logarithm = np.log10(np.maximum(test.before_and_after(z)[1], 1e-9))
     low, high = np.nanmin(logarithm), np.nanmax(logarithm)
     clean = 2 * (logarithm - low) / (high - low) - 1
@@ -173,7 +192,10 @@ def _errors(maps: dict[str, Array], truth: Array) -> tuple[str, dict[str, Array]
 
 
 def example(test: Test, z: float, hera: HeraNoise) -> Exhibit:
-    """Figure 4."""
+    """Plot one spectrum before and after denoising, with its errors (Figure 4).
+
+    The errors are shown in percent, and in units of HERA's thermal noise and cosmic variance.
+    """
     maps, truth = test.before_and_after(z)
     k = np.hypot(*np.meshgrid(*test.grid.centres, indexing="ij"))
     thermal, cosmic = (
@@ -187,7 +209,7 @@ def example(test: Test, z: float, hera: HeraNoise) -> Exhibit:
 
 
 def median_errors(test: Test, z: float) -> Exhibit:
-    """Figure 5."""
+    """Plot the median fractional error of each cylindrical bin at redshift `z` (Figure 5)."""
     titled, truth = test.titled(z, test.rows_at(z))
     maps = {title: np.median(fractional_error(each, truth), 0) for title, each in titled.items()}
     return _maps(test, [("median_error_percent", maps)])
@@ -215,7 +237,11 @@ def _violins(axes: Axes, errors: Array, z: Array, redshifts: Array, **style: Any
 
 
 def by_redshift(test: Test) -> Exhibit:
-    """Figure 6: against fixing and pairing, or one realisation if the test set has no pairs."""
+    """Plot the distribution of fractional errors at each redshift (Figure 6).
+
+    Each network is compared with fixing and pairing, or with a single realisation if the test set
+    has no pairs. Only the bins above the cut in mu count.
+    """
     arrays, cut, parts = test.arrays, test.grid.above(MU_MIN), {}
     plain = arrays.truth, arrays.redshift
     rival, compared, known = "realisation", arrays.realisation, plain
@@ -248,17 +274,20 @@ def _some_redshifts(test: Test) -> list[tuple[dict[str, Array], Array]]:
 
 
 def other_simulator(test: Test) -> Exhibit:
-    """Figure 7."""
+    """Plot spectra before and after denoising, at up to three redshifts (Figure 7).
+
+    It is meant for a test set from another simulator than that of the training set.
+    """
     return _maps(test, [("delta2_mk2", maps) for maps, _ in _some_redshifts(test)])
 
 
 def other_simulator_errors(test: Test) -> Exhibit:
-    """Figure 8."""
+    """Plot the fractional errors of the spectra that `other_simulator` shows (Figure 8)."""
     return _maps(test, [_errors(*each) for each in _some_redshifts(test)])
 
 
 def error_table(scores: Mapping[str, Scores], tests: list[Test]) -> Exhibit:
-    """Table 1, for each test set and estimator."""
+    """Tabulate each estimator's fractional and absolute errors on each test set (Table 1)."""
     keys = {
         "FE [%]": "median_fe",
         "FE spread": "spread_fe",

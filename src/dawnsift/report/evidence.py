@@ -45,7 +45,10 @@ def _bars(
 
 
 def comparison(summary: Conclusion) -> Exhibit:
-    """Bayes factors are against `wedge`, as the paper's are, or else against the best model."""
+    """Plot each model's evidence, its Bayes factor, and its gain from the 21-cm component.
+
+    Bayes factors are against `wedge`, as the paper's are, or else against the best model.
+    """
     models = summary.models
     reference = "wedge" if "wedge" in models else summary.best_model
     keys = ("log_z", "log_z_err", "log_z_no21", "log_z_no21_err", "delta_log_z_21")
@@ -75,7 +78,10 @@ def comparison(summary: Conclusion) -> Exhibit:
 
 
 def metrics(summary: Conclusion) -> Exhibit:
-    """Better models lie towards the top right."""
+    """Plot the models' RMSE, RMS z-score and evidence against one another.
+
+    Better models lie towards the top right.
+    """
     models, figure = summary.models, Figure((10.5, 3.8))
     keys = ("rmse_mk2", "rms_z", "rms_z_paper", "log_z", "log_bayes_factor")
     numbers, styles = {key: _column(models, key) for key in keys}, model_styles(models)
@@ -104,7 +110,7 @@ def metrics(summary: Conclusion) -> Exhibit:
 
 
 def null_test(summary: Conclusion) -> Exhibit:
-    """The evidence of each no-signal model over its model's, on the null data."""
+    """Plot ln Z of each no-signal model less that of its model, on the null data."""
     nulls = {name: model.null for name, model in summary.models.items()}
     numbers = {key: _column(nulls, key) for key in ("delta_log_z", "delta_log_z_err")}
     texts = [

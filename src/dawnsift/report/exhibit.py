@@ -22,13 +22,18 @@ type Columns = dict[str, object]
 
 @dataclass(frozen=True)
 class Exhibit:
+    """A figure with the numbers that it shows, or a table alone, ready for `publish`."""
+
     table: Table  # the numbers that are drawn; a column's name ends in its unit
     figure: Figure | None = None  # none if the table itself is shown
     note: str = ""  # what the caption cannot know of this run
 
 
 def stack(parts: Iterable[Mapping[str, Any]]) -> Table:
-    """One table of the parts' columns, broadcast within each part. None becomes NaN."""
+    """Join parts, each a mapping from column names to values, into one table.
+
+    A part's values are broadcast against each other and flattened into rows. None becomes NaN.
+    """
     parts = list(parts)
     blocks = [np.broadcast_arrays(*part.values()) for part in parts]
     columns = (np.concatenate(each, axis=None) for each in zip(*blocks, strict=True))
@@ -70,7 +75,23 @@ def _markdown(table: Table) -> str:
 def publish(
     exhibit: Exhibit, stem: str, caption: str, footer: str, stand_ins: Sequence[str] = ()
 ) -> None:
-    """Write `stem` .png, .pdf, .ecsv and .md. None holds a date, so a rerun gives the same bytes."""
+    """Write an exhibit as four files: `stem` with .png, .pdf, .ecsv and .md.
+
+    None holds a date, so a rerun gives the same bytes.
+
+    Parameters
+    ----------
+    exhibit : Exhibit
+        If it has no figure, its table is typeset as one.
+    stem : str
+        The files' path, without a suffix.
+    caption : str
+        It goes into the .md file and the table's metadata, followed by the exhibit's note.
+    footer : str
+        The small print at the foot of the image.
+    stand_ins : sequence of str
+        The run's reduced settings and caveats, which are listed with the caption.
+    """
     figure, footer = exhibit.figure or _typeset(exhibit.table), f"{footer} {exhibit.note}".strip()
     lines = textwrap.fill(footer, int(figure.get_figwidth() * 18.5))
     figure.supxlabel(lines, x=0.008, ha="left", size=7, color="0.35", parse_math=False)

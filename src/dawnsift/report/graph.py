@@ -18,7 +18,11 @@ def _points(text: str) -> Array:
 
 
 def rule_graph(dot: str, chains: dict[str, str]) -> Exhibit:
-    """`dot` is Snakemake's rule graph, and `chains` has the target that each rule belongs to."""
+    """Draw the workflow's rules and the dependencies between them.
+
+    `dot` is Snakemake's rule graph in Graphviz's language. `chains` gives the target that each rule
+    belongs to, which sets its colour.
+    """
     given = pygraphviz.AGraph(dot)
     edges = sorted({(a.attr["label"], b.attr["label"]) for a, b in given.edges()})
     graph = pygraphviz.AGraph(directed=True, nodesep=0.15, ranksep=0.28)

@@ -33,7 +33,11 @@ LABELS = {
 
 
 def footprints(problems: list[Problem]) -> Exhibit:
-    """The data at up to three redshifts, and each variant of one model on several initial conditions."""
+    """Plot the 21-cm data at up to three redshifts, with what each variant would observe.
+
+    The curves are one astrophysical model, simulated from several initial conditions. There is one
+    of the `problems` for each variant of the likelihood.
+    """
     data, scatter = problems[0].data, problems[0].scatter
     if data is None or scatter is None:
         return Exhibit(stack([{"Nothing to show": "The 21-cm likelihood is switched off."}]))
@@ -63,7 +67,7 @@ def footprints(problems: list[Problem]) -> Exhibit:
 
 
 def posteriors(fits: dict[str, Result], summary: InferenceSummary) -> Exhibit:
-    """Each parameter's marginal, and the 95% region of each pair."""
+    """Draw a corner plot of each variant's posterior, with the 95% region of each pair."""
     parameters = summary.inference["denoised"]
     truth = np.array([entry.truth for entry in parameters.values()], float)
     seen = np.vstack([truth, *map(span, fits.values())])
@@ -89,7 +93,7 @@ def posteriors(fits: dict[str, Result], summary: InferenceSummary) -> Exhibit:
 
 
 def histories(summary: InferenceSummary) -> Exhibit:
-    """The neutral fraction that each variant implies, with its 68% interval."""
+    """Plot the neutral fraction against redshift for each variant, with its 68% interval."""
     figure, parts = Figure((6, 4.2)), []
     axes = figure.subplots()
     for variant, details in summary.inference_details.variants.items():

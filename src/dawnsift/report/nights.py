@@ -12,7 +12,7 @@ MOST_LABELLED_PAIRS = 10
 
 
 def coherence(shared: CrossNight) -> Exhibit:
-    """Each pair of nights' coherence against k, and its mean over k as a matrix."""
+    """Plot each pair of nights' coherence against k, and its mean over k as a matrix."""
     k = shared.k_h_mpc
     values = np.ma.masked_invalid(shared.coherence)
     count, figure, parts = values.shape[1], Figure((9.2, 4.0)), []

@@ -22,14 +22,14 @@ from dawnsift.settings.whole import AFFECT_RESULTS
 
 
 class Picture(NamedTuple):
-    """A figure, as the page holds it."""
+    """A figure as the page embeds it: a data URL of the image, and its caption."""
 
     url: str
     caption: str
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """From a PNG file that `exhibit.publish` wrote, and the table beside it."""
+        """Read a PNG file that `exhibit.publish` wrote, and the caption in the table beside it."""
         url = "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
         return cls(url, Table.read(path.with_suffix(".ecsv")).meta["caption"])
 
@@ -49,14 +49,21 @@ class RunSummary:
 
     @classmethod
     def from_mapping(cls, stored: Mapping[str, Any]) -> Self:
-        """From what that file holds. A chain that has not been run has no keys in it."""
+        """Build the summary from the contents of a `summary.json`.
+
+        A chain that has not been run has no keys in that file.
+        """
         validation = ValidationSummary.from_mapping({"validation": stored.get("validation", {})})
         inference = InferenceSummary.from_mapping(stored) if "inference" in stored else None
         return cls(GprSummary.from_mapping(stored), validation.validation, inference)
 
     @property
     def lowest_limit(self) -> str:
-        """In words. A validation has corrected the limits for more injections, so its own come first."""
+        """The lowest 95% upper limit and its k, as a phrase for the page.
+
+        If the model was validated, the validation's limits are used, since they are corrected for
+        more injections.
+        """
         own = self.gpr.upper_limits
         limits = self.validation.get(own.model) or own
         pairs = zip(limits.upper_limit_95, limits.k_h_mpc, strict=True)
@@ -88,7 +95,7 @@ def _render(template: str, **names: object) -> str:
 
 
 def render_report(summary: RunSummary, pictures: Iterable[Path], making: HowItWasMade) -> str:
-    """The page of one band, with the PNG files that `exhibit.publish` wrote."""
+    """The HTML of one band's report. `pictures` are PNG files that `exhibit.publish` wrote."""
     config = excerpt(making.settings, *AFFECT_RESULTS)
     return _render(
         "report.html.j2",
@@ -101,5 +108,5 @@ def render_report(summary: RunSummary, pictures: Iterable[Path], making: HowItWa
 
 
 def render_bands(name: str, bands: Mapping[str, RunSummary]) -> str:
-    """The page that leads to the report of each band of the named run."""
+    """The HTML of the page that links to the report of each band of the named run."""
     return _render("bands.html.j2", name=name, bands=bands)

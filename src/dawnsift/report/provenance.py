@@ -20,7 +20,10 @@ PACKAGES = (
 
 
 def versions(folders: list[str], programs: Iterable[Program]) -> dict[str, str]:
-    """Of those `PACKAGES` that the folders hold, and of the outside programs."""
+    """The versions of dawnsift, Python, the outside `programs` and the main packages, by name.
+
+    The packages are those of `PACKAGES` that are installed in the `folders`.
+    """
     found = {name: next(iter(distributions(name=name, path=folders)), None) for name in PACKAGES}
     return {
         "dawnsift": __version__,

@@ -36,22 +36,29 @@ def _table(names: list[str], rows: list[list[Any]], note: str = "") -> Exhibit:
 
 
 def listed(settings: Group, **fixed: object) -> Exhibit:
-    """Tables 3 to 5. `fixed` are values to list that are not settings."""
+    """Tabulate a group of settings by name and value (Tables 3 to 5).
+
+    `fixed` are further values to list, which are not settings.
+    """
     return _table(["Setting", "Value"], [list(item) for item in (fixed | plain(settings)).items()])
 
 
 def signal(astrophysics: Astrophysics) -> Exhibit:
+    """Tabulate the astrophysical parameters of the simulated 21-cm signal (Table 1)."""
     rows = [[key, ASTROPHYSICS[key], value] for key, value in plain(astrophysics).items()]
     return _table(["Parameter", "Meaning", "Value"], rows)
 
 
 def imaging(settings: ImagingSettings) -> Exhibit:
+    """Tabulate the imaging settings for the GPR and for source finding (Table 2)."""
     natural, uniform = plain(settings.natural), plain(settings.uniform)
     rows = [["weighting", "natural", "uniform"], *([k, natural[k], uniform[k]] for k in natural)]
     return _table(["Setting", "For the GPR", "For source finding"], rows)
 
 
 def models(specifications: Mapping[str, Components]) -> Exhibit:
+    """Tabulate each model's kernels, and how they depend on baseline length (Table 6)."""
+
     def row(name: str, model: Components) -> list[Any]:
         others = [each for part, each in model.items() if part != SIGNAL]
         keys, kernels = set().union(*others), [each["kernel"] for each in others]
@@ -77,6 +84,8 @@ def models(specifications: Mapping[str, Components]) -> Exhibit:
 
 
 def priors(label: str, model: Components) -> Exhibit:
+    """Tabulate the prior or fixed value of each parameter of the model named `label`."""
+
     def prior(written: Any) -> Any:
         is_prior = isinstance(written, list) and isinstance(written[0], str)
         return f"{written[0]}({_text(written[1:])})" if is_prior else written

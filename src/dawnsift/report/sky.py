@@ -16,7 +16,17 @@ CORE_M = 600
 
 
 def layout(stations: Array, in_track: Array, antennas: Array) -> Exhibit:
-    """Each holds rows that start with east and north, in metres."""
+    """Plot the array, its core, and the antennas of one station (Figure 1).
+
+    Parameters
+    ----------
+    stations : array [station, coordinate]
+        The positions of the snapshot's stations in metres, starting with east and north.
+    in_track : array [station, coordinate]
+        Those rows of `stations` that the long track uses too.
+    antennas : array [antenna, coordinate]
+        The positions within a station, in the same form.
+    """
     used = (stations[:, None] == in_track).all(axis=2).any(axis=1)
     figure = Figure((10.5, 4))
     whole, core, station = figure.subplots(1, 3)
@@ -51,7 +61,21 @@ def sky_image(
     field_deg: float = np.inf,
     peaked: bool = False,
 ) -> Exhibit:
-    """The first channel, cropped to `field_deg`. `peaked` compresses the scale for bright sources."""
+    """Plot the first channel of an image cube, in mJy/beam.
+
+    Parameters
+    ----------
+    image : ImageCube
+        Its pixels are in Jy/beam.
+    title : str
+        The channel's frequency is added to it.
+    inner_radius : float, optional
+        The radius of a dashed circle that marks the inner sky, in radians.
+    field_deg : float
+        The side of the square that the image is cropped to.
+    peaked : bool
+        Whether to compress the colour scale, for an image of bright sources.
+    """
     kept = np.abs(np.degrees(image.grid.offsets)) <= field_deg / 2 + 1e-9
     north, pixels = np.degrees(image.grid.offsets[kept]), 1e3 * image.data[0][np.ix_(kept, kept)]
     low, high = north[[0, -1]] + np.degrees(image.grid.pixel) * np.array([-0.5, 0.5])

@@ -54,7 +54,8 @@ def draw_spectrum(
 ) -> None:
     """Draw a model's credible intervals, its median, and the true signal if there is one.
 
-    The bins that the data measure have filled markers, and the others have open ones.
+    The axes become Delta^2 in mK^2 against k in h/Mpc, both logarithmic. The bins that the data
+    measure have filled markers, and the others have open ones.
     """
     k, median = spectrum.k_h_mpc, spectrum.delta2_mk2
     for label, alpha, lower, upper in (
@@ -76,7 +77,11 @@ def _numbers(name: str, spectrum: ModelSpectrum, summary: GprSummary) -> Columns
 
 
 def answer(summary: GprSummary) -> Exhibit:
-    """The three limits, any cross-night power, and the recommended spectrum if it is a detection."""
+    """Plot the run's result: its upper limits, any cross-night power, and any detection.
+
+    The limits are the 95% limit to quote, the model's own, and that of thermal noise alone. The
+    recommended model's spectrum is drawn only if it is a detection.
+    """
     limits, figure = summary.upper_limits, Figure((6.6, 4.6))
     axes, k, name = figure.subplots(), limits.k_h_mpc, limits.model
     spectrum, (colour, _) = (
@@ -111,7 +116,7 @@ def answer(summary: GprSummary) -> Exhibit:
 
 
 def recovered(summary: GprSummary) -> Exhibit:
-    """A panel for each model, from the highest evidence down."""
+    """Plot each model's recovered spectrum in a panel, from the highest evidence down."""
     models = summary.models
     (figure, grid), styles = panels(len(models)), model_styles(models)
     for axes, (name, model) in zip(grid, models.items(), strict=True):
@@ -125,7 +130,7 @@ def recovered(summary: GprSummary) -> Exhibit:
 
 
 def residuals(summary: GprSummary) -> Exhibit:
-    """Each model's distance from the truth, in mK^2 and in its own error."""
+    """Plot each model's distance from the true signal, in mK^2 and as a z-score."""
     figure, styles, parts = Figure((6.6, 6.4)), model_styles(summary.models), []
     upper, lower = figure.subplots(2, sharex=True)
     for name, model in summary.models.items():
@@ -152,7 +157,10 @@ def residuals(summary: GprSummary) -> Exhibit:
 
 
 def cylindrical(spectra: Mapping[str, CubeSpectra]) -> Exhibit:
-    """A panel for each of the `CUBES` that the run has, with a colour scale of its own."""
+    """Plot the cylindrical power spectrum of each cube, with a colour scale of its own.
+
+    The keys of `spectra` are among those of `CUBES`.
+    """
     figure, parts = Figure((3.5 * len(spectra) + 0.6, 4.4)), []
     grid = figure.subplots(1, len(spectra), sharey=True, squeeze=False)[0]
     for axes, (name, each) in zip(grid, spectra.items(), strict=True):

@@ -49,7 +49,11 @@ def use_style() -> None:
 
 
 def model_styles(models: Iterable[str]) -> dict[str, tuple[str, str]]:
-    """A colour and a marker for each. A user's follow from its name, unless another has them."""
+    """A colour and a marker for each model, by its name.
+
+    The shipped models have fixed styles. That of a user's model follows from its name, unless
+    another model has taken it.
+    """
     styles, free = dict(MODEL_STYLES), list[tuple[str, str]]()
     for name in sorted(set(models) - set(styles)):
         free = free or list(OTHER_STYLES)
@@ -67,6 +71,7 @@ def plain_log_ticks(axis: Axis) -> None:
 
 
 def k_axis(axes: Axes) -> None:
+    """Make the x axis a logarithmic one of k in h/Mpc."""
     axes.set(xscale="log", xlabel=K_LABEL)
     plain_log_ticks(axes.xaxis)
 
@@ -74,21 +79,27 @@ def k_axis(axes: Axes) -> None:
 def mark_bins(
     axes: Axes, k: Array, values: Array, measured: Array, colour: str, size: float = 6
 ) -> None:
-    """Filled markers for the bins that the data measure, and open ones for the others."""
+    """Plot `values` against `k`, with filled markers where `measured` and open ones elsewhere.
+
+    All three arrays are [k bin].
+    """
     k, measured = np.asarray(k), np.asarray(measured, bool)
     for bins, face, label in ((measured, colour, "measured"), (~measured, "w", "inferred")):
         axes.plot(k[bins], values[bins], "o", c=colour, mfc=face, ms=size, label=label)
 
 
 def unmanaged(width: float, height: float) -> Figure:
-    """A figure whose parts stay where they are put."""
+    """A figure of this size in inches with no automatic layout, so its parts stay where put."""
     return Figure((width, height), layout="none")  # type: ignore[arg-type]
 
 
 def panels(
     count: int, width: float = 3.2, height: float = 2.7, sharey: bool = True
 ) -> tuple[Figure, list[Axes]]:
-    """Rows of up to three panels with one x scale."""
+    """Make a figure of `count` panels that share an x scale, in rows of up to three.
+
+    `width` and `height` are those of one panel, in inches.
+    """
     columns = 2 if count == 4 else min(3, count)
     rows = math.ceil(count / columns)
     figure = Figure((width * columns + 1.2, height * rows + 0.9))
@@ -108,7 +119,7 @@ def label_edges(grid: list[Axes], xlabel: str, ylabel: str) -> None:
 
 
 def legend_above(figure: Figure, *sources: Axes) -> None:
-    """One legend for the figure, with each of these panels' labels once."""
+    """Add one legend above a figure, with each label of the `sources` panels once."""
     entries = {
         label: handle
         for axes in sources

@@ -13,7 +13,10 @@ from dawnsift.stages.costs.simulation import sky_costs, visibility_costs
 
 
 def by_target(run: Run) -> dict[str, dict[str, Cost]]:
-    """Each rule's cost in a run from nothing. Temporary visibilities count towards the disk."""
+    """The estimated cost of each rule in a run from nothing, by target and then by rule.
+
+    Temporary visibilities count towards the disk.
+    """
     simulated = run.simulated
     cube = sky_costs(run) | visibility_costs(run) if simulated else own_data_costs(run)
     return {
@@ -27,4 +30,5 @@ def by_target(run: Run) -> dict[str, dict[str, Cost]]:
 
 
 def estimate(run: Run) -> dict[str, Cost]:
+    """The estimated cost of every rule of every target, by the rule's name."""
     return {rule: cost for costs in by_target(run).values() for rule, cost in costs.items()}

@@ -44,6 +44,7 @@ def _injection_calls(model: Components) -> float:
 
 
 def analysis_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule from the cubes to the comparison of models, with the VAE's."""
     vae, sampler = run.vae, run.gpr.sampler
     models = list(run.gpr.fitted.values())
     datasets = 2 if run.simulated else 1
@@ -83,7 +84,11 @@ def analysis_costs(run: Run) -> dict[str, Cost]:
 
 
 def validation_costs(run: Run) -> dict[str, Cost]:
-    """Without the injections' passes through the subtraction. Any model may be the recommended."""
+    """The cost of each rule of the validation.
+
+    The injections' passes through the subtraction are left out. Any model may turn out to be the
+    recommended one, so that is costed as the model with the most free parameters.
+    """
     settings, call_s, memory = run.validation, _call_s(run), _memory_mb(run)
     fitted = run.gpr.fitted
     hardest = max(fitted.values(), key=_difficulty)

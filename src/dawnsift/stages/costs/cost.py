@@ -8,7 +8,21 @@ START_S, START_MB = 1.0, 200.0  # Python and its libraries
 
 @dataclass(frozen=True)
 class Cost:
-    """Of a typical job, in core-seconds and MB. `longest` is the slowest job's wall time."""
+    """The estimated resources that the jobs of one rule need.
+
+    Attributes
+    ----------
+    jobs : int
+        How many jobs the rule has.
+    seconds : float
+        The processor time of a typical job, in core-seconds.
+    memory_mb : float
+        The peak memory of a job.
+    disk_mb : float
+        What a typical job writes.
+    longest : float
+        The slowest job's wall time in seconds. If it is zero, `seconds` is used instead.
+    """
 
     jobs: int
     seconds: float
@@ -17,11 +31,17 @@ class Cost:
     longest: float = 0.0
 
     def minutes(self, attempt: int) -> int:
-        """A time limit with room for a slower machine. It doubles on each retry."""
+        """A job's time limit, with room for a slower machine.
+
+        `attempt` counts from 1, and the limit doubles on each retry.
+        """
         return math.ceil((10 + 3 * (self.longest or self.seconds) / 60) * 2 ** (attempt - 1))
 
     def megabytes(self, attempt: int) -> int:
-        """A memory limit, with room for Snakemake itself. It grows by half on each retry."""
+        """A job's memory limit, with room for Snakemake itself.
+
+        `attempt` counts from 1, and the limit grows by half on each retry.
+        """
         return math.ceil((700 + 1.5 * self.memory_mb) * 1.5 ** (attempt - 1))
 
 

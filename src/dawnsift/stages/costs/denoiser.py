@@ -8,7 +8,7 @@ from dawnsift.stages.costs.cost import START_S, Cost, together
 
 
 def ensemble_cost(ensemble: CubeSeries, runs: int, jobs: int) -> Cost:
-    """Of each of the `jobs` that share so many `runs` of a simulator."""
+    """The cost of so many `runs` of a simulator, shared evenly between so many `jobs`."""
     cells, count = ensemble.cells**3 * ensemble.chunks, len(ensemble.redshifts)
     fine = cells * ensemble.refinement**3
     each = {"toy": 3e-7 * cells * count, "lightcone": 35 + 4e-4 * cells + 3e-6 * fine}.get(
@@ -21,6 +21,7 @@ def ensemble_cost(ensemble: CubeSeries, runs: int, jobs: int) -> Cost:
 
 
 def denoiser_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule that simulates the ensembles, or trains or tests the denoisers."""
     denoiser = run.denoiser
     spline, score = denoiser.spline, denoiser.score
     ensembles = [
@@ -45,6 +46,7 @@ def denoiser_costs(run: Run) -> dict[str, Cost]:
 
 
 def inference_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule of the astrophysical inference, with its forward models."""
     inference = run.inference
     design, mock, coverage = inference.design, inference.mock, inference.coverage
 

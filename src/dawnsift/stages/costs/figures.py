@@ -5,6 +5,7 @@ from dawnsift.stages.costs.cost import Cost
 
 
 def figure_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule that makes figures, tables or the report."""
     models = len(run.gpr.fitted)
     return {
         "sky_figures": Cost(1, 6, 400, 3),

@@ -16,7 +16,10 @@ def _bytes(path: str) -> int:
 
 
 def own_data_costs(run: Run) -> dict[str, Cost]:
-    """They follow from the files' sizes, as if every baseline and channel were used."""
+    """The cost of each rule that turns a user's own data into a cube.
+
+    The costs follow from the files' sizes, as if every baseline and channel were used.
+    """
     data, channels = run.data, run.band.channels
     nights, imaged = run.nights, sum(bool(night.visibilities) for night in run.nights)
     read_s = 0.1 * channels * sum(bool(night.images) for night in nights)
@@ -56,6 +59,7 @@ def own_data_costs(run: Run) -> dict[str, Cost]:
 
 
 def export_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule that exports results for other tools, or joins a run's bands."""
     points, fields, _ = run.spectrum.draws
     challenge_s = 1e-2 * points * fields * bool(run.data.team)
     return {

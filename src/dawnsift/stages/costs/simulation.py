@@ -108,6 +108,7 @@ def _sky_grid(run: Run) -> Grid:
 
 
 def sky_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule that downloads or simulates a part of the sky."""
     box, sky = run.lightcone, run.sky
     cells = box.cells**2 * (box.depth_cells or box.cells)
     fine = cells * box.refinement**3
@@ -132,6 +133,7 @@ def sky_costs(run: Run) -> dict[str, Cost]:
 
 
 def visibility_costs(run: Run) -> dict[str, Cost]:
+    """The cost of each rule that simulates visibilities, subtracts sources or makes cubes."""
     channels, sky = run.band.channels, run.sky
     blocks = math.ceil(channels / run.jobs.channels)
     track = main_track(run.track_setup)
