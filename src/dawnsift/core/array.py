@@ -13,13 +13,26 @@ WGS84_FLATTENING = 1 / 298.257223563
 
 
 def first_null(freq_hz: float, diameter_m: float) -> float:
-    """The radius of the inner sky: about the first null of a station's beam."""
+    """The angle in radians from the centre of a station's beam to about its first null.
+
+    This is the radius of the inner sky.
+    """
     return float(np.arcsin(min(1.0, 1.12 * LIGHT_SPEED / freq_hz / diameter_m)))
 
 
 @dataclass(frozen=True)
 class Telescope:
-    """Identical, flat stations, east, north and up from a site on the WGS84 ellipsoid."""
+    """An array of identical, flat stations, at a site on the WGS84 ellipsoid.
+
+    Attributes
+    ----------
+    longitude, latitude : float
+        Of the site, in radians.
+    stations : array [station, 3]
+        East, north and up from the site, in metres.
+    antennas : array [antenna, 2]
+        East and north from their station's centre, in metres.
+    """
 
     longitude: float
     latitude: float
@@ -29,24 +42,28 @@ class Telescope:
     sefd_jy: float | None = None  # of a station, if not SKA-Low's
 
     def core(self, radius_m: float | None) -> Self:
-        """The stations within a distance of the site; all of them for None."""
+        """The telescope with only the stations within `radius_m` of the site. None keeps all."""
         near = np.hypot(*self.stations[:, :2].T) <= (radius_m or np.inf)
         return replace(self, stations=self.stations[near])
 
     @property
     def offsets_ecef(self) -> Array:
-        """Stations [station, 3] from the site, along the Earth-fixed axes."""
+        """The stations' offsets [station, 3] from the site in metres, along Earth-fixed axes."""
         return self.stations @ local_axes(self.longitude, self.latitude)
 
     @property
     def site_ecef(self) -> Array:
+        """The site's Earth-centred, Earth-fixed position (x, y, z), in metres."""
         squash = (1 - WGS84_FLATTENING) ** 2
         up = local_axes(self.longitude, self.latitude)[2]
         return WGS84_RADIUS_M * up * [1, 1, squash] / np.sqrt(1 - (1 - squash) * up[2] ** 2)
 
     @property
     def first_station(self) -> tuple[float, float]:
-        """Geodetic longitude and latitude of station 0, whose beam stands for them all."""
+        """The geodetic longitude and latitude of station 0, in radians.
+
+        The beam of this station is used for all of them.
+        """
         x, y, z = self.site_ecef + self.offsets_ecef[0]
         polar, equatorial = WGS84_RADIUS_M * (1 - WGS84_FLATTENING), WGS84_RADIUS_M
         focus = equatorial**2 - polar**2

@@ -10,10 +10,23 @@ from dawnsift.core.units import Array
 
 @dataclass(frozen=True)
 class Catalogue:
-    """Sources with integrated Stokes I flux. Angles are in radians.
+    """Point and Gaussian sources, with their integrated Stokes I flux densities.
 
     With x = frequency / `reference_hz`, the flux of a `logarithmic` row is
-    `flux_jy` x^(t0 + t1 log10 x + ...), and of any other, `flux_jy` + t0 (x - 1) + t1 (x - 1)^2 ...
+    `flux_jy` x^(t0 + t1 log10 x + ...). That of any other row is
+    `flux_jy` + t0 (x - 1) + t1 (x - 1)^2 + ...
+
+    Attributes
+    ----------
+    ra, dec : array [source]
+        In radians.
+    flux_jy, reference_hz : array [source]
+    terms : array [source, term]
+        The coefficients t0, t1, ... They have no unit in a logarithmic row, and are in Jy
+        otherwise.
+    logarithmic : bool array [source]
+    shape : array [source, 3]
+        Major FWHM, minor FWHM and position angle, in radians. All are zero for a point source.
     """
 
     ra: Array
@@ -34,7 +47,20 @@ class Catalogue:
         index: Array,
         shape: Array | None = None,
     ) -> Self:
-        """Sources with one spectral index each; points unless `shape` is given."""
+        """Make a catalogue of sources whose flux is proportional to frequency^`index`.
+
+        Parameters
+        ----------
+        ra, dec : array [source]
+            In radians.
+        flux_jy : array [source]
+            At the frequency `reference_hz`.
+        reference_hz : array [source] or float
+        index : array [source]
+        shape : array [source, 3], optional
+            Major FWHM, minor FWHM and position angle, in radians. By default the sources are
+            points.
+        """
         count = len(ra)
         return cls(
             ra,
@@ -53,7 +79,7 @@ class Catalogue:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def flux_at(self, freq_hz: Array) -> Array:
-        """Flux in Jy, as [channel, source]."""
+        """The flux density [channel, source] in Jy, at the frequencies `freq_hz` [channel]."""
         x = freq_hz[:, None] / self.reference_hz
         argument = np.where(self.logarithmic, np.log10(x), x - 1)
         series = argument * np.polynomial.polynomial.polyval(argument, self.terms.T, tensor=False)

@@ -16,7 +16,15 @@ def redshift(freq_hz: Array | float) -> Array:
 
 @dataclass(frozen=True)
 class Geometry:
-    """Comoving lengths, in Mpc/h, of one radian across the sky and one hertz along it."""
+    """The factors that turn angles and frequency intervals into comoving lengths, at one redshift.
+
+    Attributes
+    ----------
+    per_radian : float
+        The length across the line of sight that subtends one radian, in Mpc/h.
+    per_hz : float
+        The length along the line of sight that one hertz spans, in Mpc/h.
+    """
 
     per_radian: float
     per_hz: float
@@ -46,11 +54,11 @@ class Cosmology:
 
     @property
     def hubble_distance_mpc(self) -> float:
-        """The speed of light over H0."""
+        """The Hubble distance, c / H0."""
         return LIGHT_SPEED / (1e5 * self.h)
 
     def expansion_rate(self, z: Array | float) -> Array:
-        """H(z) / H0."""
+        """The dimensionless Hubble parameter, E(z) = H(z) / H0."""
         return np.sqrt(self.omega_matter * (1 + np.asarray(z)) ** 3 + 1 - self.omega_matter)
 
     def comoving_distance(self, z: Array | float) -> Array:
@@ -62,7 +70,7 @@ class Cosmology:
         return self.hubble_distance_mpc * np.sum(steps, -1)
 
     def redshift_at(self, distance_mpc: Array) -> Array:
-        """The inverse of `comoving_distance`, up to a redshift of 100."""
+        """The redshift at a comoving distance, interpolated in a table that ends at z = 100."""
         z = np.expm1(np.linspace(0, np.log(101), 4096))
         return np.interp(distance_mpc, self.comoving_distance(z), z)
 

@@ -39,7 +39,7 @@ class Dropped:
 
 
 def warning_about(dropped: Sequence[Dropped]) -> str | None:
-    """A sentence on how much was dropped and why, if that is much."""
+    """A warning of how much data were dropped and why, or None if at most `MUCH_DROPPED` were."""
     shares: Counter[str] = Counter()
     for each in dropped:
         shares[each.reason] += each.share  # type: ignore[assignment]
@@ -51,13 +51,44 @@ def warning_about(dropped: Sequence[Dropped]) -> str | None:
 
 @dataclass(frozen=True)
 class VisibilityCube:
-    """Visibilities [channel, cell] in kelvin, over one Hermitian half of the uv plane.
+    """Visibilities in kelvin and their noise, over one Hermitian half of the uv plane.
 
     Flagged channels and empty cells are absent, so `freq_hz` ascends but may have gaps. If there
     are several `nights`, the fits use those, and `data` is their inverse-variance mean.
 
     A cell is either a point of the uv grid of an image or, if the cube is not `gridded`, one
     baseline in one block of time. Then `field` squared is the integral of the squared beam.
+
+    Attributes
+    ----------
+    data : complex array [channel, cell]
+        In K.
+    noise_variance : array [channel, cell]
+        Of the real or the imaginary part alone, in K^2.
+    freq_hz : array [channel]
+    u, v : array [cell]
+        In wavelengths.
+    field : float
+        The side of the image that was transformed, in radians.
+    beam_mean_square : float
+        The mean <A^2> over that image, where A is the primary beam times any `window`.
+    beam_correlation : float
+        The number of cells that hold one independent sample of the sky: <A^4> / <A^2>^2 for an
+        image.
+    centre : (float, float)
+        The right ascension and declination of the phase centre, in radians.
+    window : array [y, x] or None
+        The taper that the image was multiplied by, if any.
+    sidereal : array [cell] or None
+        For single baselines, the sidereal angle at the middle of each block of time, in radians.
+    noise_error : float
+        The fractional uncertainty of `noise_variance`.
+    nights : Nights or None
+        The separate nights, if there are several.
+    dropped : tuple of Dropped
+        What was left out of the user's data.
+    cosmology : Cosmology
+        Used to turn baselines and delays into wavenumbers.
     """
 
     data: Array
@@ -98,12 +129,12 @@ class VisibilityCube:
 
     @property
     def channel_hz(self) -> float:
-        """The width of a channel."""
+        """The width of a channel, taken to be the smallest step in `freq_hz`."""
         return float(np.diff(self.freq_hz).min())
 
     @property
     def redshift(self) -> float:
-        """That of the 21-cm line at the middle of the band."""
+        """The redshift of the 21-cm line at the middle of the band."""
         return float(redshift(self.freq_hz[[0, -1]].mean()))
 
     @property
@@ -113,16 +144,26 @@ class VisibilityCube:
 
     @property
     def image_grid(self) -> Grid:
-        """Pixels over the cube's field, four to its shortest wave."""
+        """An image grid over the cube's field, with at least four pixels to a fringe in l and m."""
         size = 4 * (1 + round(np.abs([self.u, self.v]).max() * self.field))
         return Grid(size, self.field / size, self.centre)
 
 
 @dataclass(frozen=True)
 class WeightedCube:
-    """One night's cube as it comes in, with its flagged values and empty cells, and no noise yet.
+    """One night's visibilities as they come in, with weights but no noise estimate yet.
 
-    Weights are inverse variances, but for a smooth function of frequency and baseline length.
+    Flagged values and empty cells are still present. The weights are inverse variances, apart from
+    a factor that is a smooth function of frequency and baseline length.
+
+    Attributes
+    ----------
+    data : complex array [channel, cell]
+        In K.
+    weight : array [channel, cell]
+        Zero where nothing was measured.
+    freq_hz, u, v, field, centre, window, sidereal, dropped
+        As in `VisibilityCube`.
     """
 
     data: Array
@@ -138,14 +179,16 @@ class WeightedCube:
 
     @property
     def baseline(self) -> Array:
+        """The length [cell] of each cell's baseline, in wavelengths."""
         return np.hypot(self.u, self.v)
 
     @property
     def relative_variance(self) -> Array:
-        """One over the weights, which is infinite where nothing was measured."""
+        """One over the weights [channel, cell]. It is infinite where nothing was measured."""
         return np.divide(1, self.weight, np.full(self.data.shape, np.inf), where=self.weight > 0)
 
     def part(self, channels: Array, cells: Array) -> Self:
+        """The cube with only these channels and cells, each given as indices or as a mask."""
         chosen = np.ix_(channels, cells)
         return replace(
             self,

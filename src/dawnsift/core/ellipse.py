@@ -6,7 +6,7 @@ from dawnsift.core.units import FWHM_PER_SIGMA, Array
 
 
 def to_covariance(shape: Array) -> Array:
-    """Covariances [..., 2, 2] over (east, north) of shapes [..., 3]."""
+    """The covariances [..., 2, 2] over (east, north), in rad^2, of Gaussian shapes [..., 3]."""
     sin, cos = np.sin(shape[..., 2]), np.cos(shape[..., 2])
     axes = np.stack([np.stack([sin, cos], -1), np.stack([cos, -sin], -1)], -1)
     scaled = axes * shape[..., None, :2] / FWHM_PER_SIGMA
@@ -14,7 +14,10 @@ def to_covariance(shape: Array) -> Array:
 
 
 def from_covariance(covariance: Array) -> Array:
-    """Shapes [..., 3] of covariances. A negative variance becomes a width of zero."""
+    """The Gaussian shapes [..., 3] that have these covariances [..., 2, 2] in rad^2.
+
+    A negative variance becomes a width of zero.
+    """
     variance, axes = np.linalg.eigh(covariance)
     width = FWHM_PER_SIGMA * np.sqrt(np.maximum(variance, 0))
     angle = np.arctan2(axes[..., 0, 1], axes[..., 1, 1]) % np.pi
@@ -22,5 +25,5 @@ def from_covariance(covariance: Array) -> Array:
 
 
 def transform(matrix: Array, covariance: Array) -> Array:
-    """The covariance of `matrix @ x`."""
+    """The covariance of `matrix @ x`, given that of x. All three arrays are [..., 2, 2]."""
     return matrix @ covariance @ np.swapaxes(matrix, -1, -2)

@@ -1,4 +1,4 @@
-"""Polynomials that stand in for smooth functions, such as of time, frequency or w."""
+"""Polynomials that approximate smooth functions, such as of time, frequency or w."""
 
 import itertools
 import math
@@ -10,9 +10,10 @@ from dawnsift.core.units import Array
 
 
 def terms_needed(swing: float, accuracy: float) -> int:
-    """The first power whose term in the series of exp(i swing) is below the accuracy.
+    """How many terms of the Taylor series of exp(i `swing`) come before one below `accuracy`.
 
-    Chebyshev's series of exp(i a x), for x from -1 to 1, falls off as that of exp(i a / 2).
+    `swing` is in radians. The Chebyshev series of exp(i a x), for x from -1 to 1, falls off as the
+    Taylor series of exp(i a / 2) does, so for that series pass a / 2.
     """
     return next(
         count
@@ -22,12 +23,18 @@ def terms_needed(swing: float, accuracy: float) -> int:
 
 
 def tents(nodes: Array, points: Array) -> Array:
-    """Weights [node, ...] of linear interpolation to the points, level beyond the ends."""
+    """The weights [node, ...] that interpolate linearly from `nodes` [node] to `points` [...].
+
+    The nodes must ascend. Beyond the first and the last, the interpolated function is constant.
+    """
     return np.array([np.interp(points, nodes, unit) for unit in np.eye(len(nodes))])
 
 
 def from_nodes(count: int, x: Array) -> Array:
-    """Weights [x, node] that interpolate from `chebpts1(count)`, for x from -1 to 1."""
+    """The weights [point, node] of polynomial interpolation from Chebyshev nodes to `x` [point].
+
+    The nodes are `chebpts1(count)`, and `x` must lie between -1 and 1.
+    """
     at_nodes = chebyshev.chebvander(chebyshev.chebpts1(count), count - 1)
     return np.asarray(chebyshev.chebvander(x, count - 1) @ np.linalg.inv(at_nodes))
 
@@ -44,15 +51,27 @@ def _gram_polynomials(samples: int, count: int) -> tuple[Array, Array]:
 
 
 def gauss_rule(samples: int, count: int) -> tuple[Array, Array]:
-    """Positions and weights that sum a polynomial of degree < 2 `count` over 0, 1 ... samples - 1."""
+    """A Gaussian quadrature rule that replaces a sum over 0, 1 ... `samples` - 1 by `count` terms.
+
+    It is exact for any polynomial whose degree is less than 2 `count`.
+
+    Returns
+    -------
+    positions : array [count]
+        Fractional sample numbers.
+    weights : array [count]
+        They add up to `samples`.
+    """
     nodes, values = _gram_polynomials(samples, count)
     return nodes, samples * values[0] ** 2
 
 
 def onto_gauss_nodes(samples: int, count: int) -> Array:
-    """Weights [node, sample] that give the least-squares polynomial of `count` terms at the nodes.
+    """The weights [node, sample] that reduce evenly spaced samples to the nodes of `gauss_rule`.
 
-    In a product with any polynomial of as many terms, it sums to what the samples themselves do.
+    They give the values at the nodes of the samples' least-squares polynomial of `count` terms.
+    Multiplied by any polynomial of as many terms and summed by the rule, those values give the same
+    total as the samples do.
     """
     few, every = (_gram_polynomials(samples, size)[1] for size in (count, samples))
     return np.asarray((few / few[0]).T @ every[:count] / np.sqrt(samples))

@@ -31,7 +31,23 @@ def sidereal_angle(mjd: float) -> float:
 
 @dataclass(frozen=True)
 class Observation:
-    """One track of one field. Baselines run i < j, with uvw = station i - station j."""
+    """One track of one field: its telescope, times and channels.
+
+    Baselines run over the stations i < j, with uvw = station i - station j.
+
+    Attributes
+    ----------
+    centre : (float, float)
+        The right ascension and declination of the phase centre, in radians.
+    samples : int
+        The number of equal integrations that the track is divided into.
+    freq_hz : array [channel]
+        Ascending.
+    channel_hz : float
+        The width of a channel.
+    nodes : int or None
+        If set, only this many weighted times are simulated. See `condensed`.
+    """
 
     telescope: Telescope
     centre: Direction
@@ -46,22 +62,25 @@ class Observation:
     nodes: int | None = None  # so many weighted times stand for the samples, by Gauss's rule
 
     def at_band_centre(self) -> Self:
+        """The same observation with one channel, at the mean of its frequencies."""
         return replace(self, freq_hz=self.freq_hz.mean(keepdims=True))
 
     @property
     def sample_s(self) -> float:
+        """The length of one integration."""
         return self.length_s / self.samples
 
     @property
     def inner_radius(self) -> float:
-        """Of the beam's first null in the lowest channel."""
+        """The radius of the station beam's first null in the lowest channel, in radians."""
         return first_null(self.freq_hz[0], 2 * np.hypot(*self.telescope.antennas.T).max())
 
     def condensed(self) -> Self:
-        """With the fewest times that give the same image within the beam's first null.
+        """The observation with the fewest times that give the same image within the first null.
 
-        An image sums fringes over the samples. Gauss's rule needs a node for every two radians
-        that the fastest turns by in half the track, which is that between opposite edges.
+        An image is a sum of fringes over the time samples, and Gaussian quadrature gives that sum
+        from fewer, weighted times. The fastest fringe is that between opposite edges of the beam.
+        One time is needed for every two radians that it turns by in half the track.
         """
         waves = self.longest_m * self.freq_hz[-1] / LIGHT_SPEED * np.sin(self.inner_radius)
         nodes = math.ceil(2 * np.pi * waves * np.pi * self.length_s / DAY_S) + SPARE_NODES
@@ -75,16 +94,20 @@ class Observation:
 
     @property
     def times_mjd(self) -> Array:
+        """The times [time] to simulate: each sample's middle, or else the quadrature nodes."""
         return self.start_mjd + (self._rule[0] + 0.5) * self.sample_s / DAY_S
 
     @property
     def weights(self) -> Array:
-        """How many samples each time stands for."""
+        """The number of samples [time] that each of `times_mjd` represents."""
         return self._rule[1]
 
     @cached_property
     def baselines(self) -> tuple[Array, Array]:
-        """The two stations of each baseline. The cut is in metres, so it is achromatic."""
+        """The indices of the first and of the second station of each baseline, each as [baseline].
+
+        The cut at `max_baseline_m` is in metres, so every channel has the same baselines.
+        """
         stations = self.telescope.stations
         first, second = np.triu_indices(len(stations), 1)
         length = np.linalg.norm(stations[first] - stations[second], axis=1)
@@ -95,6 +118,7 @@ class Observation:
 
     @property
     def longest_m(self) -> float:
+        """The length of the longest baseline that is kept."""
         return float(np.linalg.norm(self.uvw(self.start_mjd), axis=1).max())
 
     def _sky_axes(self, mjd: float) -> Array:
@@ -102,13 +126,14 @@ class Observation:
         return local_axes(self.centre[0] - sidereal_angle(mjd), self.centre[1])
 
     def station_uvw(self, mjd: float) -> Array:
+        """The stations' u, v and w [station, 3] from the site, in metres, at one time."""
         return self.telescope.offsets_ecef @ self._sky_axes(mjd).T
 
     def uvw(self, mjd: float) -> Array:
-        """Baselines [baseline, 3] in metres."""
+        """The baselines' u, v and w [baseline, 3] in metres, at one time."""
         stations, (first, second) = self.station_uvw(mjd), self.baselines
         return stations[first] - stations[second]
 
     def to_horizon(self, lmn: Array, mjd: float) -> Array:
-        """East, north and up cosines of directions."""
+        """Turn direction cosines `lmn` [..., 3] into (east, north, up) ones at station 0."""
         return lmn @ (self._sky_axes(mjd) @ local_axes(*self.telescope.first_station).T)

@@ -9,12 +9,13 @@ QUIET_SECONDS = 10.0
 
 
 class Progress:
-    """Passes a message on when the last one is old enough."""
+    """A reporter of progress that logs at most one message every `QUIET_SECONDS`."""
 
     def __init__(self) -> None:
         self._last = time.monotonic()
 
     def say(self, message: str) -> None:
+        """Log the message, unless it comes too soon after the last one or after the start."""
         if time.monotonic() - self._last >= QUIET_SECONDS:
             # In a script that has set up no logging, only warnings reach the terminal.
             logger.log(logging.INFO if logger.hasHandlers() else logging.WARNING, message)

@@ -8,11 +8,12 @@ import numpy as np
 
 
 def digest(*values: object) -> str:
-    """Twelve hex digits that depend on the values alone, not on the order of their keys."""
+    """A hash of JSON values as twelve hex digits, whatever the order of their keys."""
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def file_digest(path: str | Path) -> str:
+    """The SHA-256 hash of a file's contents, in hex digits."""
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -23,5 +24,5 @@ def child_seed(seed: int, *labels: object) -> int:
 
 
 def stream(seed: int, *labels: object) -> np.random.Generator:
-    """A generator that is independent of those with any other labels."""
+    """A random generator for this seed and these labels, independent of those with other labels."""
     return np.random.default_rng(int(digest(seed, *labels), 16))

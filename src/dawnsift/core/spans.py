@@ -2,10 +2,10 @@
 
 
 def split_evenly(length: int, count: int) -> list[slice]:
-    """So many runs, as WSClean's `-channels-out` makes them."""
+    """Split `range(length)` into `count` nearly equal slices, as WSClean's `-channels-out` does."""
     return [slice(n * length // count, (n + 1) * length // count) for n in range(count)]
 
 
 def spans(length: int, step: int) -> list[slice]:
-    """The fewest runs, none longer than `step`."""
+    """Split `range(length)` into the fewest nearly equal slices that are no longer than `step`."""
     return split_evenly(length, -(-length // step))

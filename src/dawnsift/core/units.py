@@ -19,5 +19,5 @@ FWHM_PER_SIGMA = math.sqrt(8 * math.log(2))
 
 
 def jy_per_kelvin(freq_hz: Array | float, solid_angle_sr: float) -> Array:
-    """Flux density of one kelvin over a solid angle, in the Rayleigh-Jeans limit."""
+    """The flux density in Jy of one kelvin over a solid angle, in the Rayleigh-Jeans limit."""
     return 2 * BOLTZMANN * solid_angle_sr * (np.asarray(freq_hz) / LIGHT_SPEED) ** 2 / JANSKY

@@ -8,7 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def scratch_beside(path: str | Path) -> Iterator[Path]:
-    """A temporary folder on the same file system as `path`."""
+    """Yield a temporary folder on the same file system as `path`, and remove it afterwards."""
     parent = Path(path).absolute().parent
     parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=parent, prefix=".partial-") as folder:
@@ -17,7 +17,7 @@ def scratch_beside(path: str | Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
-    """A path to write to, which becomes `path` if the block ends without an error."""
+    """Yield a temporary path to write to, and rename it to `path` if the block raises no error."""
     with scratch_beside(path) as folder:
         yield folder / Path(path).name
         (folder / Path(path).name).replace(path)

@@ -16,7 +16,17 @@ FIELD = "brightness_temp"
 
 @dataclass(frozen=True)
 class Boxes:
-    """Cubes cut along the line of sight, which is the last axis."""
+    """Cubes of 21-cm brightness temperature, cut from a box or a lightcone.
+
+    Attributes
+    ----------
+    cubes : list of arrays [cell, cell, cell]
+        In mK. The last axis is the line of sight.
+    box_mpc : float
+        The comoving side of each cube.
+    redshift : array [cube] or None
+        At the middle of each cube. It is known only for a 21cmFAST lightcone.
+    """
 
     cubes: list[Array]
     box_mpc: float
@@ -66,7 +76,15 @@ def _from_21cmfast(
 
 
 def read_boxes(path: str | Path, box_mpc: float | None = None) -> Boxes:
-    """`box_mpc` is the side of the box, for a file that does not say."""
+    """Read a box or a lightcone from .npy, .npz or 21cmFAST's HDF5, and cut it into cubes.
+
+    `box_mpc` is the side of the box, for a file that does not give it.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or if the side is unknown or disagrees with `box_mpc`.
+    """
     stored: Any = None
     redshift = None
     try:

@@ -13,7 +13,7 @@ from dawnsift.formats.stored import Stored, result
 
 
 def quantiles(samples: Array, weights: Array) -> Array:
-    """The 16th, 50th and 84th percentiles, as [3, parameter]."""
+    """The 16th, 50th and 84th percentiles [3, parameter] of `samples` [sample, parameter]."""
     return np.quantile(samples, [0.16, 0.5, 0.84], axis=0, weights=weights, method="inverted_cdf")
 
 
@@ -41,7 +41,10 @@ class FitRecord(Stored):
 
     @classmethod
     def of(cls, fitted: Result, names: Sequence[str], **more: object) -> Self:
-        """From a sampler's result, and the `names` of its parameters. `more` are a subclass's fields."""
+        """Summarise a sampler's result, given the `names` of its parameters.
+
+        `more` holds the further fields of a subclass.
+        """
         columns = zip(names, quantiles(fitted.samples, fitted.weights).T, strict=True)
         return cls(
             log_z=fitted.log_z,
@@ -67,7 +70,7 @@ def write_fit(path: str | Path, fitted: Result, record: FitRecord) -> None:
 
 
 def read_fit(path: str | Path) -> Result:
-    """The evidence in the `fit.json` at `path`, and the samples in the chain beside it."""
+    """Read the evidence from the `fit.json` at `path`, and the samples from the chain beside it."""
     record = FitRecord.read(path)
     chain = np.loadtxt(Path(path).with_name("chain.txt"), ndmin=2)
     samples = chain[:, 2:], chain[:, 0], -chain[:, 1]

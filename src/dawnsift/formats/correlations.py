@@ -30,7 +30,7 @@ SUMS: dict[str, list[dict[str, complex]]] = {
 
 @dataclass(frozen=True)
 class Window:
-    """A spectral window, as its file orders it."""
+    """A spectral window: its frequencies [channel] and its correlations, in the file's order."""
 
     number: int
     freq_hz: Array
@@ -39,7 +39,23 @@ class Window:
 
 @dataclass(frozen=True)
 class Rows:
-    """A point source has the phase +2 pi (ul + vm + w(n - 1)), as WSClean reads it."""
+    """Some rows of a visibility file, each of which is one baseline at one time.
+
+    A point source has the phase +2 pi (ul + vm + w(n - 1)), as WSClean reads it.
+
+    Attributes
+    ----------
+    uvw : array [row, 3]
+        In metres.
+    time_s : array [row]
+        Counted from MJD 0.
+    first, second : int array [row]
+        The numbers of the two antennas.
+    data : complex array [row, channel, correlation]
+        In the file's own unit.
+    weight, flag : array [row, channel, correlation]
+        The file's weights, whose scale is arbitrary, and its flags, which are true for bad data.
+    """
 
     uvw: Array  # [row, 3] in metres
     time_s: Array  # from MJD 0
@@ -52,18 +68,26 @@ class Rows:
 
 @dataclass(frozen=True)
 class Pointing:
-    """Where a telescope looks. One that `drifts` is fixed to the ground, and does not track."""
+    """Where a telescope looks. One that `drifts` is fixed to the ground, and does not track.
+
+    `centre` is a right ascension and a declination, in radians.
+    """
 
     centre: Direction  # in J2000 or, if it drifts, the direction that it would have at MJD 0
     drifts: bool = False
     phased: bool = True  # whether a source at the centre has no phase
 
     def sidereal(self, time_s: Array) -> Array:
-        """An angle that turns with the Earth. For a drift scan it is the centre's right ascension."""
+        """The sidereal angle in radians, which turns with the Earth, at times counted from MJD 0.
+
+        For a drift scan it is the right ascension of the beam's centre.
+        """
         return np.asarray((self.centre[0] + EARTH_RAD_S * time_s) % (2 * np.pi))
 
 
 class VisibilityFile(Protocol):
+    """What every reader of a user's visibility file offers, whatever the format."""
+
     path: str | Path
     windows: list[Window]
     rows: int
@@ -72,23 +96,37 @@ class VisibilityFile(Protocol):
 
     @property
     def pointing(self) -> Pointing:
-        """A file that neither drifts nor tracks a J2000 direction raises an `InputError`."""
+        """Where the telescope looks.
+
+        Raises
+        ------
+        InputError
+            If the file is neither a drift scan nor a track of a J2000 direction.
+        """
 
     def sampled_uvw(self) -> Array:
         """The baselines [row, 3] in metres of about `SAMPLED_ROWS` rows from all over the file."""
 
     def read(self, window: Window, rows: slice, channels: slice) -> Rows | None:
-        """Those of some rows that are of this window and the chosen field, if any are."""
+        """Read some channels of a range of rows, keeping the rows of this window and field.
+
+        The field is the one chosen when the file was opened. Returns None if no row is left.
+        """
 
 
 def blocks(file: VisibilityFile, window: Window) -> list[slice]:
+    """Split a file's rows into slices that are small enough to read at once."""
     values = len(window.freq_hz) * len(window.correlations)
     step = int(np.clip(BLOCK_VALUES // values, 1, BLOCK_ROWS))
     return [slice(start, min(start + step, file.rows)) for start in range(0, file.rows, step)]
 
 
 def choose_field(names: dict[int, str], wanted: str | int | None, path: str | Path) -> int:
-    """The number of the field that `data.field` names, of those that a file has rows of."""
+    """The number of the field that `wanted`, the setting `data.field`, names or numbers.
+
+    `names` holds the name of each field that the file has rows of, by number. If there is only one,
+    `wanted` may be None. An `InputError` is raised unless exactly one field matches.
+    """
     found = [number for number, name in names.items() if wanted in (None, number, name)]
     if len(found) != 1:
         listed = ", ".join(f"{number} ({name})" for number, name in names.items())
@@ -97,7 +135,7 @@ def choose_field(names: dict[int, str], wanted: str | int | None, path: str | Pa
 
 
 def terms(file: VisibilityFile, window: Window, parameter: str) -> dict[int, complex]:
-    """The factor on each correlation that goes into Stokes I or V."""
+    """The factors that make Stokes I or V from a window's correlations, by correlation index."""
     for factors in SUMS[parameter]:
         if set(factors) <= set(window.correlations):
             scale = 2 if file.pol_convention == "sum" and parameter not in factors else 1
@@ -109,10 +147,17 @@ def terms(file: VisibilityFile, window: Window, parameter: str) -> dict[int, com
 
 
 def stokes(rows: Rows, factors: dict[int, complex]) -> tuple[Array, Array]:
-    """A sum of correlations [row, channel], and its inverse variance. Both are zero if flagged.
+    """Combine the correlations of some rows into one Stokes parameter, with factors from `terms`.
 
     One flagged correlation flags the sum, which would otherwise hold Stokes Q. So does a value that
     is not finite, or exactly zero, as in what a correlator or simulator left unfilled.
+
+    Returns
+    -------
+    values : complex array [row, channel]
+        In the file's own unit, and zero where flagged.
+    weight : array [row, channel]
+        The inverse variance, on the scale of the file's weights, and zero where flagged.
     """
     total = np.zeros(rows.data.shape[:2], np.complex64)
     variance, good = np.zeros(total.shape, np.float32), np.ones(total.shape, bool)

@@ -43,7 +43,10 @@ def _frame(fields: Any, row: int) -> str:
 
 
 class MeasurementSet:
-    """Without a `column`, CORRECTED_DATA is read if it is there, as WSClean does, or else DATA."""
+    """A `VisibilityFile` that reads one field of a Measurement Set.
+
+    Without a `column`, CORRECTED_DATA is read if it is there, as WSClean does, or else DATA.
+    """
 
     def __init__(self, path: str | Path, column: str | None, field: str | int | None) -> None:
         self.path = path

@@ -29,7 +29,10 @@ MJD_ZERO = 2_400_000.5
 
 @contextmanager
 def offline(path: str | Path, kind: str) -> Iterator[None]:
-    """Read with pyuvdata and no network, which it would ask for the latest leap seconds."""
+    """Use pyuvdata with no network, which it would otherwise ask for the latest leap seconds.
+
+    Its warnings are silenced, and its errors are reported as `faults.reading` reports them.
+    """
     with (
         reading(path, kind),
         warnings.catch_warnings(),
@@ -55,7 +58,11 @@ def _whole_miriad(file: "UvFile") -> Any:
 
 
 class UvFile:
-    """pyuvdata reverses the files' baselines and conjugates their values, which changes nothing."""
+    """A `VisibilityFile` that reads one field of a UVFITS, UVH5 or MIRIAD file.
+
+    pyuvdata may reverse a file's baselines and conjugate their values. The two changes together
+    describe the same sky.
+    """
 
     def __init__(self, path: str | Path, field: str | int | None) -> None:
         self.path = path

@@ -31,6 +31,7 @@ UNKNOWN_NOISE_ERROR = 0.1
 
 
 def write_cube(path: str | Path, cube: VisibilityCube) -> None:
+    """Write a cube as HDF5, with a `unit` attribute on each array."""
     arrays = {each.name: getattr(cube, each.name) for each in ARRAYS}
     if cube.nights:
         arrays |= {"nights/data": cube.nights.data, "nights/noise_variance": cube.night_variance}
@@ -47,6 +48,7 @@ def write_cube(path: str | Path, cube: VisibilityCube) -> None:
 
 
 def read_cube(path: str | Path) -> VisibilityCube:
+    """Read a cube that `write_cube` wrote."""
     with h5py.File(path, "r", locking=False) as file:
         versions.require("cube", file.attrs.get("format"), path)
         names = [each.name for each in ARRAYS if each.name in file or each.default is MISSING]

@@ -11,6 +11,10 @@ LIBRARY_ERRORS = (OSError, EOFError, RuntimeError, ValueError, LookupError, Type
 
 @contextmanager
 def reading(path: str | Path, kind: str) -> Iterator[None]:
+    """Turn a library's error inside the block into an `InputError` that names the file.
+
+    `kind` completes the message "cannot be read as ...", as "a FITS image" does.
+    """
     try:
         yield
     except InputError:

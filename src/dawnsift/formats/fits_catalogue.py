@@ -14,12 +14,14 @@ UNITS = {"ra": "rad", "dec": "rad", "shape": "rad", "flux_jy": "Jy", "reference_
 
 
 def write_catalogue(path: str | Path, catalogue: Catalogue) -> None:
+    """Write a catalogue as a FITS table, with its angles in radians."""
     table = Table(asdict(catalogue), units=UNITS, meta={"FORMAT": versions.stamp("catalogue")})
     with atomic(path) as partial:
         table.write(partial, format="fits")
 
 
 def read_catalogue(path: str | Path) -> Catalogue:
+    """Read a catalogue that `write_catalogue` wrote."""
     table = Table.read(path, format="fits")
     versions.require("catalogue", table.meta.get("FORMAT"), path)
     columns = {

@@ -28,7 +28,22 @@ SPELLINGS = {"jy": "Jy", "k": "K", "kelvin": "K", "beam": "beam", "pixel": "pixe
 
 
 class FitsCube:
-    """Right ascension and declination come first, and frequency and Stokes follow in any order."""
+    """One Stokes parameter of a user's FITS image or cube, whose pixels are read on demand.
+
+    Right ascension and declination must be the first two axes. Frequency and Stokes may follow in
+    any order.
+
+    Parameters
+    ----------
+    path : str or Path
+    stokes : {"I", "V", "noise"}
+        The plane to read. "noise" takes the first of V, I, Q and U that the file has.
+
+    Attributes
+    ----------
+    weight : array [channel], or a scalar array
+        The sum of the visibility weights, or WSClean's count of visibilities, or else one.
+    """
 
     def __init__(self, path: str | Path, stokes: str = "I") -> None:
         self.path = path
@@ -79,17 +94,19 @@ class FitsCube:
 
     @property
     def has_channels(self) -> bool:
+        """Whether the file gives the frequencies of its planes."""
         return self._freq_hz is not None
 
     @property
     def freq_hz(self) -> Array:
+        """The frequencies [channel], in the file's order. Raises `InputError` if it has none."""
         if self._freq_hz is None:
             raise InputError(f"{self.path} has no FREQ axis, so its channel is unknown.")
         return self._freq_hz
 
     @cached_property
     def unit(self) -> tuple[str, float]:
-        """One of `UNITS`, and the factor that brings the pixels to it."""
+        """The pixels' unit (K, Jy/beam or Jy/pixel), and the factor that converts them to it."""
         written = str(self.header.get("BUNIT", ""))
         spelt = re.sub("[A-Za-z]+", lambda word: SPELLINGS.get(word[0].lower(), word[0]), written)
         unit = units.Unit(spelt, parse_strict="silent")
@@ -102,14 +119,17 @@ class FitsCube:
 
     @property
     def restored(self) -> bool:
-        """Whether a CLEAN model was put back into it. WSClean gives dirty images a beam too."""
+        """Whether this is a restored image: one that a CLEAN model was put back into.
+
+        WSClean gives its dirty images a beam too, so its own header keys are checked first.
+        """
         if "WSCNITER" in self.header:
             return bool(self.header.get("WSCMINOR")) and "-residual" not in Path(self.path).name
         return bool(self.header.get("BMAJ")) and self.unit[0] == "Jy/beam"
 
     @cached_property
     def grid(self) -> Grid:
-        """The largest square about the reference pixel, which is the phase centre."""
+        """The largest square grid about the reference pixel, which is the phase centre."""
         sky = self.wcs.celestial
         matrix = sky.pixel_scale_matrix
         pixel = abs(matrix[0, 0])
@@ -139,12 +159,12 @@ class FitsCube:
         return np.asarray(hdu.section[(*index, rows, slice(None))])
 
     def plane(self, channel: int) -> Array:
-        """A whole plane, as the file orders it."""
+        """Read one channel's whole image, in the file's own orientation and unit."""
         with self._opened() as (_, hdu):
             return self._rows(hdu, channel, slice(None))
 
     def square(self, channel: int, size: int) -> Array:
-        """The central pixels of a channel, as a `Grid` orders them, in the units of `unit`."""
+        """Read one channel's central pixels [size, size], oriented as a `Grid` and in `unit`."""
         x, y = (slice(start, start + size) for start in self._middle - size // 2)
         across, up = 1 - 2 * self._reversed
         with self._opened() as (_, hdu):

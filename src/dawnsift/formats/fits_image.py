@@ -17,7 +17,7 @@ BEAM_KEYS = ("BMAJ", "BMIN", "BPA")
 
 
 def axis_keys(grid: Grid, first_hz: float, step_hz: float) -> dict[str, object]:
-    """The header's keys for the four axes."""
+    """The FITS header keys that describe the four axes: RA, Dec, frequency and Stokes."""
     middle, step = grid.size // 2 + 1, np.degrees(grid.pixel)
     axes = [
         ("RA---SIN", middle, np.degrees(grid.centre[0]), -step, "deg"),
@@ -33,7 +33,10 @@ def axis_keys(grid: Grid, first_hz: float, step_hz: float) -> dict[str, object]:
 
 
 def write_image(path: str | Path, image: ImageCube) -> None:
-    """Weights go in an extension, as do the channels' frequencies if they are unevenly spaced."""
+    """Write an image cube as FITS, in single precision.
+
+    The weights go in an extension, as do the channels' frequencies if they are unevenly spaced.
+    """
     hdus = fits.HDUList(fits.PrimaryHDU(np.asarray(image.data, dtype=np.float32)[None]))
     header, freq = hdus[0].header, image.freq_hz
     header.update(axis_keys(image.grid, freq[0], freq[1] - freq[0] if len(freq) > 1 else 1.0))
@@ -74,7 +77,7 @@ def read_image(path: str | Path) -> ImageCube:
 
 
 def read_images(paths: Sequence[str | Path]) -> ImageCube:
-    """Join files that each hold some of the channels, in the order given."""
+    """Read files that each hold some of the channels, and join them in the order given."""
     parts = [read_image(path) for path in paths]
     weights = [part.weight for part in parts if part.weight is not None]
     return replace(

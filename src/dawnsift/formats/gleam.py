@@ -20,7 +20,19 @@ LAST_SURE_BYTE = 3103  # the fitted spectrum, which follows, may be blank
 
 
 def read_gleam_columns(path: str | Path, records: int | None = None) -> dict[str, Array]:
-    """Our columns of `gleamegc.dat`, gzipped or not. It must hold `records` rows, if given."""
+    """Read the positions and fitted spectra from GLEAM's `gleamegc.dat`, gzipped or not.
+
+    Returns
+    -------
+    dict of arrays [source]
+        `raj2000` and `dej2000` in degrees, the spectral index `alpha`, and `fintfit200`, the fitted
+        flux density at 200 MHz in Jy. A blank is NaN.
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, or if `records` is given and is not its number of rows.
+    """
     rows = []
     try:
         with (gzip.open if str(path).endswith(".gz") else open)(path, "rb") as file:

@@ -13,9 +13,14 @@ COMPONENTS = ("Synchrotron", "CMB", "HI", "Dust1", "Dust2", "Free-Free")
 
 
 def read_gsm(path: str | Path) -> tuple[Array, Array]:
-    """Maps [component, nested Galactic HEALPix pixel], the finest in the file, and the spectra.
+    """Read the component maps of GSM2016, and their spectra.
 
-    The spectra's rows are the frequency in GHz, the scale in MJy/sr, and a weight a component.
+    Returns
+    -------
+    maps : array [component, pixel]
+        The finest maps in the file, on nested HEALPix pixels in Galactic coordinates.
+    spectra : array [2 + component, frequency]
+        The rows are the frequency in GHz, the scale in MJy/sr, and each component's weight.
     """
     fine = [f"highres_{name}_map" for name in COMPONENTS]
     try:

@@ -21,7 +21,10 @@ TILE_VALUES = 2**15
 
 @contextmanager
 def open_table(path: str | Path, subtable: str = "") -> Iterator[Any]:
-    """Open read-only and without locks, which fail on some cluster file systems."""
+    """Open a Measurement Set or one of its subtables for reading.
+
+    No locks are taken, because they fail on some cluster file systems.
+    """
     with tables.table(str(Path(path) / subtable), ack=False, lockoptions="usernoread") as table:
         yield table
 
@@ -101,9 +104,16 @@ def _create(path: Path, channels: int) -> Any:
 
 
 def write_ms(path: str | Path, observation: Observation, samples: Iterable[Array]) -> None:
-    """Write one array [channel, baseline] for each time sample.
+    """Write an observation's Stokes I visibilities as a Measurement Set.
 
-    A row's weight is the number of samples that it stands for.
+    A row's weight is the number of time samples that it represents.
+
+    Parameters
+    ----------
+    path : str or Path
+    observation : Observation
+    samples : iterable of complex arrays [channel, baseline]
+        In Jy, one for each of `observation.times_mjd`.
     """
     first, second = observation.baselines
     rows, channels = len(first), len(observation.freq_hz)
@@ -137,13 +147,13 @@ def write_ms(path: str | Path, observation: Observation, samples: Iterable[Array
 
 
 def replace_data(path: Path, start: int, vis: Array) -> None:
-    """Overwrite rows of a Measurement Set of our own with [channel, row]."""
+    """Overwrite DATA from row `start` on with `vis` [channel, row] in Jy, in a set of our own."""
     with tables.table(str(path), readonly=False, ack=False) as table:
         table.putcol("DATA", np.ascontiguousarray(vis.T)[..., None], start, vis.shape[1])
 
 
 def read_axes(path: str | Path) -> tuple[Array, Direction, int]:
-    """The channels in Hz, the phase centre and the number of rows."""
+    """Read the frequencies [channel] in Hz, the phase centre in radians, and the number of rows."""
     with (
         open_table(path) as main,
         open_table(path, "SPECTRAL_WINDOW") as window,
@@ -154,12 +164,18 @@ def read_axes(path: str | Path) -> tuple[Array, Direction, int]:
 
 
 def read_rows(path: str | Path, column: str, start: int, count: int) -> Array:
-    """Some rows of a column. Reading a whole large column at once is known to return zeros."""
+    """Read `count` rows of a column, from row `start` on, as [row, ...].
+
+    Read a large column in parts: reading it all at once is known to return zeros.
+    """
     with open_table(path) as table:
         return np.asarray(table.getcol(column, start, count))
 
 
 def read_data(path: str | Path, start: int, into: Array) -> None:
-    """Fill [row, channel] from a set of one correlation. It is far faster than `read_rows`."""
+    """Fill `into` [row, channel] with DATA from row `start` on, in a set of one correlation.
+
+    This is far faster than `read_rows`.
+    """
     with open_table(path) as table:
         table.getcolnp("DATA", into.reshape(*into.shape, 1), start, len(into))

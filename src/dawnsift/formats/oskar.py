@@ -13,6 +13,7 @@ type Sections = dict[str, dict[str, object]]
 
 
 def write_telescope(folder: Path, telescope: Telescope) -> None:
+    """Write an OSKAR telescope folder, with one antenna layout that all the stations share."""
     (folder / "station000").mkdir(parents=True)
     np.savetxt(folder / "position.txt", np.degrees([[telescope.longitude, telescope.latitude]]))
     np.savetxt(folder / "layout.txt", telescope.stations)
@@ -20,7 +21,10 @@ def write_telescope(folder: Path, telescope: Telescope) -> None:
 
 
 def write_sky(path: Path, catalogue: Catalogue, freq_hz: float) -> None:
-    """The sources as they are at one frequency, so that any form of spectrum can be given."""
+    """Write an OSKAR sky model with the sources' fluxes at one frequency.
+
+    No spectral index is written, so the catalogue may have any form of spectrum.
+    """
     rows = np.zeros((len(catalogue), 12))
     rows[:, 0], rows[:, 1] = np.degrees(catalogue.ra), np.degrees(catalogue.dec)
     rows[:, 2], rows[:, 6] = catalogue.flux_at(np.array([freq_hz]))[0], freq_hz
@@ -29,6 +33,7 @@ def write_sky(path: Path, catalogue: Catalogue, freq_hz: float) -> None:
 
 
 def write_settings(path: Path, application: str, sections: Sections) -> None:
+    """Write the settings file of an OSKAR `application`, such as `oskar_sim_interferometer`."""
     lines = ["[General]", f"app={application}"]
     for section, settings in sections.items():
         lines.append(f"[{section}]")

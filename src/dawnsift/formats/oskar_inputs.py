@@ -57,7 +57,17 @@ def _antennas(parent: Path) -> Array:
 
 
 def read_telescope(path: str | Path) -> tuple[float, float, Array, Array]:
-    """The site's longitude and latitude, and the `stations` and `antennas` of a `Telescope`."""
+    """Read an OSKAR telescope folder. The first station's antennas are used for every station.
+
+    Returns
+    -------
+    longitude, latitude : float
+        Of the site, in radians.
+    stations : array [station, 3]
+        East, north and up from the site, in metres.
+    antennas : array [antenna, 2]
+        East and north from their station's centre, in metres.
+    """
     folder = Path(path).expanduser()
     layouts = [name for name in LAYOUTS if (folder / name).is_file()]
     if len(layouts) != 1 or not (folder / "position.txt").is_file():
@@ -84,7 +94,10 @@ def read_telescope(path: str | Path) -> tuple[float, float, Array, Array]:
 
 
 def read_sky_model(path: str | Path) -> Catalogue:
-    """Stokes I of a sky model in OSKAR's fixed columns. With no reference frequency it is flat."""
+    """Read Stokes I from a sky model in OSKAR's fixed columns.
+
+    A source with no reference frequency gets a flat spectrum.
+    """
     rows = _rows(Path(path), 3, SKY_COLUMNS)
     for number, row in enumerate(rows, 1):
         if len(row) == 10 or abs(row[1]) > 90 or min(row[6:7], default=0) < 0:

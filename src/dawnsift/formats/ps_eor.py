@@ -48,7 +48,10 @@ def _window(attributes: Any, field: float) -> Array | None:
 
 
 def read_ps_eor(path: str | Path) -> WeightedCube:
-    """One Hermitian half, with ascending channels. A file without weights has unit ones."""
+    """Read a cube in ps_eor's format, keeping one Hermitian half of the uv plane.
+
+    The channels are sorted in ascending order. A file without weights gets weights of one.
+    """
     with reading(path, "ps_eor's HDF5 cube"), h5py.File(path, "r", locking=False) as file:
         names = [f"ft_cube/{name}" for name in ("data", "freqs", "uu", "vv")]
         if missing := [name for name in names if name not in file]:
@@ -78,7 +81,10 @@ def read_ps_eor(path: str | Path) -> WeightedCube:
 
 
 def write_ps_eor(path: str | Path, cube: VisibilityCube) -> None:
-    """Its weights are the inverse variances of the complex noise, in 1/K^2."""
+    """Write a gridded cube in ps_eor's format, with both Hermitian halves of the uv plane.
+
+    The weights are the inverse variances of the complex noise, in 1/K^2.
+    """
     grid = cube.image_grid
     keys = axis_keys(grid, cube.freq_hz[0], cube.channel_hz)
     keys |= {"WCSAXES": 4, "shape": np.array([grid.size, grid.size])}

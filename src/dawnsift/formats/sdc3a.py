@@ -17,7 +17,16 @@ BINS = len(EDGES_H_MPC) - 1
 
 
 def coverage_faults(geometry: Geometry, k_perp: Array, k_par: Array) -> Iterator[str]:
-    """Why a band cannot fill the table, given its range of k_perp and its delays' k_par."""
+    """Yield a message for each reason why a band cannot fill all of the challenge's bins.
+
+    Parameters
+    ----------
+    geometry : Geometry
+    k_perp : array [2]
+        The band's lowest and highest transverse wavenumber, in h/Mpc.
+    k_par : array [delay]
+        The wavenumbers of its delays, in h/Mpc.
+    """
     first, last = EDGES_H_MPC[[0, -2]] + 0.025
     if k_perp[0] > first or k_perp[1] < last:
         low, high = np.array([first, last]) / geometry.k_perp(np.ones(1))
@@ -32,7 +41,10 @@ def coverage_faults(geometry: Geometry, k_perp: Array, k_par: Array) -> Iterator
 def write_submission(
     folder: str | Path, team: str, band_mhz: Sequence[float], power: Array, error: Array
 ) -> None:
-    """Both tables are [k_par, k_perp]."""
+    """Write one band's two files for the challenge: its power and the error of that.
+
+    `power` and `error` are [k_par, k_perp], in K^2 (Mpc/h)^3. `band_mhz` holds the band's two ends.
+    """
     for suffix, table in {"": power, "_errors": error}.items():
         name = f"{team}_{band_mhz[0]:.1f}MHz-{band_mhz[1]:.1f}MHz{suffix}.data"
         with atomic(Path(folder, name)) as partial:

@@ -14,7 +14,11 @@ GRID_KEYS = ("box_mpc", "cells", "kperp_edges", "kpar_edges")
 
 
 def read_npz(path: str | Path, needed: Iterable[str] = ()) -> dict[str, Array]:
-    """Its numeric arrays, under names in lower case. Nothing is unpickled."""
+    """Read a user's .npz archive, with the arrays' names in lower case.
+
+    Arrays of objects are skipped, so nothing is unpickled. An `InputError` is raised if the file
+    cannot be read, or if it lacks a numeric array that is `needed`.
+    """
     try:
         with zipfile.ZipFile(path), np.load(path, allow_pickle=False) as archive:
             arrays = {}
@@ -30,6 +34,7 @@ def read_npz(path: str | Path, needed: Iterable[str] = ()) -> dict[str, Array]:
 
 
 def require(arrays: dict[str, Array], needed: Iterable[str], path: str | Path) -> None:
+    """Raise an `InputError` that names `path`, unless each `needed` key holds real numbers."""
     if missing := [
         key for key in needed if key not in arrays or arrays[key].dtype.kind not in "fiu"
     ]:

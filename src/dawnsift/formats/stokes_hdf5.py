@@ -23,6 +23,7 @@ TILE = (1024, 16)  # rows and channels
 
 @contextmanager
 def create(path: str | Path, pointing: Pointing) -> Iterator[h5py.File]:
+    """Yield a new working copy to fill. It appears at `path` if the block raises no error."""
     with atomic(path) as partial, h5py.File(partial, "w", locking=False) as file:
         file.attrs.update(format=versions.stamp("stokes"), **asdict(pointing))
         yield file
@@ -30,18 +31,20 @@ def create(path: str | Path, pointing: Pointing) -> Iterator[h5py.File]:
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[h5py.File]:
+    """Open a working copy for reading, and check its format."""
     with h5py.File(path, "r", locking=False) as file:
         versions.require("stokes", file.attrs.get("format"), path)
         yield file
 
 
 def pointing(file: h5py.File) -> Pointing:
-    """That of an opened file."""
+    """The `Pointing` that is stored in an open working copy."""
     ra, dec = file.attrs["centre"]
     return Pointing((ra, dec), bool(file.attrs.get("drifts")), bool(file.attrs.get("phased", True)))
 
 
 def append(group: h5py.Group, **columns: Array) -> None:
+    """Append rows [row, ...] to each named dataset of a group, creating it if it is absent."""
     for name, values in columns.items():
         if name not in group:
             tile = (TILE[0], *(min(TILE[1], size) for size in values.shape[1:]))

@@ -19,7 +19,7 @@ def inline(prefix: str = "") -> Any:
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def result[T](cls: type[T]) -> type[T]:
-    """Make a frozen dataclass of a result. Its fields are given by name."""
+    """A class decorator that makes a frozen dataclass whose fields are given by keyword."""
     return dataclass(frozen=True, kw_only=True)(cls)
 
 
@@ -46,7 +46,7 @@ def _items(value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def as_mapping(value: Any) -> Any:
-    """A result as it is stored, with a dictionary in place of each dataclass."""
+    """Turn a result into the form in which it is stored, with a dictionary for each dataclass."""
     if is_dataclass(value):
         return dict(_items(value))
     if isinstance(value, dict):
@@ -105,11 +105,11 @@ class Stored:
 
     @classmethod
     def from_mapping(cls, stored: Mapping[str, Any]) -> Self:
-        """The inverse of `as_mapping`."""
+        """Rebuild a result from the dictionary that `as_mapping` gave."""
         return _rebuilt(cls, dict(stored))
 
     def arrays(self) -> dict[str, Array]:
-        """What a NumPy archive holds of this result, which is all that is not None."""
+        """The result's values as named arrays, as its .npz file holds them. None is left out."""
         known = {key: each for key, each in as_mapping(self).items() if each is not None}
         return {key: np.asarray(each) for key, each in known.items()}
 

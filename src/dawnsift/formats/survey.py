@@ -1,4 +1,4 @@
-"""A user's catalogue: text, FITS, VOTable, GLEAM's fixed-width file, or OSKAR's or WSClean's list."""
+"""A user's catalogue: text, FITS, VOTable, GLEAM's own file, or OSKAR's or WSClean's list."""
 
 import logging
 import re
@@ -65,7 +65,19 @@ def _binary_columns(path: str | Path, kind: str) -> tuple[Collection[str], Calla
 def to_catalogue(
     names: Collection[str], numbers: Callable[[str], Array], path: str | Path
 ) -> Catalogue:
-    """Power laws from named columns. As in the paper, a source with no spectrum is left out."""
+    """Make a catalogue of power-law sources from a table's named columns.
+
+    As in the paper, a source with no flux or no spectral index is left out.
+
+    Parameters
+    ----------
+    names : collection of str
+        The columns' normalised names, which are matched against `PATTERNS`.
+    numbers : callable
+        Given a name, it returns that column [source]. Positions are in degrees, and fluxes in Jy.
+    path : str or Path
+        The file, for messages.
+    """
     found = {role: match for role in PATTERNS if (match := _find(role, names))}
     if len(found) < len(PATTERNS):
         raise InputError(
@@ -87,6 +99,7 @@ def to_catalogue(
 
 
 def read_survey(path: str | Path) -> Catalogue:
+    """Read a user's source catalogue, choosing the format by the file's name and contents."""
     name = Path(path).name.lower().removesuffix(".gz")
     if name.endswith(".catalogue.fits"):
         return read_catalogue(path)

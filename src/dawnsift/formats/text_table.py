@@ -57,7 +57,7 @@ class TextTable:
         return values
 
     def numbers(self, name: str) -> Array:
-        """A column, with NaN for its blanks."""
+        """A column [row] as floats, with NaN for its blanks."""
         if (column := self._column(name)).dtype.kind in "iuf":
             return np.ma.filled(column.astype(float), np.nan)
         mark = "," if self.decimal_comma else "."
@@ -66,7 +66,7 @@ class TextTable:
         )
 
     def flags(self, name: str) -> Array:
-        """A column of yes and no. A blank is no."""
+        """A column [row] of yes and no, as booleans. A blank is no."""
         return self._converted(name, FLAGS.__getitem__, False, "yes or no")
 
 
@@ -122,9 +122,16 @@ def _columns(path: str | Path, rows: dict[int, str], separator: str, count: int)
 
 
 def read_table(path: str | Path, is_header: Callable[[list[str]], bool], wanted: str) -> TextTable:
-    """Read from the first line whose normalised names pass `is_header`, as `wanted` describes.
+    """Read a text table, whose header is the first line that `is_header` accepts.
 
-    The separator is whichever of comma, semicolon, tab, bar and space gives that line.
+    Parameters
+    ----------
+    path : str or Path
+    is_header : callable
+        It is given a line's `normalised` names. Comma, semicolon, tab, bar and space are tried as
+        the separator, in that order.
+    wanted : str
+        A description of the header, for the error that is raised if none is found.
     """
     lines = read_lines(path)
     for number, header in enumerate(lines[:HEADER_WITHIN], 1):

@@ -13,7 +13,10 @@ TOTAL_POWER = ([1], [-5, -6, -1, -2])
 
 
 class UvBeamFile:
-    """The power beam of Stokes I, whose peak is one. An E-field beam is turned into that."""
+    """The Stokes I power beam in a `UVBeam` file, normalised to a peak of one.
+
+    An E-field beam is converted to power. Without Stokes I, the parallel hands are averaged.
+    """
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -31,7 +34,11 @@ class UvBeamFile:
         self._widest = float(np.max(axis))
 
     def power(self, azimuth: Array, zenith_angle: Array, channel: int) -> Array:
-        """The beam at angles in radians, with the azimuth from east to north. It is zero beyond."""
+        """Interpolate one channel of the beam to some directions.
+
+        The two angles are in radians and have the shape of the result. The azimuth runs from east
+        to north. The beam is zero beyond the file's largest zenith angle.
+        """
         power, within = np.zeros(azimuth.shape), zenith_angle <= self._widest
         with offline(self.path, KIND):
             values, _ = self._beam.select(freq_chans=[channel], inplace=False).interp(

@@ -25,12 +25,12 @@ VERSIONS = {
 
 
 def stamp(kind: str) -> str:
-    """What a file of this kind carries to say what it is."""
+    """The label that a file of this kind carries, such as "dawnsift-cube-1"."""
     return f"dawnsift-{kind}-{VERSIONS[kind]}"
 
 
 def require(kind: str, found: object, path: str | Path) -> None:
-    """Refuse a file of another kind, or from a later release."""
+    """Raise an `InputError` unless `found`, the label in the file, is this kind's `stamp`."""
     if found != stamp(kind):
         raise InputError(
             f"{path} has the format {found!r}, but {stamp(kind)!r} is needed. "

@@ -15,7 +15,10 @@ from dawnsift.formats.atomic import atomic
 
 
 def write_weights(path: str | Path, weights: dict[str, Array], description: dict[str, Any]) -> None:
-    """Matrices are stored in half precision, which halves the file and moves no estimate by 0.1%."""
+    """Write a denoiser's weights and their description as a safetensors file.
+
+    Matrices are stored in half precision, which halves the file and moves no estimate by 0.1%.
+    """
     stored = {
         name: np.ascontiguousarray(each, np.float16 if each.ndim == 2 else None)
         for name, each in weights.items()
@@ -26,6 +29,7 @@ def write_weights(path: str | Path, weights: dict[str, Array], description: dict
 
 
 def read_weights(path: str | Path) -> tuple[dict[str, Array], dict[str, Any]]:
+    """Read the weights, in single precision, and the description that `write_weights` wrote."""
     try:
         with safe_open(path, "np") as file:
             description = json.loads((file.metadata() or {}).get("dawnsift", "{}"))

@@ -55,10 +55,12 @@ def _source(cells: dict[str, str]) -> tuple[list[float], list[float]]:
 
 
 def is_source_list(path: str | Path) -> bool:
+    """Whether a text file has the Format line of a WSClean source list."""
     return any(map(HEADER.fullmatch, read_lines(path)))
 
 
 def read_source_list(path: str | Path) -> Catalogue:
+    """Read the Stokes I point and Gaussian sources of a WSClean source list."""
     columns: dict[str, str] = {}
     rows, terms = [], []
     for number, line in enumerate(map(str.lower, read_lines(path)), 1):
