@@ -12,7 +12,10 @@ SINGLE_PRECISION_LIMIT = 1e-5  # ducc0 wants double precision for any finer accu
 
 
 def in_reach(uvw: Array, freq_hz: Array, grid: Grid) -> Array:
-    """Which visibilities [row, channel] the grid can hold. The others would alias."""
+    """A mask [row, channel] of the visibilities that the grid can hold. The others would alias.
+
+    `uvw` is [row, 3], in metres.
+    """
     reach = np.maximum(np.abs(uvw[:, 0]), np.abs(uvw[:, 1]))
     return reach[:, None] < grid.longest_baseline * LIGHT_SPEED / freq_hz
 
@@ -39,13 +42,47 @@ def _types(accuracy: float) -> tuple[type, type]:
 
 
 def to_visibilities(image: Array, uvw: Array, freq_hz: Array, grid: Grid, accuracy: float) -> Array:
-    """Visibilities [row, channel] of an image in Jy/pixel; zero past its Nyquist limit."""
+    """Predict the visibilities of an image (degridding).
+
+    Parameters
+    ----------
+    image : array [y, x]
+        In Jy/pixel. The same image is used for every channel.
+    uvw : array [row, 3]
+        In metres.
+    freq_hz : array [channel]
+    grid : Grid
+    accuracy : float
+        The relative error that is allowed.
+
+    Returns
+    -------
+    complex array [row, channel]
+        In Jy. They are zero beyond the grid's Nyquist limit.
+    """
     pixels: Array = np.ascontiguousarray(image, _types(accuracy)[0])
     return np.asarray(wgridder.dirty2vis(dirty=pixels, **_arguments(uvw, freq_hz, grid, accuracy)))
 
 
 def to_image(vis: Array, uvw: Array, freq_hz: Array, grid: Grid, accuracy: float) -> Array:
-    """The adjoint: the sum over weighted visibilities [row, channel], not yet normalised."""
+    """Sum visibilities into one image (gridding). This is the adjoint of `to_visibilities`.
+
+    Parameters
+    ----------
+    vis : complex array [row, channel]
+        Already multiplied by their weights.
+    uvw : array [row, 3]
+        In metres.
+    freq_hz : array [channel]
+    grid : Grid
+    accuracy : float
+        The relative error that is allowed.
+
+    Returns
+    -------
+    array [y, x]
+        The sum over rows and channels, not yet divided by the sum of the weights.
+    """
     return np.asarray(
         wgridder.vis2dirty(
             vis=np.ascontiguousarray(vis, _types(accuracy)[1]),

@@ -24,14 +24,27 @@ CACHE_LINE = 16  # channels that are written at once
 
 
 def phasor(cycles: Array, real: type) -> Array:
-    """exp(2 pi i cycles), in the precision of a real type. It is faster than a complex `exp`."""
+    """Compute exp(2 pi i `cycles`) faster than a complex `exp`, in the precision of type `real`."""
     angle = (2 * np.pi * (cycles - np.rint(cycles))).astype(real)
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1).view(np.result_type(real, 1j))[..., 0]
 
 
 @dataclass(frozen=True)
 class MultichannelGridder:
-    """Cells [v, u, plane, channel] over half of the uv plane, out to `uv_m` and `w_m`."""
+    """A w-gridder whose channels share one uv grid in metres, over half of the uv plane.
+
+    It holds no data. Its methods take and return complex arrays of cells, [v, u, w plane, channel].
+
+    Attributes
+    ----------
+    grid : Grid
+        The pixels of the images.
+    freq_hz : array [channel]
+    uv_m, w_m : float
+        The largest |u| or |v|, and the largest |w|, that it can hold.
+    accuracy : float
+        The relative error that is allowed.
+    """
 
     grid: Grid
     freq_hz: Array
@@ -72,22 +85,27 @@ class MultichannelGridder:
 
     @property
     def cells(self) -> float:
-        """Of one channel."""
+        """The number of cells in one channel, over all the w planes."""
         return float(np.prod(self._shape(1)))
 
     @property
     def nbytes(self) -> float:
+        """The memory that the cells of all the channels take, in bytes."""
         return 2 * np.dtype(self._real).itemsize * self.cells * len(self.freq_hz)
 
     def holds(self, uvw: Array) -> Array:
+        """A mask [row] of the baselines `uvw` [row, 3], in metres, that lie within its range."""
         return np.asarray(np.all(np.abs(uvw) <= [self.uv_m, self.uv_m, self.w_m], axis=1))
 
     def zeros(self, channels: int) -> Array:
-        """Empty cells. One channel stands for all, if they all have the same values."""
+        """Make empty cells [v, u, w plane, channel].
+
+        One channel is enough if all would hold the same values.
+        """
         return np.zeros(self._shape(channels), np.result_type(self._real, 1j))
 
     def _place(self, uvw: Array) -> tuple[GriddingOperator, Array, Array]:
-        """The rows' operator, which of them are mirrored to v > 0, and their w-term at `_middle`."""
+        """The rows' operator, which rows are mirrored to v > 0, and their w-term at `_middle`."""
         mirrored = uvw[:, 1:2] < 0
         u, v, w = np.where(mirrored, -uvw, uvw).T
         points = np.c_[v, u] / self._cell_m - [axis[0] for axis in self._axes]
@@ -96,14 +114,14 @@ class MultichannelGridder:
         return GriddingOperator(self._kernel, points, shares), mirrored, phase
 
     def add(self, cells: Array, uvw: Array, vis: Array) -> None:
-        """Add visibilities [row, channel] to the cells."""
+        """Add visibilities [row, channel] at `uvw` [row, 3], in metres, to the cells in place."""
         operator, mirrored, phase = self._place(uvw)
         values = np.multiply(vis, phase.conj(), dtype=cells.dtype, order="C")
         np.conjugate(values, out=values, where=mirrored)
         operator.spread(values.view(self._real), cells.view(self._real))
 
     def visibilities(self, cells: Array, uvw: Array) -> Array:
-        """The cells at some rows, as [row, channel]."""
+        """Interpolate the cells to visibilities [row, channel] at `uvw` [row, 3], in metres."""
         operator, mirrored, phase = self._place(uvw)
         values = operator.gather(cells.view(self._real)).view(cells.dtype)
         np.conjugate(values, out=values, where=mirrored)
@@ -124,14 +142,14 @@ class MultichannelGridder:
             )
 
     def images(self, cells: Array) -> Iterator[Array]:
-        """The sum over the visibilities that were added, for one channel after another."""
+        """Yield each channel's image [y, x]: the plain sum over the added visibilities."""
         cells = np.broadcast_to(cells, self._shape(len(self.freq_hz)))
         for channel, (down, across, w_terms) in enumerate(self._transforms(-1)):
             own = np.ascontiguousarray(cells[..., channel]).transpose(2, 0, 1).copy()
             yield (down.T @ (own @ across) * w_terms).sum(axis=0).real
 
     def of_images(self, images: Iterable[Array]) -> Array:
-        """The cells of one image in Jy/pixel for each channel."""
+        """Transform one image [y, x] in Jy/pixel for each channel into cells for `visibilities`."""
         cells = self.zeros(len(self.freq_hz))
         planes = (
             down @ (image.astype(self._real) * w_terms) @ across.T

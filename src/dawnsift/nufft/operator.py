@@ -19,13 +19,24 @@ VISIT = 30  # fetching a tile's cells costs as much as so many points in it
 
 @dataclass(frozen=True)
 class GriddingKernel:
-    """The exponential of a semicircle (Barnett, Magland and af Klinteberg 2019)."""
+    """The "exponential of a semicircle" gridding kernel (Barnett, Magland & af Klinteberg 2019).
+
+    Calling it gives its values at offsets that are measured in cells.
+
+    Attributes
+    ----------
+    accuracy : float
+        The relative error that is allowed.
+    oversampling : float
+        How many times finer the grid is than the Nyquist limit requires.
+    """
 
     accuracy: float
     oversampling: float
 
     @property
     def width(self) -> int:
+        """The kernel's full width in cells, which is as many as the accuracy needs."""
         decay = math.pi * math.sqrt(1 - 1 / self.oversampling)
         return math.ceil(math.log(4 / self.accuracy) / decay)
 
@@ -35,22 +46,32 @@ class GriddingKernel:
         return np.asarray(np.exp(steepness * (np.sqrt(inside) - 1)) * (inside > 0))
 
     def transform(self, cycles: Array) -> Array:
-        """The Fourier transform, at so many cycles a cell."""
+        """The kernel's Fourier transform [...] at frequencies [...] in cycles per cell."""
         x, weight = (each[2 * self.width :] for each in leggauss(4 * self.width))
         waves = np.cos(np.pi * self.width * cycles[..., None] * x)
         return np.asarray(waves @ (self.width * weight * self(x * self.width / 2)))
 
     def axis(self, low: float, high: float) -> Array:
-        """The numbers of the cells that a `GriddingOperator` needs for points between two positions."""
+        """The indices of the cells that a `GriddingOperator` needs along one axis.
+
+        The points lie between `low` and `high`, which are in cells.
+        """
         first, last = (math.ceil(end - self.width / 2) for end in (low, high))
         return np.arange(first, last + self.width + WIDEST_TILE - 1)
 
 
 class GriddingOperator:
-    """Links values [point, channel] to a grid [y, x, plane, channel] of the same real type.
+    """The linear map between values [point, channel] and a grid [y, x, plane, channel].
 
-    `points` [point, 2] are in cells from the grid's first, and `shares` [point, plane] are each
-    one's factors in the planes.
+    The values and the grid must have the same real type.
+
+    Parameters
+    ----------
+    kernel : GriddingKernel
+    points : array [point, 2]
+        The y and x of each point, in cells from the grid's first.
+    shares : array [point, plane]
+        Each point's weight in each plane.
     """
 
     def __init__(self, kernel: GriddingKernel, points: Array, shares: Array) -> None:
@@ -84,13 +105,13 @@ class GriddingOperator:
             yield cells, self._order[own], weights.reshape(count, -1)
 
     def spread(self, values: Array, grid: Array) -> None:
-        """Add the values to the grid."""
+        """Convolve values [point, channel] with the kernel, and add them to the grid in place."""
         for cells, points, weights in self._tiles():
             tile = grid[cells]
             tile += (weights.T @ values[points]).reshape(tile.shape)
 
     def gather(self, grid: Array) -> Array:
-        """The grid at the points: the transpose of `spread`."""
+        """Interpolate the grid to values [point, channel]. This is the transpose of `spread`."""
         values = np.empty((len(self._order), grid.shape[-1]), grid.dtype)
         for cells, points, weights in self._tiles():
             values[points] = weights @ grid[cells].reshape(-1, grid.shape[-1])

@@ -68,7 +68,20 @@ def _split(gridder: MultichannelGridder | None, uvw: Array) -> tuple[Array | sli
 
 
 class Gridding(_Pass):
-    """Sums weighted visibilities into images. They must be zero beyond the grid's reach."""
+    """A running sum of weighted visibilities into images.
+
+    The visibilities must be zero beyond the grid's Nyquist limit (see `ducc.in_reach`).
+
+    Parameters
+    ----------
+    grid : Grid
+    images : int
+        How many images to make.
+    accuracy : float
+        The relative error that is allowed.
+    rows : float
+        About how many rows each channel will have in all. It is used to choose the fastest method.
+    """
 
     def __init__(self, grid: Grid, images: int, accuracy: float, rows: float) -> None:
         super().__init__(grid, accuracy, rows)
@@ -76,7 +89,18 @@ class Gridding(_Pass):
         self._numbers: Array = np.empty(0, int)
 
     def add(self, uvw: Array, freq_hz: Array, numbers: Array, vis: Array) -> None:
-        """Add visibilities [row, channel or 1]. `numbers` give each channel's image."""
+        """Add a chunk of visibilities to the images.
+
+        Parameters
+        ----------
+        uvw : array [row, 3]
+            In metres.
+        freq_hz : array [channel]
+        numbers : int array [channel]
+            The image that each channel goes into.
+        vis : array [row, channel or 1]
+            Already multiplied by their weights.
+        """
         gridder = self._quickest(uvw, freq_hz)
         held, others = _split(gridder, uvw)
         if gridder:
@@ -96,7 +120,7 @@ class Gridding(_Pass):
             )
 
     def images(self) -> Array:
-        """The sums so far, as [image, y, x]."""
+        """The images [image, y, x] so far, not yet divided by the sums of the weights."""
         if self._gridder:
             for number, image in zip(self._numbers, self._gridder.images(self._cells), strict=True):
                 self._images[number] += image
@@ -105,7 +129,18 @@ class Gridding(_Pass):
 
 
 class Degridding(_Pass):
-    """Visibilities of a model, which gives its images [channel, y, x] at any frequencies."""
+    """A predictor of a sky model's visibilities, which is called for each chunk of rows.
+
+    Parameters
+    ----------
+    grid : Grid
+    model : callable
+        Given frequencies [channel] in Hz, it returns images [channel, y, x] in Jy/pixel.
+    accuracy : float
+        The relative error that is allowed.
+    rows : float
+        About how many rows each channel will have in all. It is used to choose the fastest method.
+    """
 
     def __init__(
         self, grid: Grid, model: Callable[[Array], Array], accuracy: float, rows: float
@@ -114,7 +149,10 @@ class Degridding(_Pass):
         self._model = model
 
     def __call__(self, uvw: Array, freq_hz: Array) -> Array:
-        """[row, channel]. Values beyond the grid's reach mean nothing."""
+        """The visibilities [row, channel] in Jy, at `uvw` [row, 3] in metres.
+
+        Values beyond the grid's Nyquist limit mean nothing.
+        """
         gridder = self._quickest(uvw, freq_hz)
         held, others = _split(gridder, uvw)
         if gridder and gridder is not self._gridder:

@@ -46,7 +46,20 @@ def _effective_samples(unit: Array, weights: Array) -> Array:
 
 @dataclass(frozen=True)
 class Bridge:
-    """Errors come from the scatter between the chains, each of which has draws of its own."""
+    """A bridge-sampling estimate of the evidence, with weighted samples of the posterior.
+
+    Errors come from the scatter between the chains, each of which has draws of its own.
+
+    Attributes
+    ----------
+    log_z, log_z_error : float
+        The natural logarithm of the evidence, and its error.
+    effective_samples : float
+        The lower quartile, over the parameters, of the number of independent samples.
+    unit : array [sample, dimension]
+        The samples, in the unit cube.
+    log_like, weights : array [sample]
+    """
 
     log_z: float
     log_z_error: float
@@ -57,7 +70,7 @@ class Bridge:
 
     @classmethod
     def of(cls, rounds: Sequence[Points]) -> Self:
-        """Pool some rounds of the same chains. Each round may have had a mixture of its own."""
+        """Make the estimate from some rounds of the same chains, whose mixtures may differ."""
         points = reduce(Points.joined, rounds)
         # Less ln Z, this is the log of the odds that a point is one of its round's states.
         log_odds = np.log(STATE_WORTH) + np.concatenate(

@@ -24,7 +24,18 @@ DRAWS_A_SWEEP, DRAWS_OVER_RATE = (8, 48), 120  # for each chain: the range, and 
 
 @dataclass(frozen=True)
 class Points:
-    """The chains' states and the mixture's draws. All but the first array are [step, chain]."""
+    """A record of the chains' states and of the mixture's draws.
+
+    Attributes
+    ----------
+    unit : array [step, chain, dimension]
+        The points, in the unit cube.
+    log_like : array [step, chain]
+    log_ratio : array [step, chain]
+        ln(likelihood x prior / the mixture's density).
+    is_state : bool array [step, chain]
+        True for a state of a chain, and false for a draw of the mixture.
+    """
 
     unit: Array  # [step, chain, dimension], in the unit cube
     log_like: Array
@@ -33,6 +44,7 @@ class Points:
     is_state: Array
 
     def joined(self, other: Self) -> Self:
+        """These points followed by those of `other`, along the axis of steps."""
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return type(self)(*map(np.concatenate, pairs))
 
@@ -56,7 +68,7 @@ class Chains:
         self._jump_rate = 0.1  # the share of the last jumps that were accepted
 
     def move_to(self, z: Array) -> None:
-        """Put the chains at these points, as when the density's coordinates have changed."""
+        """Put the chains at `z` [chain, dimension], as when the density's coordinates change."""
         self.z = z.copy()
         self._height, self._gradient = self._density.with_gradient(z)
 
@@ -64,10 +76,11 @@ class Chains:
         return np.asarray(gain > -self._rng.exponential(size=gain.shape))
 
     def _scales(self, mixture: Mixture) -> Array:
-        """Each component's scales, shrunk in the directions where the chains have met steep slopes.
+        """Each component's scales, shrunk in the directions where the chains met steep slopes.
 
-        One direction that is wide but rough, as a reflection's delay is, would otherwise force short
-        steps on all the others. It gets the geometric mean of its width and the width of its bumps.
+        One direction that is wide but rough, as a reflection's delay is, would otherwise force
+        short steps on all the others. It gets the geometric mean of its width and the width of its
+        bumps.
         """
         if not self._slopes:
             return mixture.roots
@@ -123,7 +136,7 @@ class Chains:
         self._remember_slopes()
 
     def redraw(self) -> None:
-        """Offer every chain a draw of the prior, in each loosely held dimension in turn.
+        """Offer every chain a draw of the prior, in each weakly constrained dimension in turn.
 
         This crosses a plateau, such as that of a faint component's variance, in one call. A
         trajectory crosses it slowly, since its scale there comes from the cliff at one end.
@@ -157,7 +170,7 @@ class Chains:
         return self._points(mixture, self.z, self._height, is_state=True)
 
     def _jumps(self, mixture: Mixture, ample: int) -> Points:
-        """Offer each chain some draws in turn, and give those. The more succeed, the more follow."""
+        """Offer each chain some draws in turn, and return them. More follow if many succeed."""
         count = int(np.clip(DRAWS_OVER_RATE * self._jump_rate, *DRAWS_A_SWEEP))
         if self._jump_rate > CLOSE_FIT:
             count = min(count, math.ceil(ample / self._jump_rate / len(self.z)))

@@ -30,11 +30,15 @@ class Coordinates:
 
     @classmethod
     def of_probit(cls, size: int) -> Self:
+        """Coordinates that use the probit in all of `size` dimensions."""
         return cls(np.ones(size, bool), np.ones(size))
 
     @classmethod
     def suited_to(cls, widths: Array, probit: Array) -> Self:
-        """For a posterior of these standard deviations in the cube. A flat one is made nearly normal."""
+        """Coordinates for a posterior whose standard deviations in the unit cube are `widths`.
+
+        `widths` and the mask `probit` are [dimension]. A flat posterior is made nearly normal.
+        """
         widths = np.minimum(widths, PRIOR_WIDTH)
         return cls(probit, widths * (0.25 + 0.75 * (widths / PRIOR_WIDTH) ** 2))
 
@@ -61,22 +65,27 @@ class Coordinates:
         return type(self)(probit, self.softness)
 
     def to_unit(self, x: Array) -> Array:
+        """Map points `x` [..., dimension] in these coordinates into the unit cube."""
         s, lower = self.softness, np.minimum(x, 1 - x)  # by symmetry, which keeps the precision
         near = s * (_softplus(lower / s) - _softplus((lower - 1) / s))
         return np.where(self.probit, ndtr(x), np.where(x < 0.5, near, 1 - near))
 
     def from_unit(self, unit: Array) -> Array:
+        """Map points [..., dimension] of the unit cube into these coordinates."""
         s, unit = self.softness, unit.clip(2 * EDGE, 1 - 2 * EDGE)
         straight = unit + s * (np.log(-np.expm1(-unit / s)) - np.log(-np.expm1((unit - 1) / s)))
         return np.where(self.probit, ndtri(unit), straight)
 
     def log_slopes(self, x: Array) -> Array:
-        """ln(du / dx) for each coordinate. Their sum is the log of the prior's density."""
+        """The logarithm of du/dx for each coordinate of the points `x` [..., dimension].
+
+        Its sum over the dimensions is the logarithm of the prior's density.
+        """
         s = self.softness
         straight = log_expit(x / s) + log_expit((1 - x) / s) + np.log(-np.expm1(-1 / s))
         return np.where(self.probit, -(x * x + np.log(2 * np.pi)) / 2, straight)
 
     def prior_gradient(self, x: Array) -> Array:
-        """The derivatives of `log_slopes`."""
+        """The gradient [..., dimension] of the log prior: the derivatives of `log_slopes`."""
         s = self.softness
         return np.where(self.probit, -x, (expit(-x / s) - expit((x - 1) / s)) / s)

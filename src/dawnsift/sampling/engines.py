@@ -23,10 +23,11 @@ MOST_CALLS = {"nautilus": 5_000_000, "polychord": 500_000_000}
 def checkpoints(
     record: str, task: object, inputs: list[str], removes: bool = True
 ) -> Iterator[Path]:
-    """A folder beside a job's output, which outlasts a kill or an error but not a success.
+    """Yield a path for a job's checkpoints, which outlast a kill or an error but not a success.
 
-    Its name is a digest of the task and of the inputs' bytes, so that checkpoints of other data or
-    priors are never used. Of several MPI ranks, only one `removes` it.
+    The folder is beside the job's output, `record`. Its name is a digest of the task and of the
+    input files' bytes, so that checkpoints of other data or priors are never used. Of several MPI
+    ranks, only one `removes` it.
     """
     folder = Path(record).with_name("checkpoints")
     yield folder / digest(plain(task), [file_digest(path) for path in inputs])
@@ -37,9 +38,21 @@ def checkpoints(
 def sample(
     target: Target, settings: SamplerSettings, seed: int, folder: Path | None = None
 ) -> Result:
-    """Sample the unit cube, as the `sampler` settings say.
+    """Sample a posterior on the unit cube, with the sampler that the settings choose.
 
-    A run resumes from what is in `folder`, which must be this problem's alone.
+    Parameters
+    ----------
+    target : Target
+    settings : SamplerSettings
+    seed : int
+    folder : Path, optional
+        Where checkpoints are kept, which PolyChord requires. A run resumes from what is there, so
+        the folder must be this problem's alone.
+
+    Returns
+    -------
+    Result
+        Its samples are points of the unit cube.
     """
     engine, live, effective = settings.engine, settings.live_points, settings.effective_samples
     most_calls = settings.max_calls or MOST_CALLS.get(engine, hamiltonian.MOST_CALLS)

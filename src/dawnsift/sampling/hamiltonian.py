@@ -41,7 +41,14 @@ class Approximation:
     mixture: Mixture
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Points [point, dimension] of the unit cube, and ln(prior / this distribution) at each."""
+        """Draw points of the unit cube, with their importance weights relative to the prior.
+
+        Returns
+        -------
+        points : array [count, dimension]
+        log_weights : array [count]
+            ln(prior / this distribution) at each point.
+        """
         x = self.mixture.draw(count, rng)
         log_prior = self.coordinates.log_slopes(x).sum(axis=1)
         return self.coordinates.to_unit(x), log_prior - self.mixture.log_density(x)
@@ -61,7 +68,7 @@ def _moved(mixture: Mixture, old: Coordinates, new: Coordinates) -> Mixture:
 
 
 def _adapted(density: Density, chains: Chains, mixture: Mixture, bridge: Bridge) -> Mixture:
-    """Fit the density's coordinates, and then the mixture, to the posterior that is known so far."""
+    """Fit the density's coordinates, and then the mixture, to the posterior known so far."""
     old, unit, weights = density.coordinates, bridge.unit, bridge.weights
     # Chains that seldom cross between peaks have few effective samples, but know each peak's shape.
     worth = max(bridge.effective_samples, effective_size(weights) / POINTS_TO_A_SAMPLE)
@@ -90,7 +97,7 @@ def _with_stuck_chain(
 
 
 def _drift(rounds: list[Points]) -> float:
-    """How far apart the earlier and the later half of some rounds put ln Z. One round gives zero."""
+    """How far apart the earlier and the later half of some rounds put ln Z; zero for one round."""
     half = len(rounds) // 2
     return abs(Bridge.of(rounds[:-half]).log_z - Bridge.of(rounds[-half:]).log_z) if half else 0.0
 

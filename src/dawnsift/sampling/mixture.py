@@ -19,6 +19,11 @@ LEAST_SHARE = 0.1  # of an equal share, that every component keeps
 
 @dataclass(frozen=True)
 class Mixture:
+    """A mixture of multivariate Student-t distributions, which approximates a posterior.
+
+    `shares` are the components' weights, and add up to one.
+    """
+
     shares: Array  # [component]
     means: Array  # [component, dimension]
     roots: Array  # [component, dimension, dimension]: Cholesky factors of the scale matrices
@@ -44,10 +49,11 @@ class Mixture:
         return np.asarray(height[:, None] - fall)
 
     def log_density(self, points: Array) -> Array:
+        """The logarithm [point] of the mixture's density at `points` [point, dimension]."""
         return np.asarray(logsumexp(self.log_parts(points), axis=0))
 
     def draw(self, count: int, rng: np.random.Generator) -> Array:
-        """Points [point, dimension]."""
+        """Draw random points [count, dimension] from the mixture."""
         component = rng.choice(len(self.shares), count, p=self.shares)
         offsets = rng.standard_normal((count, self.means.shape[1]))
         for number, root in enumerate(self.roots):
@@ -56,15 +62,21 @@ class Mixture:
         return np.asarray(self.means[component] + offsets * stretch)
 
     def with_component(self, mean: Array, root: Array, share: float) -> Self:
-        """With one more component, which takes the place of the least if there is no room."""
+        """The mixture with one more component, which replaces the smallest if there is no room.
+
+        `mean` is [dimension], and `root` [dimension, dimension] is the Cholesky factor of its scale
+        matrix.
+        """
         kept = np.argsort(-self.shares)[: MOST_COMPONENTS - 1]
         shares = np.r_[self.shares[kept] * (1 - share) / self.shares[kept].sum(), share]
         return type(self)(shares, np.r_[self.means[kept], [mean]], np.r_[self.roots[kept], [root]])
 
     def pooled(self, points: Array, weights: Array) -> Self:
-        """With each shape moved towards the components' mean one, as far as suits some other points.
+        """The mixture with each scale matrix moved towards the components' mean one.
 
-        In many dimensions, a component seldom has enough points of its own to fix its shape.
+        In many dimensions, a component seldom has enough points of its own to fix its shape. Each
+        moves as far as best fits `points` [point, dimension] with `weights` [point], which should
+        not be the points that the mixture was fitted to.
         """
         own = self.roots @ self.roots.mT
         mean = np.tensordot(self.shares, own, 1)
@@ -78,7 +90,7 @@ class Mixture:
         return replace(self, roots=roots)
 
     def _split(self, points: Array, weights: Array) -> Self:
-        """With the largest component cut in two, along the direction in which its points are skewed."""
+        """Cut the largest component in two, along the direction in which its points are skewed."""
         largest = int(self.shares.argmax())
         owned, white = (
             weights * softmax(self.log_parts(points), 0)[largest],
@@ -94,7 +106,7 @@ class Mixture:
         return type(self)(shares, means, self.roots[twice])
 
     def _improved(self, points: Array, weights: Array, steps: int) -> Self:
-        """Expectation-maximisation. Each shape as it was counts for a few points, so none collapses."""
+        """Expectation-maximisation. Each old shape counts for a few points, so none collapses."""
         memory = points.shape[1] + 2
         mixture, remembered = self, memory * self.roots @ self.roots.mT
         for _ in range(steps):
@@ -109,9 +121,10 @@ class Mixture:
         return mixture
 
     def fitted(self, points: Array, weights: Array, effective: float) -> Self:
-        """Fit weighted points that are worth so many independent ones, starting from this mixture.
+        """Fit a mixture to weighted points by expectation-maximisation, starting from this one.
 
-        It gains as many components as they can support.
+        `points` [point, dimension] with `weights` [point] are worth `effective` independent
+        samples. The mixture gains as many components as those can support.
         """
         size = points.shape[1]
         # Many light points are replaced by a few of their number, without changing the distribution.

@@ -22,7 +22,7 @@ def nested_sample(
     most_calls: int,
     checkpoint: Path | None = None,
 ) -> Result:
-    """Sample the unit cube, resuming from the checkpoint if it exists."""
+    """Sample a posterior on the unit cube with nautilus, resuming from any `checkpoint`."""
     size = target.size
 
     def padded(points: Array) -> Array:  # nautilus needs two dimensions

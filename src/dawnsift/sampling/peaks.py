@@ -1,4 +1,4 @@
-"""Finding a posterior's peaks, by climbing from many points at once. All points are in the probit."""
+"""Finding a posterior's peaks, by climbing from many points at once, in probit coordinates."""
 
 import numpy as np
 from scipy.special import ndtr
@@ -83,7 +83,7 @@ def _climb(
 
 
 def can_reach(target: Target, start: Array, log_like: float) -> bool:
-    """Whether a climb from a point of the unit cube ends at this likelihood, or above it."""
+    """Whether a climb from `start` [dimension], in the unit cube, ends at ln L >= `log_like`."""
     density = Density(target)
     z = density.coordinates.from_unit(start[None])
     z, height = _climb(density, z, log_like + density.log_prior(z)[0])
@@ -104,10 +104,11 @@ def _other_basins(density: Density, z: Array, height: float) -> Array:
 
 
 def laplace_root(density: Density, z: Array) -> Array:
-    """The Cholesky factor of the covariance of a normal distribution that fits the peak.
+    """The Cholesky factor of the covariance of a normal distribution that fits a peak.
 
-    The curvature is measured twice: close to the peak, and then across the width that this gives.
-    It is taken to be no less than the prior's.
+    The peak is at `z` [dimension], and the result is [dimension, dimension]. The curvature is
+    measured twice: close to the peak, and then across the width that this gives. It is taken to be
+    no less than the prior's.
     """
     steps = 1e-4 * np.eye(len(z))
     for _ in range(2):
@@ -164,9 +165,10 @@ def _plateaus(density: Density, z: Array, height: float) -> tuple[Array, Array]:
 def about_peaks(
     density: Density, candidates: Array, rng: np.random.Generator, search: bool
 ) -> Mixture:
-    """A mixture with a component on each peak that matters.
+    """Find the posterior's peaks, and make a mixture with a component on each one that matters.
 
-    It climbs from each of the `candidates` [point, dimension], or else uses them to `search`.
+    `candidates` [point, dimension] are in the density's coordinates. With `search`, they start a
+    search for every peak. Without it, there is one climb from each of them.
     """
     density.doing = "climbing to the posterior's peaks"
     allowed = np.isfinite(heights := density(candidates))

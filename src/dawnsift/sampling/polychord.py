@@ -25,7 +25,10 @@ def polychord_sample(
     folder: Path,
     most_calls: int,
 ) -> Result:
-    """Sample the unit cube. PolyChord keeps its files in `folder`, and resumes from them."""
+    """Sample a posterior on the unit cube of `size` dimensions with PolyChord.
+
+    PolyChord keeps its files in `folder`, and resumes from them.
+    """
 
     def one(point: Array) -> float:
         try:

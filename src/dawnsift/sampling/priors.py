@@ -27,7 +27,20 @@ def _bound(value: Any, log_noise: float) -> float:
 
 @dataclass(frozen=True)
 class Prior:
-    """`a` and `b` are the bounds, or a normal's mean and width. They are of log10 if `kind` says so."""
+    """The prior of one parameter.
+
+    A parameter has three forms: a number between 0 and 1 that the sampler moves, a coordinate, and
+    its value. The coordinate is log10 of the value if the prior is `logarithmic`, and otherwise the
+    value itself.
+
+    Attributes
+    ----------
+    kind : str
+        One of `KINDS`, or "fixed".
+    a, b : float
+        The coordinate's bounds or, for a normal prior, its mean and standard deviation. A fixed
+        parameter has the value `a`.
+    """
 
     kind: str
     a: float
@@ -35,7 +48,22 @@ class Prior:
 
     @classmethod
     def parse(cls, written: Any, name: str, log_noise: float) -> Self:
-        """Read a setting. `log_noise` is what `noise` stands for in a `log10_uniform` bound."""
+        """Make a prior from a setting: a fixed number, or a list such as `[uniform, low, high]`.
+
+        Parameters
+        ----------
+        written : number or list
+        name : str
+            The setting's name, for messages.
+        log_noise : float
+            What the word `noise` means in a `log10_uniform` bound: log10 of the mean noise
+            variance.
+
+        Raises
+        ------
+        InputError
+            If the setting is not a prior, or has no width.
+        """
         try:
             if not isinstance(written, list | tuple):
                 return cls("fixed", _bound(written, math.nan), 0.0)
@@ -78,7 +106,7 @@ class Prior:
         return float(10**top) if self.logarithmic else top
 
     def from_unit(self, unit: Array) -> Array:
-        """The sampled coordinate for a number between 0 and 1."""
+        """The coordinate for a number between 0 and 1: the inverse of `to_unit`."""
         if self.normal:
             from scipy.special import ndtri
 
@@ -86,6 +114,7 @@ class Prior:
         return self.a + (self.b - self.a) * unit
 
     def to_unit(self, coordinate: Array) -> Array:
+        """The number between 0 and 1 for a coordinate: the prior's cumulative distribution."""
         if self.normal:
             from scipy.special import ndtr
 
@@ -93,7 +122,7 @@ class Prior:
         return (coordinate - self.a) / (self.b - self.a)
 
     def value_slope(self, coordinate: Array) -> Array:
-        """The derivative of the value by the number between 0 and 1 that gives this coordinate."""
+        """The derivative of the value with respect to the number from 0 to 1, at a coordinate."""
         slope: Array | float = self.b - self.a
         if self.normal:
             slope = self.b * np.sqrt(2 * np.pi) * np.exp(((coordinate - self.a) / self.b) ** 2 / 2)
@@ -103,4 +132,5 @@ class Prior:
         return np.asarray(slope * by_coordinate)
 
     def value(self, coordinate: Array) -> Array:
+        """The parameter's value at a coordinate."""
         return 10**coordinate if self.logarithmic else coordinate

@@ -11,7 +11,11 @@ NEGLIGIBLE = 12.0  # nats below the peak
 
 
 def quadrature(log_likelihood: LogLikelihood) -> Result:
-    """Each round adds points across the span that matters. Between them, ln L is taken as linear."""
+    """Find the evidence and the posterior of one parameter, between 0 and 1, on a refined grid.
+
+    Each round adds points across the range where the likelihood is not negligible. Between the
+    points, ln L is taken to be linear.
+    """
     points, values, low, high = np.empty(0), np.empty(0), 0.0, 1.0
     for number in range(ROUNDS):
         new = low + (high - low) * (np.arange(POINTS) + (0.5 + 0.382 * number) % 1) / POINTS

@@ -32,7 +32,10 @@ class _Log:
 
 
 def replayed(target: Target, path: Path) -> Target:
-    """The same target, whose answers are kept in a file, and taken from it after a kill."""
+    """Wrap a target so that its likelihood's values are logged in a file.
+
+    A sampler that is restarted asks for the same points again, and gets their values from the file.
+    """
     log, exact = _Log(path), target.with_gradient
 
     def with_gradient(points: Array) -> tuple[Array, Array]:

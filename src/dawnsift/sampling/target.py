@@ -20,7 +20,16 @@ STEP = 1e-5  # of a numerical gradient, in the prior's own widths
 
 @dataclass(frozen=True)
 class Target:
-    """Without a gradient of its own, one is taken by finite differences."""
+    """What a sampler is given: a log-likelihood on the unit cube, where the prior is uniform.
+
+    Attributes
+    ----------
+    log_likelihood : callable
+        Given points [point, dimension], it returns ln L [point]. A value of -inf rejects a point.
+    with_gradient : callable or None
+        It returns both ln L and its gradient [point, dimension]. Without it, gradients are taken by
+        finite differences.
+    """
 
     log_likelihood: LogLikelihood
     size: int  # the number of dimensions
@@ -43,6 +52,7 @@ class Density:
 
     @property
     def exhausted(self) -> bool:
+        """Whether the allowed number of calls of the likelihood has been used up."""
         return self.calls >= self._most_calls
 
     def _inside(self, x: Array, calls_each: int) -> tuple[Array, Array]:
@@ -54,6 +64,7 @@ class Density:
         return inside, unit[inside]
 
     def log_prior(self, x: Array) -> Array:
+        """The logarithm [...] of the prior's density at points `x` [..., dimension]."""
         return np.asarray(self.coordinates.log_slopes(x).sum(axis=-1))
 
     def __call__(self, x: Array) -> Array:
@@ -84,7 +95,10 @@ class Density:
         return values, gradient
 
     def with_gradient(self, x: Array) -> tuple[Array, Array]:
-        """The values [point] and gradients [point, dimension]. A rejected point has no gradient."""
+        """The log density [point] and its gradient [point, dimension] at `x` [point, dimension].
+
+        A rejected point has a gradient of zero.
+        """
         exact = self._target.with_gradient
         values, gradient = self._exactly(x, exact) if exact else self._by_differences(x)
         sound = np.isfinite(values)[:, None] & np.isfinite(gradient)

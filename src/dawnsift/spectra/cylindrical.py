@@ -24,7 +24,17 @@ def _membership(k: Array, edges: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class CylindricalGrid:
-    """Bins [k_perp, k_par] of the Fourier modes of a box."""
+    """The bins [k_perp, k_par] into which the Fourier modes of a cubic box are averaged.
+
+    Attributes
+    ----------
+    box_mpc : float
+        The comoving side of the box.
+    cells : int
+        The number of cells along a side.
+    kperp_edges, kpar_edges : array [bin + 1]
+        Ascending, in 1/Mpc.
+    """
 
     box_mpc: float
     cells: int
@@ -33,7 +43,7 @@ class CylindricalGrid:
 
     @classmethod
     def checked(cls, box_mpc: Any, cells: Any, kperp_edges: Any, kpar_edges: Any) -> Self:
-        """A grid from a user's values, or an error that names the one at fault."""
+        """Make a grid from a user's values, or raise an `InputError` that names the faulty one."""
         if np.size(box_mpc) != 1 or not 0 < np.ravel(box_mpc)[0] < np.inf:
             raise InputError(
                 f"box_mpc must be one positive number, the cube's side, not {box_mpc}."
@@ -53,7 +63,10 @@ class CylindricalGrid:
 
     @classmethod
     def logarithmic(cls, box_mpc: float, cells: int, bins: tuple[int, int] = (32, 16)) -> Self:
-        """From the box's longest wave to its Nyquist limit."""
+        """Make logarithmic bins from the box's fundamental mode to its Nyquist limit.
+
+        `bins` gives their numbers in k_perp and in k_par.
+        """
         unit = cls.checked(
             box_mpc, cells, *(np.geomspace(1, max(cells / 2, 2), count + 1) for count in bins)
         )
@@ -66,21 +79,24 @@ class CylindricalGrid:
 
     @classmethod
     def of_paper(cls, box_mpc: float = 300, cells: int = 200) -> Self:
-        """The bins of Breitman et al."""
+        """Make the 32 by 16 logarithmic bins of Breitman et al."""
         return cls(
             box_mpc, cells, np.geomspace(0.02, 1.6, 33), np.geomspace(1, 64, 17) * 2 * np.pi / 300
         )
 
     def matches(self, other: Self) -> bool:
+        """Whether another grid has the same box, cells and bin edges, to within 0.1%."""
         pairs = zip(astuple(self), astuple(other), strict=True)
         return self.shape == other.shape and all(np.allclose(a, b, rtol=1e-3) for a, b in pairs)
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of bins in k_perp and in k_par."""
         return len(self.kperp_edges) - 1, len(self.kpar_edges) - 1
 
     @property
     def fundamental(self) -> float:
+        """The wavenumber of the box's longest wave, in 1/Mpc."""
         return 2 * np.pi / self.box_mpc
 
     @cached_property
@@ -108,19 +124,25 @@ class CylindricalGrid:
 
     @cached_property
     def ring_modes(self) -> Array:
-        """The modes of one plane in each k_perp bin."""
+        """The number of modes [k_perp] that one plane of constant k_par has in each bin."""
         return self._over_rings(np.ones(1))
 
     @cached_property
     def modes(self) -> Array:
-        """The 3D modes in each bin, counting k and -k, which are not independent, as two."""
+        """The number of modes [k_perp, k_par] in each bin.
+
+        The modes k and -k count as two, although they are not independent.
+        """
         counts = np.outer(self.ring_modes, self._planes[1].sum(axis=0))
         counts[0, 0] -= self.kperp_edges[0] <= 0 and self.kpar_edges[0] <= 0  # the box's mean
         return counts
 
     @property
     def centres(self) -> tuple[Array, Array]:
-        """Geometric centres, or the middle of a bin that starts at zero."""
+        """The centres of the k_perp bins and of the k_par bins, in 1/Mpc.
+
+        Each is the geometric mean of its edges, or the midpoint if the bin starts at zero.
+        """
         perp, par = (
             np.where(edges[:-1] > 0, np.sqrt(edges[:-1] * edges[1:]), edges[1:] / 2)
             for edges in (self.kperp_edges, self.kpar_edges)
@@ -129,7 +151,10 @@ class CylindricalGrid:
 
     @cached_property
     def mean_k(self) -> tuple[Array, Array]:
-        """The mean k_perp of each row's modes and k_par of each column's; the centre if it has none."""
+        """The mean wavenumber of the modes in each k_perp bin and in each k_par bin, in 1/Mpc.
+
+        A bin that has no modes gets its centre.
+        """
         k, planes = self._planes
         sums = (
             (self._over_rings(self._rings[0]), self.ring_modes),
@@ -142,7 +167,7 @@ class CylindricalGrid:
         return perp, par
 
     def above(self, mu_min: float) -> Array:
-        """The bins whose centres have k_par / k of at least this."""
+        """A mask [k_perp, k_par] of the bins whose centres have mu = k_par / k >= `mu_min`."""
         perp, par = self.centres
         return par / np.hypot(perp[:, None], par) >= mu_min
 
@@ -157,7 +182,19 @@ class CylindricalGrid:
         )
 
     def spectrum(self, box: Array) -> Array:
-        """The mean of k^3 P / 2 pi^2 over each bin's modes; NaN where it has none."""
+        """The cylindrical power spectrum of a box, as Delta^2 = k^3 P / (2 pi^2).
+
+        Parameters
+        ----------
+        box : array [cells, cells, cells]
+            Its last axis is the line of sight.
+
+        Returns
+        -------
+        array [k_perp, k_par]
+            The mean over each bin's modes, in the square of the box's unit. It is NaN for a bin
+            that has no modes.
+        """
         from scipy.fft import rfftn
 
         if box.shape != (self.cells,) * 3:
@@ -171,7 +208,26 @@ class CylindricalGrid:
         return total[:-1] / np.where(self.modes > 0, self.modes, np.nan)
 
     def spherical_weights(self, edges: Array, mu_min: float = 0.0) -> tuple[Array, Array, Array]:
-        """For each shell that holds modes above `mu_min`: its mean k, its modes, and weights by bin."""
+        """The weights that average the cylindrical bins into spherical k bins.
+
+        Each cylindrical bin counts by its number of modes. Empty spherical bins are left out.
+
+        Parameters
+        ----------
+        edges : array [edge]
+            Of the spherical bins, in 1/Mpc.
+        mu_min : float
+            Only cylindrical bins with k_par / k of at least this are used.
+
+        Returns
+        -------
+        k : array [k bin]
+            The mean wavenumber, in 1/Mpc.
+        modes : array [k bin]
+            The number of modes.
+        weights : array [k bin, k_perp, k_par]
+            They add up to one in each k bin.
+        """
         k = np.hypot(self.mean_k[0][:, None], self.mean_k[1])
         member = _membership(k, edges) == np.arange(len(edges) - 1)[:, None, None]
         counts = member * self.modes * self.above(mu_min)
@@ -180,13 +236,27 @@ class CylindricalGrid:
         return np.sum(weights * k, axis=(1, 2)), modes[modes > 0], weights
 
     def spherical(self, delta2: Array, edges: Array, mu_min: float = 0.0) -> tuple[Array, Array]:
-        """The mean k and Delta^2 [..., shell] of the bins above `mu_min`, weighted by their modes."""
+        """Average cylindrical spectra into spherical ones, with `spherical_weights`.
+
+        Parameters
+        ----------
+        delta2 : array [..., k_perp, k_par]
+        edges, mu_min
+            As for `spherical_weights`.
+
+        Returns
+        -------
+        k : array [k bin]
+            The mean wavenumber, in 1/Mpc.
+        delta2 : array [..., k bin]
+            In the unit of the input.
+        """
         k, _, weights = self.spherical_weights(edges, mu_min)
         return k, np.tensordot(np.where(self.modes > 0, delta2, 0), weights, ([-2, -1], [1, 2]))
 
 
 def cubic_chunks(lightcone: Array, centres: Array) -> list[Array]:
-    """The cubes of a lightcone [y, x, slice] around these slices."""
+    """Cut a cube [y, x, slice] out of a lightcone around each of the slice indices `centres`."""
     side = len(lightcone)
     starts = np.asarray(centres) - side // 2
     if np.any(starts < 0) or np.any(starts + side > lightcone.shape[2]):

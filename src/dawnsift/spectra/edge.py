@@ -17,7 +17,18 @@ HARMLESS_SHARE = 0.01  # of the weight
 
 
 def has_far_baselines(psfs: Iterable[Array], field: Grid, longest: float) -> bool:
-    """From some channels' PSFs over the field. Only weight that moves with frequency does harm."""
+    """Whether the images hold baselines so long that the field's edge must be tapered.
+
+    Only weight that changes with frequency does harm, so the PSFs of several channels are compared.
+
+    Parameters
+    ----------
+    psfs : iterable of arrays [y, x]
+        Those of a few channels, on the pixels of `field`.
+    field : Grid
+    longest : float
+        The longest baseline that is analysed, in wavelengths.
+    """
     window = np.outer(*[np.hanning(field.size + 1)[:-1]] * 2)
     weights = [np.abs(np.fft.rfft2(psf * window)) for psf in psfs]
     if not (weights := [each / each.sum() for each in weights if each.sum() > 0]):
@@ -28,7 +39,7 @@ def has_far_baselines(psfs: Iterable[Array], field: Grid, longest: float) -> boo
 
 
 def edge_profile(field: Grid, edge_deg: float) -> Array:
-    """The factor along each axis: one, but for half a cosine across the outer `edge_deg`."""
+    """The taper [pixel] along one axis: one, falling as half a cosine over the outer `edge_deg`."""
     inward = np.degrees(-field.offsets[0] - np.abs(field.offsets))
     share = inward / min(edge_deg, inward.max()) if edge_deg else np.ones(field.size)
     return np.sin(np.pi / 2 * np.minimum(share, 1)) ** 2

@@ -1,4 +1,4 @@
-"""Delay power across missing channels, with no model of the sky but that it is stationary."""
+"""Delay power spectra of data with missing channels, assuming only that the sky is stationary."""
 
 from typing import Self
 
@@ -45,7 +45,7 @@ class DelaySpectrum:
         self.variance = np.empty(0)  # of each wave
 
     def fit(self, columns: Array, iterations: int = ITERATIONS) -> Self:
-        """Fit real columns [channel, column], starting from the last fit if there was one."""
+        """Fit the variances to real data [channel, column], starting from the last fit if any."""
         count = self._count
         scatter_root = np.asarray(np.linalg.qr(columns.T, mode="r")).T / np.sqrt(columns.shape[1])
         if not self.variance.size:
@@ -65,10 +65,22 @@ class DelaySpectrum:
 
 
 def expected_power(data: Array, position: Array, basis: Array) -> Array:
-    """The expectation [delay, cell] of a delay transform's power, given some of its channels.
+    """The expected power of a delay transform over a whole band, given only some of its channels.
 
-    `basis` is [delay, cosine or sine, channel], and the data [channel, cell] are at `position` on
-    its last axis. The cells share a delay spectrum, which is found by maximum likelihood.
+    The cells share a delay spectrum, which is found by maximum likelihood.
+
+    Parameters
+    ----------
+    data : complex array [known channel, cell]
+    position : array [known channel]
+        Where those channels are, in channel widths from the start of the band.
+    basis : array [delay, 2, channel]
+        The transform's cosines and sines over the whole band, as `DelayTransform.basis` has them.
+
+    Returns
+    -------
+    array [delay, cell]
+        In the square of the unit of `basis` times `data`.
     """
     count, columns = basis.shape[-1], np.c_[data.real, data.imag]
     spectrum = DelaySpectrum(position, count).fit(columns)

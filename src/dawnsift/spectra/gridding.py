@@ -20,11 +20,15 @@ def field_grid(grid: Grid, field_deg: float) -> Grid:
 
 
 def a_few(channels: Array) -> Array:
+    """Four to seven evenly spaced entries along the first axis, or all if there are fewer."""
     return channels[:: max(1, len(channels) // 4)]
 
 
 def beam_factors(beam: Array, window: Array | None) -> dict[str, Any]:
-    """What a `VisibilityCube` keeps of the primary beam over its field, and of any taper."""
+    """The fields `beam_mean_square`, `beam_correlation` and `window` of a `VisibilityCube`.
+
+    `beam` [y, x] is the primary beam over the field, and `window` [y, x] any taper on the field.
+    """
     beam = beam if window is None else beam * window
     mean_square = float(np.mean(beam**2))
     return {
@@ -40,9 +44,29 @@ def _central(image: Array, before: int, after: int) -> Array:
 
 
 class Cells:
-    """The half uv plane of a grid's central field, within the baselines that are selected.
+    """The uv cells of an image's central field, and the Fourier transform onto them.
 
-    Unless `edge_deg` is set, the `psfs` of a few channels decide whether its edge is tapered.
+    They cover half of the uv plane, within the selected range of baseline lengths.
+
+    Parameters
+    ----------
+    grid : Grid
+        The pixels of the whole image.
+    settings : CellSelection
+    psfs : iterable of arrays [y, x]
+        Those of a few channels. Unless `settings.edge_deg` is set, they decide whether the field's
+        edge is tapered.
+
+    Attributes
+    ----------
+    grid : Grid
+        The pixels of the central field.
+    field : float
+        The side of that field, in radians.
+    window : array [y, x] or None
+        The taper on the field, if it has one.
+    u, v : array [cell]
+        In wavelengths.
     """
 
     def __init__(self, grid: Grid, settings: CellSelection, psfs: Iterable[Array] = ()) -> None:
@@ -67,17 +91,21 @@ class Cells:
         return np.array([fft(rfft(each, axis=0)[:rows])[v, -u] for each in planes]).conj()
 
     def transform(self, images: Iterable[Array]) -> Array:
-        """Sums [channel, cell] over the field's pixels of image x exp(+2 pi i (ul + vm))."""
+        """Fourier transform an image [y, x] for each channel, to give [channel, cell].
+
+        Each value is the sum over the field's pixels of image x window x exp(+2 pi i (ul + vm)).
+        """
         half, (u, v) = self.grid.size // 2, self._steps
         window = np.float64(1) if self.window is None else self.window
         fields = (_central(image, half, half) * window for image in images)
         return np.asarray(self._fourier(fields) * (-1.0) ** (u + v))
 
     def pairs(self, psf: ImageCube) -> Array:
-        """The variance of a transform [channel, cell], if that of a pixel is one.
+        """The variance [channel, cell] of the transform of noise whose pixels have variance 1.
 
-        Pixel noise has the PSF as its covariance, so this is the transform of the PSF times the
-        number of pairs of pixels at each separation. Separations a field apart have the same wave.
+        The noise in a dirty image has the PSF as its covariance. So this is the transform of the
+        PSF times the number of pairs of pixels at each separation. Separations that differ by the
+        field's width have the same phase, and are added together.
         """
         size = self.grid.size
         lags = min(size, psf.grid.size // 2) - 1
@@ -93,16 +121,23 @@ class Cells:
 
     @property
     def pixels(self) -> float:
-        """Their count, less what the taper takes: the variance of a transform of white noise."""
+        """The sum of the squared taper over the field, or the number of pixels if it has none.
+
+        This is the variance of the transform of white noise of unit variance.
+        """
         return float(np.sum(self._profile**2) ** 2)
 
     def to_kelvin(self, sampling: Array, freq_hz: Array) -> Array:
-        """The factor on a dirty image's transform, given the PSF's. It is NaN for an empty cell."""
+        """The factor [channel, cell] that turns the transform of an image in Jy/beam into kelvin.
+
+        `sampling` [channel, cell] is the transform of the PSF. The factor is NaN for an empty cell.
+        """
         per_kelvin = sampling * jy_per_kelvin(freq_hz, self.field**2)[:, None]
         empty = np.full_like(per_kelvin, np.nan)
         return np.divide(1, per_kelvin, empty, where=sampling.real > 0)
 
     def weighted(self, data: Array, weight: Array, freq_hz: Array) -> WeightedCube:
+        """Make a `WeightedCube` on these cells. `data`, in K, and `weight` are [channel, cell]."""
         axes = freq_hz, self.u, self.v, self.field, self.grid.centre
         return WeightedCube(data, weight, *axes, self.window)
 
@@ -115,11 +150,27 @@ def grid_visibilities(
     beam: Array | None = None,
     taper: Callable[[Array, Array], Array] | None = None,
 ) -> VisibilityCube:
-    """FFT(image) / FFT(PSF) over the central field.
+    """Turn dirty images into visibilities in kelvin: FFT(image) / FFT(PSF) over the central field.
 
-    The noise follows from the PSF, the number of visibilities and `noise_rms_jy`, that of one
-    visibility in each channel. `beam` is the primary beam over the field, and `taper` the factor
-    that the imaging weights had at each u and v.
+    The noise follows from the PSF, the number of visibilities and the noise of one of them. Cells
+    that are poorly sampled in any channel are left out.
+
+    Parameters
+    ----------
+    dirty, psf : ImageCube
+        In Jy/beam. The dirty image must have its sums of weights.
+    noise_rms_jy : array [channel]
+        The noise in the real or the imaginary part of one visibility of unit weight.
+    settings : CellSelection
+    beam : array [y, x], optional
+        The primary beam over the central field.
+    taper : callable, optional
+        Given u and v [cell] in wavelengths, it returns the factor that the imaging weights had.
+
+    Raises
+    ------
+    InputError
+        If the sums of weights are missing, or if no cell is sampled.
     """
     if dirty.weight is None:
         raise InputError("The dirty image lacks its sum of weights, so its noise is unknown.")
@@ -146,7 +197,10 @@ def grid_visibilities(
 
 
 def to_images(cube: VisibilityCube) -> ImageCube:
-    """The sky in kelvin, through the beam, as far as the cube's cells hold it."""
+    """Transform a gridded cube back into images in K.
+
+    They show the sky times the primary beam, with only the Fourier modes that the cube holds.
+    """
     grid = cube.image_grid
     x, y = (np.rint(axis * cube.field).astype(int) for axis in (cube.u, -cube.v))
     plane = np.zeros((grid.size, grid.size), complex)

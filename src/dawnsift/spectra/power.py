@@ -21,10 +21,32 @@ TAPERS = {
 
 
 class DelayTransform:
-    """Power in mK^2 (Mpc/h)^3 at each delay and cell, averaged over the delay's two signs.
+    """The Fourier transform along frequency that turns a cube's visibilities into power.
 
-    Zero delay is left out. `span` is the number of channel widths that the first delay turns once
-    in; by default the whole band, gaps included.
+    The power is in mK^2 (Mpc/h)^3, averaged over each delay's two signs. Zero delay is left out.
+
+    Parameters
+    ----------
+    cube : VisibilityCube
+        It gives the channels, the cells and the beam. Its data are not used.
+    taper : str
+        The window along frequency: a key of `TAPERS`.
+    geometry : Geometry, optional
+        By default the cube's own.
+    span : int, optional
+        The period of the first delay's wave, in channel widths. By default it is the whole band,
+        gaps included.
+
+    Attributes
+    ----------
+    basis : array [delay, 2, channel]
+        The tapered cosine and sine of each delay, scaled so that visibilities in K give power.
+    k_par : array [delay]
+        In h/Mpc.
+    k_perp : array [cell]
+        In h/Mpc.
+    correlation : float
+        How many modes are worth one independent mode, given the taper and the beam.
     """
 
     def __init__(
@@ -52,24 +74,42 @@ class DelayTransform:
         self.correlation = float(taper_correlation * cube.beam_correlation)
 
     def power(self, data: Array) -> Array:
-        """Power [delay, cell] of visibilities [channel, cell]."""
+        """The power [delay, cell] in mK^2 (Mpc/h)^3 of visibilities [channel, cell] in K."""
         return np.asarray(
             sum(np.sum((self.basis @ part) ** 2, axis=1) for part in (data.real, data.imag))
         )
 
     def noise_power(self, variance: Array) -> Array:
-        """Expected power [delay, cell] of white noise of this variance in each real part."""
+        """The expected power [delay, cell] of white noise, in mK^2 (Mpc/h)^3.
+
+        `variance` [channel, cell] is that of the real or the imaginary part alone, in K^2.
+        """
         return np.asarray(2 * np.sum(self.basis**2, axis=1) @ variance)
 
 
 def inverse_variance(cube: VisibilityCube) -> Array:
-    """The weight of each cell's power: one over its variance, if noise dominates it."""
+    """The weight [cell] of each cell's power, in 1/K^4.
+
+    If noise dominates the power, this is proportional to one over the power's variance.
+    """
     return np.asarray(np.mean(1 / cube.noise_variance, axis=0) ** 2)
 
 
 @dataclass(frozen=True)
 class SphericalBins:
-    """A weighted average over shells in k. Shells that hold no mode are left out."""
+    """A weighted average of power over spherical k bins. Bins that hold no mode are left out.
+
+    Attributes
+    ----------
+    k : array [k bin]
+        The weighted mean wavenumber, in h/Mpc.
+    weights : array [k bin, delay, cell]
+        They include the factor k^3 / (2 pi^2), so they turn power into Delta^2.
+    modes : array [k bin]
+        The effective number of modes, if neighbouring delays and cells were independent.
+    edges : array [k bin, 2]
+        The lower and the upper edge, in h/Mpc.
+    """
 
     k: Array  # weighted mean of each shell, in h/Mpc
     weights: Array  # [shell, delay, cell], turning power into Delta^2
@@ -77,11 +117,26 @@ class SphericalBins:
     edges: Array  # [shell, 2]
 
     def delta2(self, power: Array) -> Array:
-        """Delta^2 [..., shell] in mK^2 of power [..., delay, cell]."""
+        """Average power [..., delay, cell] in mK^2 (Mpc/h)^3 into Delta^2 [..., k bin] in mK^2."""
         return np.tensordot(power, self.weights, axes=([-2, -1], [1, 2]))
 
 
 def spherical_bins(transform: DelayTransform, edges: Array, cell_weight: Array) -> SphericalBins:
+    """Sort the modes of a delay transform into spherical k bins.
+
+    Parameters
+    ----------
+    transform : DelayTransform
+    edges : array [edge]
+        Ascending, in h/Mpc.
+    cell_weight : array [cell]
+        The relative weight of each cell, such as `inverse_variance` gives.
+
+    Raises
+    ------
+    InputError
+        If no mode lies within the edges.
+    """
     k = np.hypot(transform.k_par[:, None], transform.k_perp)
     shell = np.digitize(k, edges) - 1
     filled = np.unique(shell[(shell >= 0) & (shell < len(edges) - 1)])
@@ -98,7 +153,22 @@ def spherical_bins(transform: DelayTransform, edges: Array, cell_weight: Array) 
 
 
 def baseline_bins(baseline: Array, edges: Array) -> tuple[list[Array], Array]:
-    """The cells of each bin that has any, and those bins' midpoints. The last bin is closed."""
+    """Sort cells into bins of baseline length, and leave out the empty bins.
+
+    Parameters
+    ----------
+    baseline : array [cell]
+        In wavelengths.
+    edges : array [edge]
+        Ascending, in wavelengths. The last bin includes its upper edge.
+
+    Returns
+    -------
+    cells : list of int arrays
+        The indices of each bin's cells.
+    midpoints : array [bin]
+        In wavelengths.
+    """
     number = np.digitize(baseline, edges) - 1
     number[baseline == edges[-1]] -= 1
     filled = [b for b in range(len(edges) - 1) if np.any(number == b)]
@@ -122,7 +192,19 @@ def _whole_band_power(cube: VisibilityCube, edges: Array, taper: str) -> Array:
 
 @result
 class CubeSpectra(Stored):
-    """The spherical spectrum of a cube [k bin], and its cylindrical one."""
+    """The spherical and the cylindrical power spectrum of a cube.
+
+    Attributes
+    ----------
+    k_h_mpc, delta2_mk2 : array [k bin]
+        The spherical spectrum, with the noise left in.
+    noise_mk2 : array [k bin]
+        The part of `delta2_mk2` that thermal noise is expected to give.
+    k_perp_h_mpc : array [k_perp]
+    k_par_h_mpc : array [k_par]
+    power_mk2_mpc3_h3 : array [k_perp, k_par]
+        The cylindrical spectrum.
+    """
 
     KIND = "spectra"
 
@@ -136,7 +218,18 @@ class CubeSpectra(Stored):
 
 
 def cube_spectra(cube: VisibilityCube, edges: Array, k_edges: Array, taper: str) -> CubeSpectra:
-    """Both spectra of a cube, and its expected noise. `edges` bin the baselines."""
+    """Compute a cube's spherical and cylindrical power spectra, and its expected noise.
+
+    Parameters
+    ----------
+    cube : VisibilityCube
+    edges : array [edge]
+        Of the bins of baseline length, in wavelengths.
+    k_edges : array [edge]
+        Of the spherical bins, in h/Mpc.
+    taper : str
+        The window along frequency: a key of `TAPERS`.
+    """
     transform, weight = DelayTransform(cube, taper), inverse_variance(cube)
     power = _whole_band_power(cube, edges, taper)
     shells = spherical_bins(transform, k_edges, weight)
