@@ -1,4 +1,4 @@
-"""Fetching a published file, whole or not at all."""
+"""Downloading a published file, with a check that all of it arrived."""
 
 import http.client
 import shutil
@@ -11,7 +11,14 @@ TIMEOUT_S = 120
 
 
 def download(url: str, path: Path, setting: str) -> None:
-    """Save a URL, and check its size against the server's. `setting` can name a copy instead."""
+    """Save a URL at `path`, and check its size against the one that the server gives.
+
+    Raises
+    ------
+    InputError
+        If the download fails or is cut short, which may leave a partial file at `path`. The message
+        names `setting`, with which the user can give a local copy instead.
+    """
     advice = f"Try again on a machine with network access, or set {setting} to your own copy."
     try:
         with urllib.request.urlopen(url, timeout=TIMEOUT_S) as reply, path.open("wb") as file:

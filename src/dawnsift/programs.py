@@ -25,6 +25,12 @@ POLYCHORD_PROBE = (
 
 @dataclass(frozen=True)
 class Needs:
+    """What dawnsift requires of an outside program, and how a user can get it.
+
+    `oldest` is the earliest (major, minor) version that works, and `probe` a command that prints
+    the version.
+    """
+
     title: str
     oldest: tuple[int, ...]
     probe: tuple[str, ...]  # prints the version; an empty first word stands for `python`
@@ -61,7 +67,10 @@ NEEDS = {
 
 @dataclass(frozen=True)
 class Program:
-    """`name` is a key of the `programs` settings, and `settings` its value."""
+    """An outside program, and the way to run it.
+
+    `name` is a key of the `programs` settings, and `settings` its value.
+    """
 
     name: str
     settings: ProgramSettings | PolyChordSettings
@@ -76,7 +85,10 @@ class Program:
         return isinstance(self.settings, OskarSettings) and self.settings.gpu
 
     def command(self, arguments: Sequence[object], folder: Path | None = None) -> list[str]:
-        """The whole command line. A container sees `folder`, where the job keeps its files."""
+        """The command line that runs `arguments`, in the container or module if one is set.
+
+        A container gets `folder`, where the job keeps its files, as its working directory.
+        """
         line = [str(argument) for argument in arguments]
         if container := self._container:
             options = ["--nv"] if self.uses_gpu else []
@@ -113,11 +125,20 @@ class Program:
         )
 
     def ask(self, *arguments: str) -> str:
-        """The answer to --help or --version, whatever the status: OSKAR ends them with 1."""
+        """Run a short command, such as one with --version, and return all that it prints.
+
+        The exit status is ignored, because OSKAR ends --help and --version with status 1.
+        """
         return self._start(arguments).communicate()[0]
 
     def run(self, arguments: Sequence[object], folder: Path | None = None) -> None:
-        """Run in a folder, passing the output on. A failure shows the end of it."""
+        """Run a command in `folder`, and pass its output on to standard output.
+
+        Raises
+        ------
+        ProgramError
+            If the program is not found, or if it fails. The message then shows its last lines.
+        """
         tail: deque[str] = deque(maxlen=TAIL_LINES)
         with self._start(arguments, folder) as process:
             for text in process.stdout or ():
@@ -136,7 +157,13 @@ class Program:
         return str(Path(self.settings.python).expanduser())
 
     def version(self) -> str:
-        """The version, or an error that says how to get one that works."""
+        """The installed program's version.
+
+        Raises
+        ------
+        ProgramError
+            If the program is missing or too old. The message says how to get one that works.
+        """
         needs = NEEDS[self.name]
         answer = self.ask(needs.probe[0] or self.python, *needs.probe[1:])
         found = re.search(r"^(?:WSClean version )?((\d+)\.(\d+)[\w.-]*)", answer, re.MULTILINE)

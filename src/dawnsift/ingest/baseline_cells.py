@@ -6,7 +6,7 @@ have the correlation
 
     rho = exp(-(pi sigma du)^2 - (d / 2 sigma)^2),
 
-where du is the distance between their baselines in wavelengths, and d the angle between their beams.
+where du is the separation of their baselines in wavelengths, and d the angle between their beams.
 The groups and the blocks are as large as keeps the loss of power, 1 - rho, under 1% on average. Any
 beam counts as the Gaussian whose square has the same integral, pi sigma^2.
 """
@@ -26,13 +26,16 @@ SAMPLED_CELLS = 500
 
 
 def earth_frame(uvw: Array, sidereal: Array, pointing: Pointing) -> Array:
-    """Baselines [row, 3] in a frame that is fixed to the Earth, whose third axis is the pole."""
+    """Rotate baselines `uvw` [row, 3] into a frame fixed to the Earth, with the pole as third axis.
+
+    `sidereal` [row] is each row's sidereal angle, in radians. The baselines keep their unit.
+    """
     longitude = np.zeros(1) if pointing.drifts else -sidereal
     return np.asarray((uvw[:, None] @ local_axes(longitude, pointing.centre[1]))[:, 0])
 
 
 def _redundant_groups(baselines: Array, tolerance: float) -> Array:
-    """One baseline [group, 3] for each set that lies within the tolerance of it or of its reverse."""
+    """One baseline [group, 3] for each set within the tolerance of it or of its reverse."""
     _, first = np.unique(np.rint(baselines / (tolerance / 4)), True, axis=0)
     distinct, leaders = baselines[np.sort(first)], []
     tree, free = KDTree(distinct), np.ones(len(distinct), bool)
@@ -46,7 +49,10 @@ def _redundant_groups(baselines: Array, tolerance: float) -> Array:
 
 @dataclass(frozen=True)
 class BaselineCells:
-    """The redundant groups and the blocks of time, which all the nights share."""
+    """The redundant groups of baselines and the blocks of time, which all the nights share.
+
+    A cell is one group in one block, and has one number. All angles are in radians.
+    """
 
     pointing: Pointing
     sigma: float  # the beam's width, in radians
@@ -65,9 +71,19 @@ class BaselineCells:
         beam_sr: float,
         wavelength_m: float,
     ) -> Self:
-        """For `baselines` [pair, 3] in the `earth_frame`, that are seen at these sidereal angles.
+        """Choose the groups and the blocks for some data.
 
-        `beam_sr` is the integral of the beam's square.
+        Parameters
+        ----------
+        pointing : Pointing
+        baselines : array [pair, 3]
+            In metres, in the `earth_frame`.
+        sidereal : array [time]
+            The sidereal angles that have data, in radians.
+        beam_sr : float
+            The integral of the beam's square.
+        wavelength_m : float
+            At the middle of the band.
         """
         sigma, dec = np.sqrt(beam_sr / np.pi), pointing.centre[1]
         tolerance_m = np.sqrt(REDUNDANCY_LOSS) / (np.pi * sigma) * wavelength_m
@@ -87,29 +103,38 @@ class BaselineCells:
         return cls(pointing, sigma, wavelength_m, groups, start, max(span, 1e-9), blocks)
 
     def groups_of(self, baselines: Array) -> tuple[Array, Array]:
-        """Each baseline's group, and whether it is the reverse of that group's."""
+        """Each baseline's group [pair], and whether it is the reverse of that group's baseline.
+
+        `baselines` [pair, 3] are in metres, in the `earth_frame`.
+        """
         _, nearest = KDTree(np.r_[self.baselines, -self.baselines]).query(baselines)
         return nearest % len(self.baselines), nearest >= len(self.baselines)
 
     def cells_of(self, group: Array, sidereal: Array) -> Array:
-        """A number for each row's cell. The numbers rise with time."""
+        """The number [row] of each row's cell, from its group and its sidereal angle in radians.
+
+        Within a group, the numbers rise with time.
+        """
         elapsed = (sidereal - self.start + 1e-9) % (2 * np.pi) / self.span
         block = np.minimum(elapsed * self.blocks[group], self.blocks[group] - 1).astype(np.int64)
         return np.asarray(block * len(self.baselines) + group)
 
     def middles(self, cells: Array) -> Array:
-        """The sidereal angle at the middle of each cell's block."""
+        """The sidereal angle [cell] at the middle of each cell's block, in radians."""
         block, group = np.divmod(cells, len(self.baselines))
         return np.asarray(self.start + (block + 0.5) / self.blocks[group] * self.span)
 
     def uv(self, cells: Array) -> Array:
-        """Each cell's u and v [2, cell] in wavelengths, at the middle of its block and of the band."""
+        """Each cell's u and v [2, cell] in wavelengths, at the middle of its block and the band."""
         longitude = np.zeros(1) if self.pointing.drifts else -self.middles(cells)
         baselines = self.baselines[cells % len(self.baselines), :, None] / self.wavelength_m
         return np.asarray((local_axes(longitude, self.pointing.centre[1]) @ baselines)[:, :2, 0].T)
 
     def correlation(self, cells: Array) -> float:
-        """How many cells hold one independent sample of the sky: the mean of a cell's sum of rho^2."""
+        """How many cells hold one independent sample of the sky.
+
+        This is the mean, over these cells, of the sum of rho^2 between one cell and all of them.
+        """
         moved = self.pointing.drifts * np.cos(self.pointing.centre[1]) * self.middles(cells)
         places = np.c_[np.pi * self.sigma * self.uv(cells).T, moved / (2 * self.sigma)]
         sample = places[:: max(1, len(places) // SAMPLED_CELLS)]

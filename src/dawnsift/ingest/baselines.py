@@ -42,7 +42,7 @@ class _Window:
     pointing: Pointing
 
     def geometry(self) -> tuple[Array, Array, Array]:
-        """Each row's sidereal angle and antenna pair, and each pair's baseline [pair, 3] in metres."""
+        """Each row's sidereal angle and antenna pair, and the baselines [pair, 3] in metres."""
         with stokes_hdf5.opened(self.path) as file:
             group = file[self.key]
             sidereal = self.pointing.sidereal(group["time_s"][()])
@@ -97,11 +97,21 @@ class _Night:
 
 
 def average_rows(cell: Array, values: Array, weight: Array) -> tuple[Array, Array]:
-    """The weighted mean [cell, channel] of rows [row, channel], and its weight.
+    """Average the rows of each cell, so that flags do not leave spikes of foreground.
 
     A cell's rows see slightly different foregrounds. In a plain mean, a flag or a change of weight
     in one channel would turn that difference into a spike. So we first take from each row its
     smooth departure from the mean. Whatever the rows have in common is left as it is.
+
+    Parameters
+    ----------
+    cell : int array [row]
+        The index of each row's cell.
+    values, weight : array [row, channel]
+
+    Returns
+    -------
+    mean, total_weight : array [cell, channel]
     """
     rows = np.arange(len(cell))
     summing = sparse.csr_array((np.ones(len(cell)), (cell, rows)))
@@ -150,7 +160,9 @@ def _choose_cells(copies: Sequence[Sequence[str]], beam_sr: float, freq_hz: Arra
 def from_baselines(
     copies: Sequence[Sequence[str]], nights: Sequence[Night], settings: CellSelection
 ) -> Iterator[VisibilityCube]:
-    """Each night's cube, from its working copies.
+    """Yield each night's cube in K, averaged baseline by baseline from its working copies.
+
+    `copies` holds, for each night, the paths of its files in the format of `formats.stokes_hdf5`.
 
     The values are T / sqrt(Omega(frequency) Omega), where T is the visibility in K sr, and Omega is
     the integral of the squared beam at the middle of the band. With a `field` of sqrt(Omega), they

@@ -43,14 +43,17 @@ def _nearest(own_hz: Array, freq_hz: float, name: str) -> int:
 
 
 class Beam:
-    """A beam about the phase centre. This one is the same in every direction."""
+    """A primary beam about the phase centre. This base class is one in every direction."""
 
     def at(self, azimuth: Array, angle: Array, freq_hz: float) -> Array:
-        """The beam at an `angle` from its centre, with the `azimuth` from east to north, in radians."""
+        """The beam's power at an `angle` from its centre and an `azimuth` from east to north.
+
+        Both are in radians, and have the shape of the result.
+        """
         return np.ones(angle.shape)
 
     def power(self, grid: Grid, freq_hz: float) -> Array:
-        """The factor [y, x] on the sky's brightness. It is NaN where a file does not reach."""
+        """The beam's power [y, x] on an image grid. It is NaN beyond the edge of a beam's file."""
         l, m = grid.lm
         return self.at(np.arctan2(m, l), np.arcsin(np.hypot(l, m).clip(max=1)), freq_hz)
 
@@ -65,7 +68,7 @@ class Beam:
 
 
 class GaussianBeam(Beam):
-    """The same in every channel."""
+    """A circular Gaussian beam whose width is the same in every channel."""
 
     def __init__(self, fwhm_deg: float) -> None:
         self._sigma = np.radians(fwhm_deg) / FWHM_PER_SIGMA
@@ -75,7 +78,7 @@ class GaussianBeam(Beam):
 
 
 class HeraBeam(Beam):
-    """A Gaussian whose square has the integral of the real beam's."""
+    """HERA Phase I's beam, as a Gaussian whose square has the same integral as the real one's."""
 
     def squared_integral(self, freq_hz: float) -> float:
         _nearest(1e6 * HERA_MHZ, freq_hz, "data.beam: hera, which is that of Phase I,")
@@ -86,7 +89,10 @@ class HeraBeam(Beam):
 
 
 class StationBeam(Beam):
-    """That of one of the `TELESCOPES`, whose width is in proportion to the wavelength."""
+    """The beam of one of the `TELESCOPES`, whose width is proportional to the wavelength.
+
+    It is an Airy pattern for SKA-Low, and a Gaussian for the others.
+    """
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -103,7 +109,10 @@ class StationBeam(Beam):
 
 
 class ImageBeam(Beam):
-    """A FITS image of the beam on the sky, in any projection."""
+    """A beam that is read from a FITS image on the sky, in any projection.
+
+    Only `power` and `squared_integral` use the image. `at` is that of the uniform base class.
+    """
 
     def __init__(self, path: str) -> None:
         from dawnsift.formats.fits_cube import FitsCube
@@ -132,7 +141,7 @@ class ImageBeam(Beam):
 
 
 class PyuvdataBeam(Beam):
-    """Any file that pyuvdata's `UVBeam` reads. Its zenith is put at the phase centre."""
+    """A beam from any file that pyuvdata's `UVBeam` reads, with its zenith at the phase centre."""
 
     def __init__(self, path: str) -> None:
         self._path = path

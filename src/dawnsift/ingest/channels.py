@@ -13,13 +13,16 @@ MOST_VALUES = 2**24  # channels times cells, in a band
 
 
 def in_band(freq_hz: Array, data: Night) -> Array:
-    """Which channels are in the band of the `data` settings. It holds its lower end only."""
+    """A mask [channel] of the frequencies in `data.band_mhz`, which includes only its lower end."""
     low, high = 1e6 * np.array(data.band_mhz or [-np.inf, np.inf]) - SAME_HZ
     return np.asarray((freq_hz >= low) & (freq_hz < high))
 
 
 def wanted(freq_hz: Array, data: Night) -> Array:
-    """Which are in the band, and not in any range of `flagged_mhz`, ends included."""
+    """A mask [channel] of the frequencies that are in the band and not in `data.flagged_mhz`.
+
+    A flagged range includes both of its ends.
+    """
     kept = in_band(freq_hz, data)
     for low, high in 1e6 * np.reshape(data.flagged_mhz, (-1, 2)):
         kept &= (freq_hz < low - SAME_HZ) | (freq_hz > high + SAME_HZ)
@@ -27,18 +30,19 @@ def wanted(freq_hz: Array, data: Night) -> Array:
 
 
 def union(lists: Iterable[Array]) -> Array:
-    """The distinct channels, ascending."""
+    """Merge arrays of frequencies in Hz into one ascending array of the distinct channels."""
     every = np.sort(np.concatenate([np.empty(0), *lists]))
     return every[np.diff(every, prepend=-np.inf) > SAME_HZ]
 
 
 def positions(freq_hz: Array, among: Array) -> Array:
-    """Where each channel is among ascending ones; -1 if it is not."""
+    """The index of each of `freq_hz` in the ascending frequencies `among`, or -1 if absent."""
     nearest = np.searchsorted(among, freq_hz - SAME_HZ).clip(max=len(among) - 1)
     return np.where(np.abs(among[nearest] - freq_hz) <= SAME_HZ, nearest, -1)
 
 
 def described(freq_hz: Array) -> str:
+    """Describe channels for a message, as in "64 channels from 120 to 126.3 MHz"."""
     low, high = (f"{freq / 1e6:.8g}" for freq in (freq_hz.min(), freq_hz.max()))
     if len(freq_hz) == 1:
         return f"1 channel at {low} MHz"

@@ -1,4 +1,4 @@
-"""A user's gridded visibilities, ps_eor's or our own, and the last steps of every other way in."""
+"""Reading a user's gridded visibilities, and the last steps that every kind of input shares."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ BEAM_PIXELS = 64
 
 
 def own_cube(path: str) -> VisibilityCube | None:
-    """The cube, if the file is one of dawnsift's."""
+    """Read an HDF5 cube if it is in dawnsift's own format, and otherwise return None."""
     with reading(path, "an HDF5 cube"):
         with h5py.File(path, "r", locking=False) as file:
             ours = "format" in file.attrs and "ft_cube" not in file
@@ -36,15 +36,25 @@ def _weighted(cube: VisibilityCube, night: int) -> WeightedCube:
 
 
 def read_weighted(path: str, night: int = 0) -> WeightedCube:
-    """Either kind of cube. One of ours may hold several nights."""
+    """Read a cube in ps_eor's format or in dawnsift's, as values and weights.
+
+    A cube of dawnsift's may hold several nights, of which `night` chooses one.
+    """
     cube = own_cube(path)
     return read_ps_eor(path) if cube is None else _weighted(cube, night)
 
 
 def cube_noise(cube: WeightedCube, data: Night) -> Array:
-    """The variance, from a `noise` setting that any way in can have.
+    """Estimate a cube's noise from the source that `data.noise` names.
 
-    The nights' differences are only known once they are joined, so until then it is relative.
+    This handles the sources that every kind of input can have: a noise cube, cubes of the even and
+    the odd time steps, and differences between channels or between nights.
+
+    Returns
+    -------
+    array [channel, cell]
+        The variance of the real or the imaginary part, in K^2. With no setting it is one over the
+        weights. So it is for night differences, which `NightStack.measure_noise` takes later.
     """
     setting = data.noise
     if setting is None or setting == NIGHT_DIFFERENCES:
@@ -59,7 +69,11 @@ def cube_noise(cube: WeightedCube, data: Night) -> Array:
 
 
 def finished(cube: WeightedCube, variance: Array, data: Night) -> VisibilityCube:
-    """One night's cube, whose holes have an infinite variance."""
+    """Make one night's `VisibilityCube`, by adding its noise and the beam that `data` names.
+
+    `variance` [channel, cell] is that of the real or the imaginary part, in K^2. It is infinite for
+    a flagged value.
+    """
     size = BEAM_PIXELS if cube.window is None else len(cube.window)
     grid = Grid(size, cube.field / size, cube.centre)
     # Single baselines have had their beam divided out already.
@@ -80,7 +94,10 @@ def finished(cube: WeightedCube, variance: Array, data: Night) -> VisibilityCube
 
 
 def from_cube(data: Night, settings: CellSelection) -> VisibilityCube:
-    """Read a night that is a cube. One of our own keeps its noise and its beam, unless they are set."""
+    """Read a night that is given as a cube, and select its channels and cells.
+
+    A cube of dawnsift's keeps its own noise and beam, unless `data` sets others.
+    """
     path, own = data.cube, own_cube(data.cube)
     whole = read_ps_eor(path) if own is None else _weighted(own, data.part)
     if own is None and data.noise is None:

@@ -16,7 +16,10 @@ LISTED = "listed in data.flagged_mhz"
 def with_dropped(
     before: tuple[Dropped, ...], night: str, reason: str, share_of_rest: float, which: str = ""
 ) -> tuple[Dropped, ...]:
-    """One night's account, after a further step has dropped a share of what was left."""
+    """Add a step to the record of what one night has lost, unless its share is negligible.
+
+    `share_of_rest` is the fraction that this step drops of what the steps `before` it left.
+    """
     rest = 1 - sum(each.share for each in before)
     step = Dropped(night, reason, float(share_of_rest * rest), which)
     return (*before, step) if step.share > 1e-9 else before
@@ -25,13 +28,13 @@ def with_dropped(
 def listed_channels(
     before: tuple[Dropped, ...], freq_hz: Array, data: Night, night: str
 ) -> tuple[Dropped, ...]:
-    """The same, after the channels that the `data` settings flag have gone."""
+    """Add the channels in `data.flagged_mhz` to the record of what one night has lost."""
     in_band = max(channels.in_band(freq_hz, data).sum(), 1)
     return with_dropped(before, night, LISTED, 1 - channels.wanted(freq_hz, data).sum() / in_band)
 
 
 def flagged_visibilities(copies: Sequence[str], night: str) -> tuple[Dropped, ...]:
-    """The account of a night's visibilities, from their working copies."""
+    """The record of what one night's visibilities lost to flags, read from their working copies."""
     counts = np.zeros(3)
     for path in copies:
         with stokes_hdf5.opened(path) as file:

@@ -18,12 +18,12 @@ FEWEST_CELLS, MOST_RINGS = 48, 8
 
 
 def channel_positions(freq_hz: Array) -> Array:
-    """Where each channel is, in channel widths from the first."""
+    """The position [channel] of each channel, in channel widths from the first."""
     return np.asarray((freq_hz - freq_hz[0]) / np.diff(freq_hz).min())
 
 
 def real_columns(values: Array) -> Array:
-    """Complex values [channel, ...] as real ones [channel, column]."""
+    """Split complex values [channel, ...] into real and imaginary columns, [channel, column]."""
     return np.concatenate([values.real, values.imag], axis=-1).reshape(len(values), -1)
 
 

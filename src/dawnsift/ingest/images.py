@@ -43,7 +43,15 @@ def _require_one_grid(first: FitsCube, second: FitsCube) -> None:
 
 
 class Stack:
-    """Files of one kind, as channels in ascending order."""
+    """FITS files of one kind, such as the PSFs, read as one cube with ascending channels.
+
+    They must have the same grid and unit. `stokes` is as for `FitsCube`.
+
+    Attributes
+    ----------
+    freq_hz, weight : array [channel]
+        Each channel's frequency, and its `FitsCube.weight`.
+    """
 
     def __init__(self, paths: tuple[str, ...], stokes: str) -> None:
         self.files = [FitsCube(path, stokes) for path in paths]
@@ -64,7 +72,10 @@ class Stack:
             )
 
     def require(self, images: "Stack", what: str) -> None:
-        """Refuse to go with images on another grid, or on other channels."""
+        """Raise an `InputError` unless this stack has the grid and all the channels of `images`.
+
+        `what` names this stack in the message, as "PSF" does.
+        """
         _require_one_grid(images.first, self.first)
         if channels.positions(images.freq_hz, self.freq_hz).min() < 0:
             raise InputError(
@@ -74,6 +85,7 @@ class Stack:
             )
 
     def squares(self, freq_hz: Array, size: int) -> Iterator[Array]:
+        """Yield each frequency's central pixels [size, size], as `FitsCube.square` gives them."""
         for position in track(channels.positions(freq_hz, self.freq_hz), f"{self.name}: channels"):
             file, channel = self._planes[position]
             yield file.square(channel, size)
@@ -83,7 +95,10 @@ stack = cache(Stack)  # each band of a run looks at the same headers
 
 
 class Images:
-    """The files of one night. Whatever their headers can show is checked at once."""
+    """One night's FITS files: its dirty images, their PSFs and any images of the noise.
+
+    Their headers are checked at once. The pixels are read only by `cube`.
+    """
 
     def __init__(self, data: Night) -> None:
         self.dirty, self._data = stack(data.images, "I"), data
@@ -128,7 +143,10 @@ class Images:
             yield square
 
     def cube(self, settings: CellSelection) -> VisibilityCube:
-        """Transform the images. The field of the `settings` must lie within them."""
+        """Fourier transform the images into this night's visibilities in K, with their noise.
+
+        The field of the `settings` must lie within the images.
+        """
         grid, name = self.dirty.first.grid, self.dirty.name
         chosen = channels.wanted(self.dirty.freq_hz, self._data)
         freq, size = self.dirty.freq_hz[chosen], field_grid(grid, settings.field_deg).size

@@ -102,7 +102,10 @@ class NightStack:
         return np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
 
     def measure_noise(self) -> None:
-        """Give the nights that ask for it their noise, from the night that overlaps each the most."""
+        """Estimate the noise of each night whose `noise` setting is `night_differences`.
+
+        Each is compared with the night that it shares the most values with.
+        """
         frame, partners = self.frame, self._overlaps().argmax(axis=1)
         known = np.where(np.isfinite(self.variance), self.values, np.nan)
         for night in np.flatnonzero(self._noise_pending):
@@ -142,7 +145,10 @@ class NightStack:
             self._drop(int(number), np.array(True), "in an outlying night", "")
 
     def cube(self, rng: np.random.Generator) -> VisibilityCube:
-        """The nights with their holes filled in, less whatever none of them has."""
+        """Make the cube that is fitted, with single flagged values filled in by random draws.
+
+        Channels and cells that no night has are left out, as are nights that are wholly flagged.
+        """
         frame, known = self.frame, np.isfinite(self.variance)
         nights, rows, cells = (known.any(axis=axes) for axes in ((1, 2), (0, 2), (0, 1)))
         values, variance, known = (
@@ -188,7 +194,11 @@ def _weights_with_no_holes(variance: Array) -> Array:
 def joined(
     cubes: Sequence[VisibilityCube], nights: Sequence[Night], rng: np.random.Generator
 ) -> VisibilityCube:
-    """The cube that is fitted, from each night's own cube and `data` settings."""
+    """Join the nights' cubes into the one that is fitted, as their `data` settings say.
+
+    This measures any noise that comes from night differences, flags outliers if that is asked for,
+    and fills in single flagged values with draws from `rng`.
+    """
     stack, shared = NightStack(cubes, nights), nights[0]
     stack.measure_noise()
     if shared.flag_outliers:
@@ -207,9 +217,18 @@ def joined_like(
     names: Sequence[str],
     holes: Array | float,
 ) -> VisibilityCube:
-    """Other cubes of the same nights, with the flags and the noise of the `data`.
+    """Join other cubes of the same nights, with the flags and the noise of the cube `data`.
 
-    `holes` are the values [night, channel, cell] to use where those were filled in.
+    Parameters
+    ----------
+    data : VisibilityCube
+        The cube that `joined` made of the data.
+    cubes : sequence of VisibilityCube
+        One for each night.
+    names : sequence of str
+        The name of each night.
+    holes : array [night, channel, cell] or float
+        The values in K to use where `cubes` have none, which is where `data` was filled in.
     """
     by_name = dict(zip(names, cubes, strict=True))
     kept = [by_name[name] for name in data.nights.names] if data.nights else cubes

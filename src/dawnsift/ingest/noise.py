@@ -26,9 +26,25 @@ def noise_error(source: object) -> float:
 
 
 def smoothed(cube: WeightedCube, estimate: Array, name: str, worth: float = 1.0) -> Array:
-    """The variance [channel, cell] of a real part, from estimates that are NaN where unknown.
+    """Smooth rough estimates of the noise variance.
 
-    It is infinite where the cube has no weight.
+    The result is one over the cube's weights, times a level that depends on frequency and one that
+    depends on baseline length.
+
+    Parameters
+    ----------
+    cube : WeightedCube
+    estimate : array [channel, cell]
+        Of the variance of the real or the imaginary part, in K^2. It is NaN where unknown.
+    name : str
+        The file, for messages.
+    worth : float
+        How many independent values each estimate counts for.
+
+    Returns
+    -------
+    array [channel, cell]
+        The variance in K^2. It is infinite where the cube has no weight.
     """
     known = np.isfinite(estimate) & (estimate > 0) & (cube.weight > 0)
     if not known.any():
@@ -41,7 +57,11 @@ def smoothed(cube: WeightedCube, estimate: Array, name: str, worth: float = 1.0)
 
 
 def matched(cube: WeightedCube, other: WeightedCube, name: str | Path) -> Array:
-    """Another cube's values on this one's channels and cells; NaN where it has none."""
+    """The values [channel, cell] of `other` on the channels and cells of `cube`.
+
+    They are NaN where it has none. An `InputError` that gives its `name` is raised if it lacks a
+    channel, or is on another uv grid.
+    """
     rows = channels.positions(cube.freq_hz, other.freq_hz)
     if rows.min() < 0:
         raise InputError(
@@ -61,7 +81,11 @@ def matched(cube: WeightedCube, other: WeightedCube, name: str | Path) -> Array:
 
 
 def from_cube(cube: WeightedCube, noise: WeightedCube, name: str) -> Array:
-    """From a realisation of the noise, or from ps_eor's cube of its standard deviation."""
+    """Estimate the noise variance [channel, cell] of a real part, in K^2, from a cube of noise.
+
+    `noise` is either a realisation of the noise, whose power is smoothed, or ps_eor's cube of its
+    standard deviation, which is not. `name` is its file, for messages.
+    """
     values = matched(cube, noise, name)
     estimate, held = np.abs(values) ** 2 / 2, cube.weight > 0
     if np.all(values[held].real > 0) and np.all(values[held].imag == 0):
@@ -75,7 +99,7 @@ def from_cube(cube: WeightedCube, noise: WeightedCube, name: str) -> Array:
 
 
 def half_difference(even: WeightedCube, odd: WeightedCube, name: str) -> WeightedCube:
-    """A realisation of the noise, from cubes of the even and of the odd time steps."""
+    """A realisation of the noise: half the difference of the even and the odd time steps' cubes."""
     values = (even.data - matched(even, odd, name)) / 2
     return replace(even, data=values, weight=np.where(np.isfinite(values), even.weight, 0))
 
@@ -95,7 +119,11 @@ def _fourth_differences(cube: WeightedCube, values: Array) -> Array:
 
 
 def from_channel_differences(cube: WeightedCube, name: str) -> Array:
-    """From what changes between neighbouring channels, which includes any sky that does."""
+    """Estimate the noise variance [channel, cell] of a real part, in K^2, from the data alone.
+
+    It uses fourth differences between neighbouring channels. They remove smooth foregrounds, but
+    any sky that changes from one channel to the next is counted as noise.
+    """
     width, ratio = len(FOURTH_DIFFERENCE), np.abs(_fourth_differences(cube, cube.data)) ** 2 / 2
     if np.isnan(ratio).all():
         raise InputError(f"{name} has no {width} channels in a row, which their differences need.")
@@ -104,9 +132,10 @@ def from_channel_differences(cube: WeightedCube, name: str) -> Array:
 
 
 def from_night_difference(cube: WeightedCube, other: Array, name: str) -> Array:
-    """From the difference between the cube and another night [channel, cell], NaN where flagged.
+    """Estimate the noise variance [channel, cell] of a real part, in K^2, from two nights.
 
-    The sky and the signal cancel in it. Its channels are differenced too, which removes what is
+    `other` [channel, cell] is the second night in K, with NaN where it is flagged. The sky and the
+    signal cancel in the nights' difference. Its channels are differenced too, which removes what is
     smooth and changes between nights. This night's share of the rest is the part that correlates
     with this night.
     """

@@ -31,7 +31,7 @@ def _threshold(values: float, least: float) -> float:
 
 
 def _rise_at_other_end(ratio: Array) -> Array:
-    """For each channel, the least ratio between its mirror image and that end of the band, or one."""
+    """For each channel, the least ratio from its mirror image to that end of the band, or one."""
     from_ends = np.minimum.accumulate(ratio)[::-1], np.minimum.accumulate(ratio[::-1])
     return np.asarray(np.maximum(np.maximum(*from_ends), 1))
 
@@ -39,7 +39,7 @@ def _rise_at_other_end(ratio: Array) -> Array:
 def _spikes(
     precision: Array, values: Array, noise: Array, threshold: float, excuse_ends: bool
 ) -> list[int]:
-    """The outlying channels. Each is taken out before the next is sought, since it spoils others."""
+    """The outlying channels. Each is removed before the next is sought, as it spoils others."""
     left, found = np.arange(len(values)), list[int]()
     weighted, loudness = precision @ values, np.maximum(noise / np.median(noise), 1)
     while len(left) > FEWEST:
@@ -67,7 +67,7 @@ def _spikes(
 
 @dataclass(frozen=True)
 class NightOutliers:
-    """What stands out within one night."""
+    """The outliers within one night, as masks `channels` [channel] and `cells` [cell]."""
 
     channels: Array  # whether each is an outlier
     cells: Array
@@ -82,10 +82,24 @@ def within_night(
     correlation: float,
     rng: np.random.Generator,
 ) -> NightOutliers:
-    """Compare each value with what the other channels of its cell predict, by their delay spectrum.
+    """Find the outlying channels and cells of one night.
 
-    That takes out the foregrounds, however bright they are. `values` and their noise `variance` are
-    [channel, cell], and `correlation` is the number of cells that hold one sample of the sky.
+    Each value is compared with what the other channels of its cell predict, by their delay
+    spectrum. That takes out the foregrounds, however bright they are.
+
+    Parameters
+    ----------
+    values : complex array [channel, cell]
+        In K.
+    variance : array [channel, cell]
+        Of the noise, in K^2. It is infinite for a flagged value.
+    freq_hz : array [channel]
+    baseline : array [cell]
+        Each cell's baseline length, in any unit.
+    correlation : float
+        The number of cells that hold one independent sample of the sky.
+    rng : Generator
+        For the draws that fill in flagged values.
     """
     kept, by_length, excuse_ends = np.ones(len(freq_hz), bool), np.argsort(baseline), False
     while True:
@@ -114,10 +128,17 @@ def within_night(
 
 
 def outlying_nights(values: Array, variance: Array, white_power: Array) -> Array:
-    """Whether each night stands out, by its `white_power` or by its distance from the others.
+    """A mask [night] of the nights that stand out, by their power or their distance from the rest.
 
-    `values` and their noise `variance` are [night, channel, cell]. The distance is from the nights'
-    median, so the sky and the signal cancel in it.
+    The distance is from the nights' median, so the sky and the signal cancel in it. No night is
+    marked unless each has values that at least `FEWEST_NIGHTS` nights share.
+
+    Parameters
+    ----------
+    values, variance : array [night, channel, cell]
+        The visibilities in K, and their noise variance in K^2.
+    white_power : array [night]
+        Each night's `NightOutliers.white_power`, in K^2.
     """
     known, outlying = np.isfinite(variance), np.zeros(len(values), bool)
     shared = known.sum(axis=0) >= FEWEST_NIGHTS

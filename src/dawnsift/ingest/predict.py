@@ -13,7 +13,23 @@ ACCURACY = 1e-7
 
 
 def from_pixels(sky: ImageCube, beam: BeamSetting, uvw: Array, freq_hz: Array) -> Array:
-    """The sky is seen through `beam`, and not at all beyond the edge of a beam's file."""
+    """Predict the visibilities of a sky in pixels, seen through a primary beam.
+
+    Parameters
+    ----------
+    sky : ImageCube
+        In K or Jy/pixel.
+    beam : BeamSetting
+        As `data.beam` gives it. Nothing is seen beyond the edge of a beam's file.
+    uvw : array [row, 3]
+        In metres.
+    freq_hz : array [channel]
+
+    Returns
+    -------
+    complex array [row, channel]
+        In Jy. They are zero beyond the Nyquist limit of the sky's pixels.
+    """
 
     def seen(channels: Array) -> Array:
         beams = [np.nan_to_num(beam_of(beam).power(sky.grid, freq)) for freq in channels]

@@ -50,7 +50,16 @@ def _rectangle(good: Array) -> tuple[Array, Array]:
 
 
 def measured(cube: WeightedCube, data: Night, settings: CellSelection, name: str) -> WeightedCube:
-    """The part to analyse, by the `data` and `cube` settings. `name` is the file's."""
+    """Select the channels and cells to analyse: those that are asked for and are well sampled.
+
+    What is left out for flags or poor sampling is added to the cube's `dropped`. `name` is the
+    file's, for that record and for messages.
+
+    Raises
+    ------
+    InputError
+        If no cell is left, or fewer channels than a fit needs.
+    """
     length, low, high = cube.baseline, settings.min_baseline, settings.max_baseline
     within = (length >= low) & (length <= high)
     if not within.any():

@@ -41,14 +41,31 @@ def _level(axis: Array, total: Array, count: Array, spectral: bool) -> Array:
 
 
 def by_frequency(freq_hz: Array, total: Array, count: Array) -> Array:
-    """The expectation of `total / count`, where each total is of so many squared complex values.
+    """Fit a smooth noise level against frequency.
 
     Its logarithm is a polynomial in that of frequency. A channel that chance cannot have put so far
-    from it keeps its own mean, as one at the edge of a filter does. Some count must not be zero.
+    from it keeps its own mean, as one at the edge of a filter does.
+
+    Parameters
+    ----------
+    freq_hz : array [channel]
+    total : array [channel]
+        Sums of squared complex values.
+    count : array [channel]
+        The number of independent values in each sum. At least one must not be zero.
+
+    Returns
+    -------
+    array [channel]
+        The expectation of `total / count`.
     """
     return _level(freq_hz, total, count, spectral=True)
 
 
 def by_baseline(length: Array, total: Array, count: Array) -> Array:
-    """The same for cells, whose weights are only approximate: one must stand out of their scatter."""
+    """Fit a smooth noise level [cell] against baseline `length` [cell], as `by_frequency` does.
+
+    The cells' weights are only approximate. So a cell keeps its own mean only if it stands out from
+    the scatter of the others, which may be more than chance gives.
+    """
     return _level(length, total, count, spectral=False)

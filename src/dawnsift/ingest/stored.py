@@ -22,7 +22,17 @@ type Change = Callable[[Direction, Array, Array, Array], Array]
 
 
 class Stored:
-    """The channels that are not wholly flagged, or `some` of those. `name` is the user's file's."""
+    """The working copies of one night's visibilities, as `Visibilities` that can be imaged.
+
+    Parameters
+    ----------
+    paths : sequence of str
+        Files in the format of `formats.stokes_hdf5`.
+    name : str
+        The user's file, for messages.
+    some : slice
+        Which to use of the channels that are not wholly flagged. By default all are used.
+    """
 
     def __init__(self, paths: Sequence[str], name: str, some: slice = slice(None)) -> None:
         live = {}
@@ -49,6 +59,7 @@ class Stored:
         self.rows = int(counts.max())
 
     def chunks(self) -> Iterator[Chunk]:
+        """Yield the visibilities, a block of rows and neighbouring channels at a time."""
         for first, path, key, own, rows in track(self._pieces, "chunks of visibilities"):
             with stokes_hdf5.opened(path) as file:
                 uvw = file[key]["uvw"][rows]
@@ -60,7 +71,17 @@ class Stored:
 
 
 def rewrite(source: str, target: str | Path, change: Change, reach_m: float = np.inf) -> None:
-    """Copy the rows as far as `reach_m` in u and v, with other values."""
+    """Copy a working copy with new visibilities, for imaging. Times and antennas are not copied.
+
+    Parameters
+    ----------
+    source, target : path
+    change : callable
+        It is given the phase centre in radians, uvw [row, 3] in metres, the frequencies [channel]
+        in Hz and the old values [row, channel] in Jy. It returns the new values.
+    reach_m : float
+        Only rows whose |u| and |v| are below this are copied.
+    """
     with (
         stokes_hdf5.opened(source) as old,
         stokes_hdf5.create(target, stokes_hdf5.pointing(old)) as new,

@@ -29,7 +29,18 @@ def from_visibilities(
     settings: CellSelection,
     model: tuple[ImageCube, int] | None = None,
 ) -> VisibilityCube:
-    """By one night's `data` and the `cube` settings, less any CLEAN `model` with its terms in frequency."""
+    """Image one night's visibilities, and transform the images into a cube in K.
+
+    Parameters
+    ----------
+    paths : sequence of str
+        The night's working copies, in the format of `formats.stokes_hdf5`.
+    data : Night
+    image : ImageSettings
+    settings : CellSelection
+    model : (ImageCube, int), optional
+        A CLEAN model to subtract first, and the number of terms of its polynomial in frequency.
+    """
     name, parts, cells = data.name, [], None
     freq = Stored(paths, name).freq_hz
     for some in spans(len(freq), max(1, PIXELS_AT_ONCE // image.size**2)):

@@ -25,7 +25,10 @@ def open_file(
     field: str | int | None = None,
     pol_convention: str | None = None,
 ) -> VisibilityFile:
-    """The arguments are those of the `data` settings."""
+    """Open a Measurement Set, or a UVFITS, UVH5 or MIRIAD file. The reader is cached.
+
+    `column`, `field` and `pol_convention` are the `data` settings of those names.
+    """
     file = _reader(path, column, field)
     if pol_convention and file.pol_convention not in (None, pol_convention):
         raise InputError(
@@ -54,13 +57,13 @@ def _reader(path: str, column: str | None, field: str | int | None) -> Visibilit
 
 
 def files_of(data: Night) -> list[VisibilityFile]:
-    """The files of one night's `data` settings."""
+    """Open the visibility files that one night's `data` settings name."""
     options = data.column, data.field, data.pol_convention
     return [open_file(path, *options) for path in data.visibilities]
 
 
 def numbers_in_band(data: Night) -> list[int]:
-    """Which of the files have a channel in the band."""
+    """The indices of the night's files that have a channel in the band, outside `flagged_mhz`."""
     return [
         number
         for number, file in enumerate(files_of(data))
@@ -69,7 +72,14 @@ def numbers_in_band(data: Night) -> list[int]:
 
 
 def has_units(file: VisibilityFile, treat_as_calibrated: bool) -> bool:
-    """Whether it says that it is in Jy. A file that says anything else is refused."""
+    """Whether a file says that its visibilities are in Jy. It is False if it gives no unit.
+
+    Raises
+    ------
+    InputError
+        If the file gives another unit, or says that it is uncalibrated. With `treat_as_calibrated`,
+        an uncalibrated file gives False instead.
+    """
     if file.unit.lower() == UNCALIBRATED and not treat_as_calibrated:
         raise InputError(
             f"{file.path} is uncalibrated: its units are {file.unit!r}, where Jy are needed. "
@@ -81,7 +91,14 @@ def has_units(file: VisibilityFile, treat_as_calibrated: bool) -> bool:
 
 
 def summary(file: VisibilityFile) -> tuple[str, bool]:
-    """Its band, times and flagged share in words, and whether it is known to be wholly flagged."""
+    """Describe a file's band, times and flagged share, from a sample of its rows.
+
+    Returns
+    -------
+    description : str
+    wholly_flagged : bool
+        True only if every row was read, and no cross-correlation is unflagged.
+    """
     from astropy.time import Time
 
     times, flagged, count, whole = [np.empty(0)], 0, 0, True
@@ -105,7 +122,11 @@ def summary(file: VisibilityFile) -> tuple[str, bool]:
 
 
 def copy_stokes(file: VisibilityFile, target: str | Path, data: Night, reach_m: float) -> None:
-    """Copy the band's cross-correlations, as far as `reach_m` in u and v, with their noise weights."""
+    """Write the working copy of a file: Stokes I of its cross-correlations in the band.
+
+    Only rows whose |u| and |v| are below `reach_m` are kept. Their weights go through
+    `calibrate_weights`. `formats.stokes_hdf5` describes the copy.
+    """
     from dawnsift.ingest.visibility_noise import calibrate_weights
 
     with stokes_hdf5.create(target, file.pointing) as store:

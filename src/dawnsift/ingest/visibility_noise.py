@@ -33,7 +33,7 @@ def _stokes_v(group: h5py.Group, rows: slice) -> Estimates:
 
 
 def _time_differences(group: h5py.Group, rows: slice, order: int) -> Estimates:
-    """Channels are differenced too, `order` times, which removes what the Earth's turning leaves."""
+    """Channels are differenced too, `order` times, to remove what the Earth's turning leaves."""
     time, baseline = group["time_s"][rows], group["baseline"][rows]
     by_baseline = np.lexsort((time, baseline))
     step = np.diff(time[by_baseline])
@@ -52,7 +52,7 @@ def _time_differences(group: h5py.Group, rows: slice, order: int) -> Estimates:
 
 
 def _sums(group: h5py.Group, starts: Array, method: Method, pieces: list[slice]) -> Array:
-    """The total [night, channel] of a method's estimates in some pieces of rows, and their count."""
+    """The total [night, channel] of a method's estimates in some runs of rows, and their count."""
     total, count = sums = np.zeros((2, len(starts), len(group["freq_hz"])))
     for rows in pieces:
         night = np.searchsorted(starts, group["time_s"][rows], "right") - 1
@@ -95,7 +95,11 @@ def _levels(group: h5py.Group, starts: Array, method: str, name: str) -> Array:
 
 
 def calibrate_weights(group: h5py.Group, data: Night, name: str) -> None:
-    """Rescale a window's weights if the `data` settings take the noise from the visibilities."""
+    """Rescale the weights of one spectral window of a working copy, in place, and store their sums.
+
+    If `data.noise` is `stokes_v` or `time_differences`, the weights become the inverse variances of
+    a real part, in 1/Jy^2. Otherwise they stay as they are. `name` is the file's, for messages.
+    """
     rows, channels = group["weight"].shape
     pieces = spans(rows, min(ROWS, CHUNK_VALUES // channels))
     times = np.unique(np.concatenate([np.unique(group["time_s"][piece]) for piece in pieces]))

@@ -19,7 +19,11 @@ from dawnsift.settings.imaging import SourceFindingSettings
 
 
 def correct_for_beam(image: ImageCube, beam: Array, settings: SourceFindingSettings) -> ImageCube:
-    """Divide by the beam [channel, y, x], and blank the pixels near its null and beyond."""
+    """Divide an image by the primary beam [channel, y, x].
+
+    Pixels beyond `settings.radius_deg` become NaN, as do those where the beam is below
+    `settings.min_beam` in any channel.
+    """
     trusted = image.grid.within(np.radians(settings.radius_deg))
     trusted &= beam.min(axis=0) >= settings.min_beam
     return replace(image, data=image.data / np.where(trusted, beam, np.nan))
@@ -50,7 +54,7 @@ def _run_pybdsf(image: ImageCube, beam: Array, settings: SourceFindingSettings) 
 
 
 def find_sources(image: ImageCube, settings: SourceFindingSettings) -> Catalogue:
-    """One entry for each Gaussian that PyBDSF fits to a beam-corrected cube."""
+    """Run PyBDSF on a restored, beam-corrected cube, and list a source for each fitted Gaussian."""
     if image.beam is None:
         raise InputError("Source finding needs a restored image, and this one has no beam.")
     found = _run_pybdsf(image, image.beam, settings).gaussians
