@@ -83,20 +83,36 @@ def _read(config: Config | None, **data: object) -> VisibilityCube:
 def read_cube(
     path: str | Path, noise: Noise = None, beam: Beam = None, config: Config | None = None
 ) -> VisibilityCube:
-    """Read gridded visibilities, from an HDF5 file of ps_eor's or of dawnsift's.
+    """Read gridded visibilities from an HDF5 file that ps_eor or dawnsift wrote.
 
     Parameters
     ----------
-    path : path
-    noise, beam : optional
-        As `data.noise` and `data.beam` are in a config.
+    path : str or Path
+        The HDF5 cube.
+    noise : path, str or dict, optional
+        Where the noise variance comes from, as for `data.noise` in a config: a noise cube,
+        `{"even": files, "odd": files}` or `"channel_differences"`. A cube that dawnsift wrote
+        holds its own noise.
+    beam : str, path or dict, optional
+        The primary beam, as for `data.beam`: a name such as `"ska_low"`, a beam file, or
+        `{"gaussian_fwhm_deg": 9.3}`. Without a beam, spectra are those of the apparent sky.
     config : dict, optional
-        Any other settings.
+        Any other settings, nested as in a config file.
 
     Returns
     -------
     VisibilityCube
-        Its `data` are [channel, cell] in kelvin.
+        Its `data` are [channel, cell] in K, and its `noise_variance` is in K^2.
+
+    Raises
+    ------
+    InputError
+        If a file or a setting cannot be used.
+
+    Examples
+    --------
+    >>> cube = read_cube("vis.h5", noise="noise.h5", beam="ska_low")
+    >>> channels, cells = cube.data.shape
     """
     return _read(config, cube=path, noise=noise, beam=beam)
 
@@ -108,7 +124,36 @@ def read_images(
     beam: Beam = None,
     config: Config | None = None,
 ) -> VisibilityCube:
-    """Read and transform dirty FITS `images` and their `psf`. The rest is as for `read_cube`."""
+    """Read dirty FITS images, and Fourier transform them into gridded visibilities.
+
+    Parameters
+    ----------
+    images : path, glob pattern or sequence of paths
+        One FITS cube, or a file for each channel, in Jy/beam, Jy/pixel or K.
+    psf : path, glob pattern or sequence of paths, optional
+        The point spread functions. Images in Jy/beam need them, and the others take none.
+    noise : path, str or dict, optional
+        Where the noise variance comes from, as for `data.noise` in a config: noise images, a noise
+        cube, `{"even": files, "odd": files}`, `"stokes_v"` or `"channel_differences"`.
+    beam : str, path or dict, optional
+        The primary beam, as for `read_cube`.
+    config : dict, optional
+        Any other settings, nested as in a config file.
+
+    Returns
+    -------
+    VisibilityCube
+        Its `data` are [channel, cell] in K, and its `noise_variance` is in K^2.
+
+    Raises
+    ------
+    InputError
+        If a file or a setting cannot be used.
+
+    Examples
+    --------
+    >>> cube = read_images("*-I-dirty.fits", "*-psf.fits", noise="*-V-dirty.fits", beam="beam.fits")
+    """
     return _read(config, images=images, psf=psf, noise=noise, beam=beam)
 
 
@@ -141,7 +186,31 @@ def read_nights(
 
 @dataclass(frozen=True)
 class Fit:
-    """A model's evidence and posterior on a cube. What follows from them is worked out when asked."""
+    """A Gaussian-process model fitted to a cube, as `fit_model` returns it.
+
+    The spectrum, the components and the diagnostics are computed when first used, and then kept.
+
+    Attributes
+    ----------
+    cube : VisibilityCube
+        The data that were fitted.
+    model : Model
+        The kernels and their priors, bound to those data.
+    result : Result
+        The evidence and the posterior. Its `samples` are [sample, parameter], with the columns that
+        `model.names` lists.
+    no_signal : Model
+        The same model without its 21-cm component.
+    settings : Settings
+        All the settings of the fit, with the defaults filled in.
+
+    Examples
+    --------
+    >>> fit = fit_model(cube, "analytic")
+    >>> log_bayes_factor = fit.log_z - fit.log_z_no21
+    >>> k, limit = fit.spectrum["k_h_mpc"], fit.spectrum["upper_limit_95"]
+    >>> fit.plot().figure.savefig("spectrum.png")
+    """
 
     cube: VisibilityCube
     model: Model
@@ -151,44 +220,72 @@ class Fit:
 
     @property
     def log_z(self) -> float:
+        """The natural logarithm of the model's Bayesian evidence, ln Z."""
         return self.result.log_z
 
     @cached_property
     def log_z_no21(self) -> float:
-        """The evidence of the same model with no 21-cm component."""
+        """The ln Z of the no-signal model. The first use of this runs a second fit."""
         seed = child_seed(self.settings.seed, "twin")
         return fit(self.no_signal, self.settings.gpr.sampler, seed)[0].log_z
 
     @cached_property
     def assessment(self) -> Assessment:
-        """The spectrum with its limits, one injection and the strongest rival, as typed results."""
+        """The spectrum with its limits, an injection test and the strongest rival model."""
         rng = stream(self.settings.seed, "recover")
         settings = self.settings.spectrum, self.settings.validation.k_h_mpc
         return assess(self.model, self.result, self.cube, *settings, rng)
 
     @cached_property
     def spectrum(self) -> dict[str, Array]:
-        """`k_h_mpc`, and in mK^2 `delta2_mk2`, its credible intervals and its upper limits."""
+        """The recovered 21-cm power spectrum, as a dictionary of the arrays in `assessment`.
+
+        The main ones are [k bin]: `k_h_mpc`, the posterior median `delta2_mk2`, the ends of its
+        credible intervals, such as `lower_68` and `upper_68`, and `upper_limit_95`. Those powers
+        are Delta^2 in mK^2.
+        """
         return self.assessment.arrays()
 
     @property
     def cross_night(self) -> dict[str, Array] | None:
-        """The power that the nights share: `k_h_mpc`, `delta2_mk2` and `sigma_mk2`. None for one."""
+        """The power that different nights share, or None if the cube has only one night.
+
+        It holds `k_h_mpc`, `delta2_mk2` and its error `sigma_mk2`, each [k bin], and `coherence`,
+        which is [k bin, night, night].
+        """
         return as_mapping(self.assessment.cross_night)
 
     @cached_property
     def diagnostics(self) -> dict[str, Any]:
-        """`faults` has a sentence for each thing that is wrong with the fit."""
+        """Checks of the fit's convergence, priors and residuals, by name.
+
+        The entry `faults` has a sentence for each thing that is wrong with the fit.
+        """
         return as_mapping(diagnose(self.model, self.result))
 
     @cached_property
     def components(self) -> dict[str, VisibilityCube]:
-        """Each component's posterior mean, which has less power than the component itself."""
+        """The posterior mean of each component, by name, as a cube [channel, cell] in K.
+
+        A posterior mean has less power than the component itself, so take the 21-cm power from
+        `spectrum`, and not from these cubes.
+        """
         rng = stream(self.settings.seed, "components")
         return component_cubes(self.model, self.result, self.cube, rng)
 
     def plot(self, axes: Any = None) -> Any:
-        """Draw the spectrum on Matplotlib axes, by default those of a new figure, and give them."""
+        """Draw the recovered 21-cm power spectrum.
+
+        Parameters
+        ----------
+        axes : matplotlib.axes.Axes, optional
+            Where to draw. By default, a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+        """
         from matplotlib import pyplot
 
         from dawnsift.report.spectra import draw_spectrum
@@ -205,9 +302,36 @@ def fit_model(
     decoder: str | Path | None = None,
     config: Config | None = None,
 ) -> Fit:
-    """Fit a model of `gpr.models` by its name, or one written out as they are.
+    """Fit a Gaussian-process model of the foregrounds and the 21-cm signal to a cube.
 
-    A `vae` kernel needs the `decoder` that a run on this band left in its cache.
+    Parameters
+    ----------
+    cube : VisibilityCube
+        The data, from `read_cube`, `read_images` or `read_nights`.
+    model : str or dict, optional
+        The name of a model in the config's `gpr.models`, or a dictionary of components written in
+        the same way. The component named `signal` is the 21-cm one.
+    decoder : str or Path, optional
+        The trained VAE, which a `vae` kernel needs. A run on the same band leaves it in
+        `cache/vae/*/decoder-*.npz`.
+    config : dict, optional
+        Any other settings, nested as in a config file.
+
+    Returns
+    -------
+    Fit
+        The evidence and the posterior, from which it computes the 21-cm power spectrum.
+
+    Raises
+    ------
+    InputError
+        If the model or a setting is not valid.
+
+    Examples
+    --------
+    >>> cube = read_cube("vis.h5", noise="noise.h5", beam="ska_low")
+    >>> fit = fit_model(cube, "analytic")
+    >>> k, delta2 = fit.spectrum["k_h_mpc"], fit.spectrum["delta2_mk2"]
     """
     gpr = {"fit": [model]} if isinstance(model, str) else {"fit": ["own"], "models": {"own": model}}
     settings = load_settings(config or {}, {"gpr": gpr})

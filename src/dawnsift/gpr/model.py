@@ -19,7 +19,7 @@ from dawnsift.settings.gpr import Components
 
 
 class Derivative(NamedTuple):
-    """One term of the derivative of `Covariances` by a parameter's coordinate in the unit cube."""
+    """One term of the derivative of `Covariances` by a parameter's unit-cube coordinate."""
 
     number: int  # of the parameter
     part: str  # the field of `Covariances` that this term belongs to
@@ -31,15 +31,29 @@ class Model:
     """A sum of kernels with their priors, on one set of data.
 
     A point is a value for each free parameter, in the order and the coordinates that `names` lists.
-    Methods take many at once, as [point, parameter].
+    Methods take many at once, as [point, parameter]. Covariances are in units of `data.scale_k`
+    squared, which is the variance of the cube's real part.
 
     Parameters
     ----------
     components : dict
         The model as the config writes it.
     data : GroupedData
+        The visibilities to fit.
     decoder : Decoder, optional
         The trained VAE, for a `vae` kernel.
+
+    Attributes
+    ----------
+    names : list of str
+        The free parameters, each as `component.parameter`. One with a logarithmic prior is
+        `component.log10_parameter`, and a point holds its log10.
+    free : list of Constraint
+        The same parameters, with their priors.
+    kernels : dict of Kernel
+        The kernel of each component, by the component's name.
+    sky : list of str
+        The names of all the components except the thermal noise.
     """
 
     def __init__(self, components: Components, data: GroupedData, decoder: Decoder | None = None):
@@ -61,22 +75,25 @@ class Model:
         self.sky = [name for name in self.kernels if name not in self._noise]
 
     def with_data(self, visibilities: Array) -> Self:
-        """The same model and priors on other visibilities: see `GroupedData.with_data`."""
+        """Return the same model and priors on other visibilities of the same cells, in K.
+
+        They are [night, channel, cell], or [channel, cell] to give every night the same values.
+        """
         other = copy.copy(self)
         other.data = self.data.with_data(visibilities)
         return other
 
     def with_components(self, components: Components) -> Self:
-        """Another model on the same data."""
+        """Return a model with other components, on the same data."""
         return type(self)(components, self.data, self._decoder)
 
     def to_unit(self, points: Array) -> Array:
-        """Points in the unit cube, on which the prior is uniform."""
+        """Map points [point, parameter] to the unit cube, on which the prior is uniform."""
         columns = [each.prior.to_unit(x) for each, x in zip(self.free, points.T, strict=True)]
         return np.stack(columns, axis=1)
 
     def from_unit(self, unit: Array) -> Array:
-        """The inverse of `to_unit`."""
+        """Map points [point, parameter] from the unit cube to the coordinates in `names`."""
         columns = [each.prior.from_unit(u) for each, u in zip(self.free, unit.T, strict=True)]
         return np.stack(columns, axis=1)
 
@@ -106,7 +123,20 @@ class Model:
         )
 
     def covariances(self, points: Array, only: Collection[str] | None = None) -> Covariances:
-        """All that the likelihood depends on at each point, or else `only` some components' part."""
+        """Sum the components' covariances at each of some points.
+
+        Parameters
+        ----------
+        points : array [point, parameter]
+        only : collection of str, optional
+            The names of the components to sum. By default, all are summed.
+
+        Returns
+        -------
+        Covariances
+            The parts that are coherent and incoherent between nights, each [point, lag, bin], and
+            the factor [point] on the thermal noise.
+        """
         values, totals = self._values(points), self._nothing(len(points))
         for name in self.kernels if only is None else only:
             covariance = self.kernels[name](values[name])
@@ -115,7 +145,11 @@ class Model:
         return Covariances(**totals)
 
     def with_derivatives(self, points: Array) -> tuple[Covariances, list[Derivative]]:
-        """The `covariances`, and the terms of their derivatives by the free parameters."""
+        """Compute the `covariances` at points [point, parameter], and their derivatives.
+
+        The derivatives are by the unit-cube coordinates of the free parameters. A parameter may
+        have several terms in the list, which add.
+        """
         values, totals, terms = (
             self._values(points),
             self._nothing(len(points)),
@@ -137,5 +171,5 @@ class Model:
         return Covariances(**totals), terms
 
     def processes(self, point: Array) -> Iterator[GroupProcess]:
-        """The Gaussian process of each group of cells, at one point."""
+        """Yield the Gaussian process of each group of cells, at one point [parameter]."""
         return processes(self.data, self.covariances(point[None]))

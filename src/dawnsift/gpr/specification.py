@@ -26,7 +26,7 @@ class Constraint(NamedTuple):
 
 
 def without_signal(model: Components) -> Components:
-    """The no-signal model: the same one with no 21-cm component."""
+    """Return the no-signal model: the same components, without the 21-cm one."""
     return {name: component for name, component in model.items() if name != SIGNAL}
 
 
@@ -41,6 +41,7 @@ def _with_share(component: Component) -> Component:
 
 
 def uses_vae(model: Components) -> bool:
+    """Whether any of a model's components has the `vae` kernel."""
     return any(component["kernel"] == Vae.name for component in model.values())
 
 
@@ -58,10 +59,24 @@ def kernel_files(model: Components) -> list[str]:
 def constraints(
     model: Components, log_noise: float = -20.0, noise_error: float = 0.1, where: str = ""
 ) -> list[Constraint]:
-    """Every value of a model, fixed or free, in an order that does not depend on the file's.
+    """List a model's parameters, fixed and free, with their priors.
 
-    `log_noise` is what the word `noise` stands for in a prior's bound, and `noise_error` is the
-    fractional error of the noise's variance. Their defaults serve to check a model without data.
+    Parameters
+    ----------
+    model : dict
+        The components as the config writes them.
+    log_noise : float, optional
+        What the word `noise` stands for in a prior's bound: log10 of the noise variance, in units
+        of the data's variance. The default serves to check a model without data.
+    noise_error : float, optional
+        The fractional error of the noise variance.
+    where : str, optional
+        The model's place in the config, which error messages start with.
+
+    Returns
+    -------
+    list of Constraint
+        In an order that does not depend on the order in the config file.
     """
     measured = ["log10_normal", 0, math.log10(1 + noise_error)] if noise_error else 1
     found = []
@@ -96,7 +111,7 @@ def _check_component(name: str, component: Component, where: str) -> None:
 
 
 def check_model(model: Components, where: str) -> None:
-    """Raise an error that names the first setting which is wrong."""
+    """Check a model, and raise an `InputError` that names the first setting which is wrong."""
     if SIGNAL not in model or model[SIGNAL].get("kernel") == NoiseScale.name:
         raise InputError(f"{where} needs a component named {SIGNAL}, for the 21-cm signal.")
     for name, component in model.items():

@@ -14,7 +14,7 @@ __all__ = ["VARIANCE", "Kernel", "Parameter", "Stationary", "Values", "kernel_cl
 
 
 def kernel_file(written: object) -> Path | None:
-    """The user's file, if a `kernel` setting is written as `file.py:name`."""
+    """The path in a `kernel` setting of the form `file.py:name`, or None for a plain name."""
     path, _, _ = str(written).rpartition(":")
     return Path(path).expanduser() if path.endswith(".py") else None
 
@@ -31,7 +31,10 @@ def _run(path: Path, where: str) -> None:
 
 
 def kernel_class(written: object, where: str = "kernel") -> type[Kernel]:
-    """The class that a `kernel` setting names. `where` is the setting's place, for a message."""
+    """Find the class that a `kernel` setting names, importing the user's file if it gives one.
+
+    `where` is the setting's place in the config, for an error message.
+    """
     if path := kernel_file(written):
         _run(path, where)
     name = str(written).rpartition(":")[2]

@@ -55,6 +55,9 @@ class Kernel:
     To add a kernel, derive a class from this one. Give it a `name` and `parameters`, and write its
     formula in `__call__`. The config can then use that name.
 
+    A covariance depends on two channels only through their separation, which is called the lag.
+    It is in units of the variance of the cube's real part.
+
     Parameters
     ----------
     axes : Axes
@@ -62,6 +65,15 @@ class Kernel:
     options : mapping
         The component as the config has it. Those of its settings that are not fitted, such as a
         table, are named in the class's `options`.
+
+    Attributes
+    ----------
+    name : str
+        What the config calls this kernel.
+    parameters : tuple of Parameter
+        The values that can be fixed or fitted.
+    lag_mhz : array [lag, 1]
+        The lags, shaped to broadcast against arrays [bin], such as `axes.baseline`.
 
     Examples
     --------
@@ -88,19 +100,33 @@ class Kernel:
         self.lag_mhz: Array = axes.lag_mhz[:, None]  # [lag, 1], to broadcast against the bins
 
     def __call__(self, values: Values) -> Array:
-        """The covariance [point, lag, bin], or any array that broadcasts to that shape."""
+        """Evaluate the covariance at one or more points in parameter space.
+
+        Parameters
+        ----------
+        values : mapping
+            Each parameter's value by name: a number, or an array [point, 1, 1].
+
+        Returns
+        -------
+        array
+            The covariance [point, lag, bin], or any array that broadcasts to that shape.
+        """
         raise NotImplementedError
 
     def exact_derivatives(self, values: Values) -> Derivatives:
         """The covariance, and those of its derivatives that the kernel has a formula for.
 
-        A kernel need not have any. But numerical ones are slower, and are too rough for a component
-        that is a million times as bright as the noise.
+        A kernel need not have any. But numerical ones are slower, and are too rough for a
+        component that is a million times as bright as the noise.
         """
         return self(values), {}
 
     def derivatives(self, values: Values, keys: Collection[str]) -> Derivatives:
-        """The covariance, and its derivative by each of the named parameters."""
+        """The covariance, and its derivative by each of the parameters named in `keys`.
+
+        All broadcast to [point, lag, bin]. Those with no formula are central differences.
+        """
         covariance, found = self.exact_derivatives(values)
         for key in set(keys) - set(found):
             step = STEP * np.where(values[key] == 0, 1, np.abs(values[key]))
@@ -110,13 +136,13 @@ class Kernel:
 
     @classmethod
     def priors(cls, component: Mapping[str, Any]) -> dict[str, tuple[Parameter, Any]]:
-        """Each value that `__call__` is given: its parameter, and its prior as the config has it."""
+        """Map each value that `__call__` takes to its `Parameter` and its prior in the config."""
         known = {each.name: each for each in cls.parameters}
         return {key: (known[key], component[key]) for key in sorted(component) if key in known}
 
     @classmethod
     def check(cls, component: Mapping[str, Any], where: str) -> None:
-        """Refuse a component, as the config has it, that has an unknown setting or lacks one."""
+        """Refuse a component of the config that has an unknown setting, or lacks a required one."""
         given, known = set(component), {*cls.options, *(each.name for each in cls.parameters)}
         for key in sorted(given - known):
             hint = suggestion(key, known)
@@ -140,10 +166,10 @@ class Kernel:
 
 
 def decay(exponent: Array) -> Array:
-    """exp(-exponent), kept clear of the subnormal numbers, which are slow."""
+    """Compute exp(-exponent), with a floor that avoids the slow subnormal numbers."""
     return np.asarray(np.exp(-np.minimum(exponent, 200.0)))
 
 
 def gaussian(x: Array) -> Array:
-    """exp(-x^2 / 2)."""
+    """Compute the Gaussian exp(-x^2 / 2), whose peak is one."""
     return decay(0.5 * x * x)

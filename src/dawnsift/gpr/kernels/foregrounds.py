@@ -45,7 +45,7 @@ class BaselineDependent(Kernel):
         raise NotImplementedError
 
     def correlation_derivatives(self, values: Values) -> Derivatives:
-        """That, and those of its derivatives that the kernel has a formula for."""
+        """The `correlation`, and those of its derivatives that the kernel has a formula for."""
         return self.correlation(values), {}
 
     @cached_property
@@ -82,10 +82,14 @@ class BaselineDependent(Kernel):
 
 
 class Stationary(BaselineDependent):
-    """A correlation that falls off with d / l. A derived class gives that function as `profile`.
+    """A correlation that falls off with x = d / l, the lag over a coherence length.
 
-    The length l is `length_mhz`. With `length_index` a, it is ps_eor's l / (1 + 1e-3 a l (u - u_0)).
-    Or else it follows the wedge: 1 / l = `wedge_buffer_us` + sin(`wedge_angle_rad`) u / frequency.
+    A derived class gives that function as `profile`. The length l is set in one of three ways:
+
+    - It is `length_mhz` in every baseline bin.
+    - With `length_index` a too, it is l / (1 + 1e-3 a l (u - u_0)), as in ps_eor. Here u is the
+      baseline in wavelengths, and u_0 is `Axes.shortest`.
+    - It follows the wedge: 1 / l = `wedge_buffer_us` + sin(`wedge_angle_rad`) u / frequency.
     """
 
     parameters = (
@@ -102,7 +106,7 @@ class Stationary(BaselineDependent):
         raise NotImplementedError
 
     def slope(self, x: Array, profile: Array, values: Values) -> Array:
-        """The derivative of the `profile` by x, given its value. This one is numerical."""
+        """The derivative of `profile` by x, given its value there. The default is numerical."""
         return (self.profile(x * (1 + STEP), values) - profile) / (STEP * np.where(x > 0, x, 1))
 
     def _inverse_length(self, values: Values) -> tuple[Array, dict[str, Array | float]]:
@@ -137,7 +141,7 @@ class Stationary(BaselineDependent):
 
 
 class Rbf(Stationary):
-    """exp(-x^2 / 2), the radial basis function. Its power falls off as a Gaussian in delay."""
+    """The radial basis function kernel, exp(-x^2 / 2). Its power is a Gaussian in delay."""
 
     name = "rbf"
 
@@ -149,7 +153,10 @@ class Rbf(Stationary):
 
 
 class Matern52(Stationary):
-    """(1 + s + s^2 / 3) exp(-s), with s = sqrt(5) x. Its power falls off as delay^-6."""
+    """The Matern 5/2 kernel, (1 + s + s^2 / 3) exp(-s), with s = sqrt(5) x.
+
+    Its power falls off as delay^-6.
+    """
 
     name = "matern52"
 
@@ -163,7 +170,10 @@ class Matern52(Stationary):
 
 
 class Matern32(Stationary):
-    """(1 + s) exp(-s), with s = sqrt(3) x. Its power falls off as delay^-4."""
+    """The Matern 3/2 kernel, (1 + s) exp(-s), with s = sqrt(3) x.
+
+    Its power falls off as delay^-4.
+    """
 
     name = "matern32"
 
@@ -176,7 +186,10 @@ class Matern32(Stationary):
 
 
 class Exponential(Stationary):
-    """exp(-x). Its power falls off as delay^-2, much as that of a 21-cm signal does."""
+    """The exponential kernel, exp(-x).
+
+    Its power falls off as delay^-2, much as that of a 21-cm signal does.
+    """
 
     name = "exponential"
 
@@ -188,9 +201,10 @@ class Exponential(Stationary):
 
 
 class Rational(Stationary):
-    """(1 + s x^2 / 2)^(-1 / s): a continuum of RBFs, whose 1 / l^2 has the relative variance s.
+    """The rational quadratic kernel, (1 + s x^2 / 2)^(-1 / s), where s is `spread`.
 
-    That is `spread`. The power has an exponential tail in delay, and a spread of zero gives `rbf`.
+    It is a continuous mixture of RBF kernels, whose 1 / l^2 has the relative variance s. The power
+    has an exponential tail in delay, and a spread of zero gives `rbf`.
     """
 
     name = "rational"
@@ -216,10 +230,11 @@ class Rational(Stationary):
 
 
 class Horizon(BaselineDependent):
-    """J0(2 pi d u / frequency) exp(-2 pi^2 C^2 d^2): the sidelobes of sources all over the sky.
+    """A kernel for the sidelobes of sources all over the sky.
 
-    Their delays reach out to the horizon's, where they gather. That is the spectrum of a ring,
-    blurred by a Gaussian whose width C is `wedge_buffer_us`.
+    The correlation is J0(2 pi d u / frequency) exp(-2 pi^2 C^2 d^2). The sources' delays reach out
+    to the horizon's, where they gather. That is the spectrum of a ring, blurred by a Gaussian whose
+    width C is `wedge_buffer_us`.
     """
 
     name = "horizon"

@@ -8,7 +8,7 @@ from dawnsift.gpr.kernels.foregrounds import BaselineDependent
 
 
 class Reflection(BaselineDependent):
-    """exp(-d^2 / 2 l^2) cos(2 pi tau d): power about the delays +tau and -tau.
+    """A kernel for power about the delays +tau and -tau: exp(-d^2 / 2 l^2) cos(2 pi tau d).
 
     A reflection in a cable, or coupling between antennas, copies the smooth foregrounds to the
     delay tau, which is `delay_us`. The copy is coherent over l, which is `length_mhz`, so its
@@ -36,9 +36,10 @@ class Reflection(BaselineDependent):
 
 
 class Periodic(BaselineDependent):
-    """exp(-2 sin^2(pi d / p) / s^2): a ripple that repeats every p, which is `period_mhz`.
+    """A kernel for a ripple along frequency: exp(-2 sin^2(pi d / p) / s^2).
 
-    The smaller its `smoothness` s, the more overtones it has.
+    The ripple repeats every p, which is `period_mhz`. The smaller its `smoothness` s, the more
+    overtones it has.
     """
 
     name = "periodic"

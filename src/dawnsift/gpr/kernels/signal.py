@@ -18,7 +18,20 @@ ANISOTROPY = Parameter("anisotropy", optional=True, not_negative=True, ends_at_z
 
 
 def transform(power: Callable[[Array, Array], Array], axes: Axes) -> Array:
-    """Covariances [..., lag, bin] of `power(k in h/Mpc, mu)`, over the delays that channels hold."""
+    """Turn a power spectrum into covariances along frequency, by a cosine transform.
+
+    Parameters
+    ----------
+    power : callable
+        It takes k in h/Mpc and mu = k_par / k, each [delay, bin], and returns the power
+        [..., delay, bin]. The delays run from zero to the channels' Nyquist limit.
+    axes : Axes
+
+    Returns
+    -------
+    array [..., lag, bin]
+        Normalised so that a power of one everywhere gives white noise of unit variance.
+    """
     delay_us = (np.arange(K_PAR_STEPS) + 0.5) / K_PAR_STEPS / (2 * axes.channel_mhz)
     k_par = axes.geometry.k_par(1e-6 * delay_us)[:, None]
     k = np.hypot(k_par, axes.geometry.k_perp(axes.baseline))
@@ -27,7 +40,10 @@ def transform(power: Callable[[Array, Array], Array], axes: Axes) -> Array:
 
 
 def k_bin_covariances(k_edges: Array, axes: Axes) -> Array:
-    """[k bin, lag, bin] of the power of unit white noise between two edges in h/Mpc, and none else."""
+    """The covariance [k bin, lag, bin] of a signal that has power in only one k bin.
+
+    `k_edges` are in h/Mpc. Inside the k bin, the power is that of white noise of unit variance.
+    """
     return transform(lambda k, mu: -np.diff(1.0 * (k >= k_edges[:, None, None]), axis=0), axes)
 
 
@@ -39,7 +55,7 @@ def check_table(table: Mapping[str, Any], where: str) -> None:
 
 
 def columns(values: Values, *names: str) -> Array:
-    """Some parameters, as [point, parameter]."""
+    """Stack the values of the named parameters into an array [point, parameter]."""
     stacked = np.stack(np.broadcast_arrays(*(values[name] for name in names)), axis=-1)
     return stacked.reshape(-1, len(names))
 
@@ -68,9 +84,9 @@ class Interpolated(Kernel):
         raise NotImplementedError
 
     def transverse_amplitude(self, values: Values) -> tuple[Array | None, dict[str, Array]]:
-        """The signal's amplitude across the line of sight over that along it, and its derivatives.
+        """The signal's amplitude across the line of sight over that along it, with derivatives.
 
-        They broadcast to [point, node]. It is None for an isotropic signal.
+        They broadcast to [point, node]. The ratio is None for an isotropic signal.
         """
         if ANISOTROPY.name not in values:
             return None, {}

@@ -18,7 +18,7 @@ K_BINS = 12
 
 
 def grid_models(settings: VaeSettings) -> list[dict[str, float]]:
-    """Every combination of the `grid` values in a shuffled order, or the first `models` of them."""
+    """List the combinations of the `grid` values in a shuffled order, up to `models` of them."""
     grid = plain(settings.grid)
     names = sorted(grid)
     points = list(itertools.product(*(grid[name] for name in names)))
@@ -27,7 +27,10 @@ def grid_models(settings: VaeSettings) -> list[dict[str, float]]:
 
 
 def analysed_k_perp(band: BandSettings, cube: CubeSettings, cosmology: Cosmology) -> list[float]:
-    """The range of k_perp in 1/Mpc that the `cube` settings keep, rounded so that like runs share it."""
+    """The lowest and the highest k_perp that the `cube` settings keep, in 1/Mpc.
+
+    They are rounded, so that similar runs can share one trained VAE.
+    """
     baselines = np.array([cube.shortest, cube.longest])
     return np.round(cosmology.h * cosmology.geometry(band.freq_hz).k_perp(baselines), 3).tolist()
 
@@ -35,8 +38,9 @@ def analysed_k_perp(band: BandSettings, cube: CubeSettings, cosmology: Cosmology
 class SeenSpectrum:
     """The spherical spectrum of a box, over the modes that the telescope's estimator uses.
 
-    The velocity gradient makes the signal several times stronger along the line of sight, where those
-    modes gather as k grows. An average over whole shells would give the kernel too flat a shape.
+    The velocity gradient makes the signal several times stronger along the line of sight, where
+    those modes gather as k grows. An average over whole shells would give the kernel too flat a
+    shape. `k_perp` is the range that the telescope measures, in 1/Mpc.
     """
 
     def __init__(self, box: Box, k_perp: list[float]) -> None:
@@ -46,5 +50,5 @@ class SeenSpectrum:
         self._edges = step * np.r_[1, np.geomspace(2.4, half, K_BINS)]
 
     def __call__(self, cells: Array) -> tuple[Array, Array]:
-        """The mean k in 1/Mpc, and Delta^2."""
+        """The mean k in 1/Mpc and Delta^2 in mK^2, each [k bin], of a cube [y, x, slice] in mK."""
         return self._grid.spherical(self._grid.spectrum(cells), self._edges)
