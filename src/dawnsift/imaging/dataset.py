@@ -21,7 +21,10 @@ type Block = Sequence[str | Path]
 
 @dataclass(frozen=True)
 class Chunk:
-    """Some rows of some neighbouring channels. Transposes of C-ordered arrays image fastest."""
+    """The visibilities of some rows in some neighbouring channels.
+
+    Imaging is fastest if the arrays [channel, row] are transposes of C-ordered ones.
+    """
 
     uvw: Array  # [row, 3] in metres
     vis: Array  # [channel, row] in Jy
@@ -30,13 +33,14 @@ class Chunk:
 
 
 class Visibilities(Protocol):
-    """What can be imaged. The values of flagged visibilities must be finite."""
+    """A source of visibilities that can be imaged. Even its flagged values must be finite."""
 
     freq_hz: Array
     centre: Direction
     rows: int  # of a channel, at most
 
-    def chunks(self) -> Iterator[Chunk]: ...
+    def chunks(self) -> Iterator[Chunk]:
+        """Yield all the visibilities, in pieces that are small enough to hold in memory."""
 
 
 class Dataset:
@@ -76,11 +80,15 @@ class Dataset:
         return pieces
 
     def chunks(self) -> Iterator[Chunk]:
+        """Yield the summed visibilities, a block of channels and a range of rows at a time."""
         for piece in track(self._pieces(), "chunks of visibilities"):
             yield self._read(*piece)
 
     def write(self, folder: Path) -> list[Path]:
-        """The sum as Measurement Sets, one a block, for a program that cannot add them itself."""
+        """Write the sum into `folder`, for a program that cannot add the components itself.
+
+        It returns the paths of the Measurement Sets, one for each block of channels.
+        """
         paths = [folder / f"{block}.ms" for block in range(len(self._blocks))]
         for source, path in zip(self._terms[0][1], paths, strict=True):
             shutil.copytree(source, path)

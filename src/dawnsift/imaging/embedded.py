@@ -17,7 +17,7 @@ MAJOR_CYCLE_ACCURACY = 1e-4
 
 
 def image(dataset: Visibilities, image: ImageSettings, psf: bool = False) -> ImageCube:
-    """The dirty image, or the PSF, of each channel."""
+    """Make each channel's dirty image [channel, y, x] in Jy/beam or, with `psf`, its PSF."""
     imager = GriddingImager(dataset, image)
     return imager.psf() if psf else imager.dirty()
 

@@ -12,7 +12,7 @@ class Imager(Protocol):
     """An engine that images and deconvolves visibilities."""
 
     def image(self, dataset: Dataset, image: ImageSettings, psf: bool = False) -> ImageCube:
-        """The dirty image [channel, y, x] in Jy/beam or, with `psf`, the point spread function."""
+        """Make each channel's dirty image [channel, y, x] in Jy/beam or, with `psf`, its PSF."""
 
     def clean(
         self,

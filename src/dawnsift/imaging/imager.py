@@ -18,7 +18,23 @@ from dawnsift.settings.imaging import ImageSettings
 
 
 class GriddingImager:
-    """Images a data set in groups of channels, by default one channel each."""
+    """An imager that grids a data set in groups of channels, and makes one image of each group.
+
+    Parameters
+    ----------
+    dataset : Visibilities
+    settings : ImageSettings
+        The pixels, the weighting and the accuracy.
+    groups : list of slice, optional
+        The channels of each image. By default, each channel has its own.
+
+    Attributes
+    ----------
+    grid : Grid
+        The pixels of the images.
+    freq_hz : array [group]
+        The mean frequency of each group.
+    """
 
     def __init__(
         self, dataset: Visibilities, settings: ImageSettings, groups: list[slice] | None = None
@@ -104,6 +120,7 @@ class GriddingImager:
         return ImageCube(images, self.freq_hz, self.grid, "Jy/beam", weight=total)
 
     def psf(self) -> ImageCube:
+        """The point spread function [group, y, x], whose peak is one."""
         return self._grid((chunk, 1) for chunk in self._chunks())
 
     @cached_property
@@ -111,10 +128,15 @@ class GriddingImager:
         return self._grid((chunk, chunk.vis) for chunk in self._chunks())
 
     def dirty(self) -> ImageCube:
+        """The dirty image [group, y, x] in Jy/beam. It is computed once, and then kept."""
         return self._dirty
 
     def residual(self, model: ImageCube, terms: int | None) -> ImageCube:
-        """The dirty image once a model of apparent flux is taken from the visibilities."""
+        """The dirty image [group, y, x], in Jy/beam, of the visibilities minus a model's.
+
+        The model is of apparent flux. Each of its pixels follows a polynomial in frequency with
+        this many `terms`. If that is None, the model's nearest channel is taken.
+        """
         accuracy, diagonal = self._settings.accuracy, 2**0.5 * self.grid.size * self.grid.pixel
         dirty = self.dirty()
         predict = Degridding(

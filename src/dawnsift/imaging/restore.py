@@ -15,13 +15,28 @@ MAIN_LOBE = 0.3  # of the peak
 
 @dataclass(frozen=True)
 class Deconvolution:
+    """The result of CLEAN.
+
+    Attributes
+    ----------
+    model : ImageCube or Catalogue
+        The apparent flux that was found: images [sub-band, y, x] in Jy/pixel, or a source list.
+    restored : ImageCube
+        The model convolved with the restoring beam, plus the residual, in Jy/beam.
+    psf : ImageCube
+        The point spread function of each sub-band.
+    """
+
     model: ImageCube | Catalogue  # of apparent flux
     restored: ImageCube
     psf: ImageCube
 
 
 def fit_beam(psf: ImageCube) -> Array:
-    """The shape of the Gaussian that fits the main lobe of the mean PSF."""
+    """Fit a Gaussian restoring beam to the main lobe of the PSF, averaged over its channels.
+
+    It returns the major FWHM, the minor FWHM and the position angle east of north, in radians.
+    """
     mean, middle = psf.data.mean(axis=0), psf.grid.size // 2
     islands, _ = ndimage.label(mean > MAIN_LOBE)
     lobe = islands == islands[middle, middle]
@@ -33,7 +48,10 @@ def fit_beam(psf: ImageCube) -> Array:
 
 
 def restore(model: ImageCube, residual: ImageCube, beam: Array) -> ImageCube:
-    """The model seen through the beam, plus the residual."""
+    """Convolve a model in Jy/pixel with the restoring beam, and add the residual in Jy/beam.
+
+    `beam` is the shape that `fit_beam` returns.
+    """
     offsets = np.stack(model.grid.lm, axis=-1)[1:, 1:]  # odd, so that it has a central pixel
     inverse = np.linalg.inv(ellipse.to_covariance(beam))
     kernel = np.exp(-0.5 * np.sum(offsets @ inverse * offsets, axis=-1))

@@ -15,7 +15,19 @@ SIDELOBE = 0.1  # of the PSF's peak, at most, half an image away
 
 @dataclass(frozen=True)
 class WeightedChunk:
-    """The rows and channels of a chunk that are imaged."""
+    """The rows and channels of a chunk that are imaged, with their imaging weights.
+
+    Attributes
+    ----------
+    uvw : array [row, 3]
+        The baselines in metres.
+    freq_hz : array [channel]
+    groups : array [channel]
+        The number of the image that each channel goes into.
+    weights : array [row, channel] or [row, 1]
+    vis : array [row, channel]
+        In Jy.
+    """
 
     uvw: Array
     freq_hz: Array
@@ -24,9 +36,11 @@ class WeightedChunk:
     vis: Array  # [row, channel]
 
     def thinned(self, field: float, accuracy: float) -> Self:
-        """Fewer channels and no data, with the same response to a model that is smooth in frequency.
+        """Return a chunk with fewer channels, which images a spectrally smooth model the same.
 
-        Gauss's rule sums each group. `field` is the largest angle between a source and a pixel.
+        Each group's channels are replaced by the nodes of a Gaussian quadrature rule. `vis` is not
+        resampled, so the result serves only to image a model. `field` is the largest angle between
+        a source and a pixel, in radians.
         """
         steps = np.diff(self.freq_hz)
         if self.weights.shape[1] > 1 or not len(steps) or np.ptp(steps) > 1e-6 * abs(steps[0]):
@@ -63,7 +77,7 @@ def _emptied(held: list[WeightedChunk]) -> WeightedChunk:
 def joined(
     chunks: Iterable[WeightedChunk], enough: Callable[[int], int]
 ) -> Iterator[WeightedChunk]:
-    """Neighbours of the same channels, together until they have `enough(channels)` rows."""
+    """Merge consecutive chunks of the same channels, until each has `enough(channels)` rows."""
     for freq_hz, alike in groupby(chunks, lambda chunk: chunk.freq_hz.tolist()):
         held: list[WeightedChunk] = []
         for chunk in alike:

@@ -72,6 +72,7 @@ def _clean_flags(image: ImageSettings, recipe: CleanRecipe) -> list[object]:
 
 
 def read_output(folder: Path, kind: str) -> ImageCube:
+    """Read the images of one `kind`, such as "dirty" or "psf", that WSClean left in a folder."""
     numbered = sorted(folder.glob(f"out-[0-9][0-9][0-9][0-9]-{kind}.fits"))
     image = read_images(numbered or [folder / f"out-{kind}.fits"])
     return replace(image, data=np.asarray(image.data, float), beam=None)
@@ -89,7 +90,7 @@ class WSClean:
 
     @contextmanager
     def run(self, dataset: Dataset, image: ImageSettings, flags: list[object]) -> Iterator[Path]:
-        """Run with these flags as well, and give the folder of its files for as long as it lasts."""
+        """Run WSClean with extra `flags`, and yield the temporary folder that holds its output."""
         usage = self._program.ask("wsclean", "--help")
         with scratch_beside(self._near) as folder:
             files = [path.name for path in dataset.write(folder)]
@@ -110,7 +111,10 @@ class WSClean:
         recipe: CleanRecipe,
         channels: int | None = None,
     ) -> Deconvolution:
-        """With a spectral fit, the model is WSClean's source list."""
+        """Deconvolve the first `channels` of a data set with WSClean, or all of them.
+
+        If the recipe has a spectral fit, the model is WSClean's source list, and not an image.
+        """
         flags = ["-channels-out", recipe.subbands, *_clean_flags(image, recipe)]
         flags += ["-channel-range", 0, channels] if channels else []
         with self.run(dataset, image, flags) as folder:

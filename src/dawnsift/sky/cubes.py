@@ -34,7 +34,28 @@ def _universe(settings: CubeSeries, seed: int, paired_sign: int) -> Any:
 def simulated_cubes(
     settings: CubeSeries, astrophysics: Mapping[str, float], seed: int, paired_sign: int = 0
 ) -> Iterator[tuple[int, Array, float]]:
-    """Each cube of one simulation: the index of its redshift, its cells, and its neutral fraction."""
+    """Run one simulation, and yield its cubes of brightness temperature.
+
+    Parameters
+    ----------
+    settings : CubeSeries
+        The box, the redshifts and the physics.
+    astrophysics : mapping
+        Values by the names in `reionisation.PARAMETERS`.
+    seed : int
+        It chooses the initial conditions.
+    paired_sign : int, optional
+        0 for ordinary initial conditions, and +1 or -1 for those of a fixed-and-paired couple.
+
+    Yields
+    ------
+    index : int
+        The place of the cube's redshift in `settings.redshifts`. Several cubes may share one.
+    cube : array [y, x, slice]
+        In mK, with the line of sight last.
+    neutral_fraction : float
+        The mean over the cube.
+    """
     universe, redshifts = _universe(settings, seed, paired_sign), np.array(settings.redshifts)
     if settings.physics == "lightcone":
         reach = 0.55 * settings.box_mpc * np.array([-1, 1])

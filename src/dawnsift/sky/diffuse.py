@@ -14,7 +14,10 @@ INDEX_MEAN, INDEX_SCATTER = -2.8, 0.1
 
 
 def random_field(grid: Grid, rng: np.random.Generator) -> Array:
-    """A Gaussian field in kelvin with the angular power spectrum above."""
+    """Draw the small-scale Galactic emission at 130 MHz, as a Gaussian field [y, x] in K.
+
+    Its angular power spectrum is C_l = 700 mK^2 (1000 / l)^2.4, and zero below l = 100.
+    """
     across, along = np.fft.fftfreq(grid.size, grid.pixel), np.fft.rfftfreq(grid.size, grid.pixel)
     multipole = 2 * np.pi * np.hypot(across[:, None], along)
     power = POWER_K2 * (1000 / np.maximum(multipole, LOWEST_MULTIPOLE)) ** POWER_SLOPE
@@ -24,7 +27,7 @@ def random_field(grid: Grid, rng: np.random.Generator) -> Array:
 
 
 def uniform_sky(freq_hz: Array) -> Array:
-    """The mean brightness as [channel, 1, 1]. It stands in for a map."""
+    """The mean Galactic brightness [channel, 1, 1] in K, for use in place of a sky map."""
     return MEAN_K * (freq_hz[:, None, None] / MEAN_HZ) ** MEAN_INDEX
 
 
@@ -35,9 +38,24 @@ def diffuse_sky(
     inner_radius: float,
     rng: np.random.Generator,
 ) -> ImageCube:
-    """The inner sky in kelvin: `large_scales` [channel, y, x] plus a random field.
+    """Make the diffuse Galactic emission, by adding a random field to a large-scale sky.
 
     The field's spectral index is a second random field, with the same angular spectrum.
+
+    Parameters
+    ----------
+    large_scales : iterable of arrays
+        A plane in K for each channel, which broadcasts to [y, x].
+    grid : Grid
+    freq_hz : array [channel]
+    inner_radius : float
+        In radians. The sky is zero further than this from the centre.
+    rng : Generator
+
+    Returns
+    -------
+    ImageCube
+        [channel, y, x] in K.
     """
     field, variation = random_field(grid, rng), random_field(grid, rng)
     index = INDEX_MEAN + INDEX_SCATTER * variation / variation.std()

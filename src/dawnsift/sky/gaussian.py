@@ -17,7 +17,11 @@ PADDING = 1.25  # along frequency, so that the band's ends are not neighbours
 
 
 def sky_about(cube: VisibilityCube) -> Grid:
-    """Twice as wide as the cube's field, which holds the beam's main lobe."""
+    """Choose the pixels of a sky to inject into a cube.
+
+    The grid is twice as wide as the cube's field, up to about a radian, to hold the beam's main
+    lobe. Its pixels resolve the cube's longest baseline.
+    """
     pixel = 0.5 / (OVERSAMPLING * cube.baseline.max())
     return Grid(32 * math.ceil(2 * min(cube.field, WIDEST) / pixel / 32), pixel, cube.centre)
 
@@ -29,7 +33,24 @@ def gaussian_sky(
     cosmology: Cosmology,
     rng: np.random.Generator,
 ) -> ImageCube:
-    """A disc in kelvin, on evenly spaced channels. Delta^2 is a function of k in h/Mpc."""
+    """Draw a sky that is an isotropic Gaussian field with a given power spectrum.
+
+    Parameters
+    ----------
+    delta2_mk2 : callable
+        Delta^2 as a function of k in h/Mpc.
+    grid : Grid
+    freq_hz : array [channel]
+        They must be evenly spaced.
+    cosmology : Cosmology
+    rng : Generator
+
+    Returns
+    -------
+    ImageCube
+        [channel, y, x] in K. It is zero outside a disc that fits the grid, whose radius is at most
+        half a radian.
+    """
     geometry, depth = cosmology.geometry(freq_hz), math.ceil(PADDING * len(freq_hz))
     across, along = geometry.per_radian * grid.pixel, geometry.per_hz * (freq_hz[1] - freq_hz[0])
     k_perp = (

@@ -39,7 +39,11 @@ def _smooth_patches(maps: Array, grid: Grid) -> Array:
 
 
 def gsm_sky(maps: Array, spectra: Array, grid: Grid, freq_hz: Array) -> Iterator[Array]:
-    """Each channel in kelvin. Spectra are interpolated in ln frequency, as pygdsm does."""
+    """Yield the Global Sky Model's brightness [y, x] in K, for each channel in turn.
+
+    `maps` and `spectra` are as `formats.gsm.read_gsm` returns them. The spectra are interpolated in
+    ln frequency, as pygdsm does.
+    """
     patches = _smooth_patches(maps, grid)
     known = np.r_[np.log(spectra[1:2]), spectra[2:]]
     curve = PchipInterpolator(np.log(1e9 * spectra[0]), known, axis=1)

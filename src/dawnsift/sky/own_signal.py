@@ -1,4 +1,4 @@
-"""A user's brightness cube as the 21-cm signal. It is put at the phase centre, and repeats beyond."""
+"""A user's brightness cube as the 21-cm signal, centred on the field and repeated beyond it."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,7 +34,10 @@ def _box(path: str, box_mpc: float) -> tuple[Array, Array]:
 
 
 def signal_faults(path: str, freq: Array, field_deg: float, box: Box) -> Iterator[str]:
-    """A sentence for each way in which a cube does not cover a field, or the channels `freq` in Hz."""
+    """Yield a sentence for each reason why a user's cube cannot serve as the 21-cm signal.
+
+    The cube must be a temperature, and must cover the field and the channels `freq`, in Hz.
+    """
     field = np.radians(field_deg)
     if _is_box(path):
         wanted = box.cosmology.comoving_distance(redshift(freq[[-1, 0]]))
@@ -83,7 +86,24 @@ def _finite(cells: Array, path: str) -> Array:
 
 
 def read_signal(path: str, box: Box, grid: Grid, freq_hz: Array, inner_radius: float) -> ImageCube:
-    """The inner sky in kelvin, from a FITS cube, or from a comoving cube that fills a `box`."""
+    """Read a user's 21-cm signal, and resample it onto the telescope's pixels and channels.
+
+    Parameters
+    ----------
+    path : str
+        A FITS cube, or a `.npy` file of comoving cells [y, x, slice] in mK.
+    box : Box
+        The width and the cosmology of a `.npy` cube.
+    grid : Grid
+    freq_hz : array [channel]
+    inner_radius : float
+        In radians. The sky is zero further than this from the centre.
+
+    Returns
+    -------
+    ImageCube
+        [channel, y, x] in K.
+    """
     if not _is_box(path):
         return ImageCube(
             _from_fits(path, grid, freq_hz) * grid.within(inner_radius), freq_hz, grid, "K"

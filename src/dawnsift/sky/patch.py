@@ -14,7 +14,10 @@ def inner_radius(band: BandSettings, telescope: TelescopeSettings) -> float:
 
 
 def sky_grid(field: FieldSettings, radius: float, pixel_arcsec: float) -> Grid:
-    """The smallest grid that holds an inner sky of this `radius` in radians, in steps of 32 pixels."""
+    """The smallest grid that holds an inner sky of this `radius`, in radians.
+
+    Its side is a multiple of 32 pixels.
+    """
     pixel = pixel_arcsec * ARCSEC
     size = 32 * math.ceil((2 * math.sin(radius) / pixel + 2) / 32)
     return Grid(size, pixel, field.centre)

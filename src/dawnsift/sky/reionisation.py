@@ -41,10 +41,20 @@ def _fixed_amplitudes(density: Array, inputs: p21.InputParameters) -> Array:
 
 
 class Universe:
-    """One set of initial conditions, in a box of the given settings.
+    """A 21cmFAST simulation on one set of initial conditions, for any astrophysics and redshift.
 
-    `paired_sign` is +1 for the same phases with fixed amplitudes, and -1 for that field's negative. The
-    spin temperature is saturated, with no recombinations, unless `full_physics` is set.
+    Parameters
+    ----------
+    box : Box
+        The size, the cells and the cosmology.
+    seed : int
+        It chooses the initial conditions.
+    paired_sign : int, optional
+        0 gives ordinary Gaussian initial conditions. +1 gives the same phases with fixed
+        amplitudes, and -1 gives the negative of that field.
+    full_physics : bool, optional
+        Whether to compute the spin temperature and recombinations. Otherwise the spin temperature
+        is saturated, and there are no recombinations.
     """
 
     def __init__(
@@ -78,6 +88,7 @@ class Universe:
 
     @cached_property
     def initial(self) -> Any:
+        """21cmFAST's initial conditions, which are computed once and then kept."""
         # With spin temperature, 21cmFAST wants the redshifts that it evolves over even here.
         inputs = self._inputs({}, [FIRST_HEATING_Z + 1, 5] if self._full_physics else ())
         made = p21.compute_initial_conditions(inputs=inputs)
@@ -89,9 +100,21 @@ class Universe:
     def coeval(
         self, z: float, astrophysics: Mapping[str, float], velocities: str = "none"
     ) -> tuple[Array, Array]:
-        """Brightness temperature in mK, and the neutral fraction.
+        """Simulate the whole box at one redshift.
 
-        With `velocities` of "gradient" they change the optical depth, and with "all" cells also move.
+        Parameters
+        ----------
+        z : float
+        astrophysics : mapping
+            Values by the names in `PARAMETERS`.
+        velocities : {"none", "gradient", "all"}, optional
+            With "gradient", peculiar velocities change the optical depth. With "all", they also
+            move the cells along the line of sight.
+
+        Returns
+        -------
+        brightness, neutral_fraction : array [y, x, slice]
+            The brightness temperature is in mK.
         """
         if z not in self._densities:
             self._densities[z] = p21.perturb_field(redshift=z, initial_conditions=self.initial)
@@ -116,9 +139,22 @@ class Universe:
         astrophysics: Mapping[str, float],
         distorted: bool = False,
     ) -> tuple[Array, Array, Array]:
-        """Brightness temperature [y, x, slice] in mK, the neutral fraction, and each slice's redshift.
+        """Simulate a lightcone that covers a range of redshifts, with a small margin at each end.
 
-        The velocity gradient always enters the optical depth. If `distorted`, cells also move.
+        Parameters
+        ----------
+        low_z, high_z : float
+        astrophysics : mapping
+            Values by the names in `PARAMETERS`.
+        distorted : bool, optional
+            Whether peculiar velocities move the cells along the line of sight. Their gradient
+            enters the optical depth in either case.
+
+        Returns
+        -------
+        brightness, neutral_fraction : array [y, x, slice]
+            The brightness temperature is in mK.
+        redshifts : array [slice]
         """
         margin = (
             0.05 + self._cell / 50

@@ -12,7 +12,7 @@ from dawnsift.sky.reionisation import Universe
 def simulate_signal(
     box: Box, astrophysics: Astrophysics, seed: int, grid: Grid, freq_hz: Array, inner_radius: float
 ) -> ImageCube:
-    """The brightness temperature [channel, y, x] in K, out to `inner_radius` in radians."""
+    """Simulate the 21-cm sky [channel, y, x] in K, out to `inner_radius` in radians."""
     low_z, high_z = redshift(freq_hz[[-1, 0]])
     cells, _, z = Universe(box, seed).lightcone(low_z, high_z, plain(astrophysics))
     distances = box.cosmology.comoving_distance(z)  # 21cmFAST's own distances include radiation

@@ -29,7 +29,10 @@ def _cumulative_counts(faintest_jy: float) -> tuple[Array, Array]:
 
 
 def draw_sources(faintest_jy: float, rng: np.random.Generator) -> Catalogue:
-    """An unclustered catalogue of the whole sphere. It stands in for a survey."""
+    """Draw unclustered point sources over the whole sphere, for use in place of a survey.
+
+    They follow the counts of Franzen et al. 2019, from `faintest_jy` to 75 Jy at 154 MHz.
+    """
     edges, counts = _cumulative_counts(faintest_jy)
     total = rng.poisson(4 * np.pi * counts[-1])
     return Catalogue.power_laws(
@@ -44,9 +47,11 @@ def draw_sources(faintest_jy: float, rng: np.random.Generator) -> Catalogue:
 def split_sky(
     catalogue: Catalogue, observation: Observation, inner_radius: float, settings: SourceSettings
 ) -> Catalogue:
-    """All inner sources, and the outer ones that rise, attenuated and brightest first.
+    """Select the sources to simulate: all those of the inner sky, and then the outer ones.
 
-    The `outer_count` setting keeps only so many of those, ranked by their flux through the beam.
+    Outer sources lie beyond `inner_radius`, in radians. Those that rise are ranked by their flux
+    through the beam, and the brightest `outer_count` are kept. Their fluxes are multiplied by the
+    `outer_attenuation` setting.
     """
     lmn = to_lmn(catalogue.ra, catalogue.dec, observation.centre)
     inner = lmn[:, 2] >= np.cos(inner_radius)

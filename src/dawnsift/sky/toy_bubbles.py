@@ -1,4 +1,4 @@
-"""A toy of reionisation that shares nothing with 21cmFAST, to test the denoiser outside its training.
+"""A toy of reionisation, independent of 21cmFAST, to test the denoiser outside its training.
 
 The density is lognormal, with the BBKS spectrum and linear redshift-space distortions. Bubbles are
 spheres with a lognormal spread of radii, around sources that cluster with the density.
@@ -19,7 +19,10 @@ RADII = 6  # the number of sizes of bubble
 
 
 class ToyUniverse:
-    """It answers like `reionisation.Universe`. Only `log_f_esc` and `log_m_turn` have an effect."""
+    """A toy simulation of ionised bubbles, with the `coeval` method of `reionisation.Universe`.
+
+    Of the astrophysical parameters, only `log_f_esc` and `log_m_turn` have an effect.
+    """
 
     def __init__(
         self, box: Box, seed: int, paired_sign: int = 0, full_physics: bool = False
@@ -41,7 +44,7 @@ class ToyUniverse:
     def coeval(
         self, z: float, astrophysics: Mapping[str, float], velocities: str = "none"
     ) -> tuple[Array, Array]:
-        """Brightness temperature in mK, and the neutral fraction."""
+        """The brightness temperature in mK and the neutral fraction, each [y, x, slice]."""
         modes, rng = self._modes * 1.27 / (1 + z), stream(self._seed, "sources", z)
         density = self._field(modes)
         sources = np.exp(SOURCE_BIAS * self._field(modes * np.exp(-((3 * self._k) ** 2) / 2)))

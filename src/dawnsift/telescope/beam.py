@@ -39,7 +39,22 @@ def _array_power(antennas: Array, offset: Array, freq_hz: Array) -> Array:
 
 
 def beam_power(observation: Observation, mjd: float, lmn: Array) -> Array:
-    """|E|^2 as [channel, direction]. It is zero below the horizon."""
+    """Compute the station's power beam, |E|^2, at one time.
+
+    Parameters
+    ----------
+    observation : Observation
+    mjd : float
+        The time, as a modified Julian date.
+    lmn : array [direction, 3]
+        Direction cosines about the phase centre.
+
+    Returns
+    -------
+    array [channel, direction]
+        It is one at the phase centre and zero below the horizon. If the phase centre itself is
+        below the horizon, it is zero everywhere.
+    """
     telescope, freq = observation.telescope, observation.freq_hz
     horizon = observation.to_horizon(np.vstack([[0.0, 0.0, 1.0], lmn]), mjd)
     element = _element_power(telescope.element, horizon)
@@ -58,7 +73,10 @@ def beam_power(observation: Observation, mjd: float, lmn: Array) -> Array:
 
 
 def mean_beam(observation: Observation, lmn: Array) -> Array:
-    """The beam [channel, direction], averaged over samples spread evenly along the track."""
+    """The power beam [channel, direction], averaged over times spread evenly along the track.
+
+    `lmn` holds direction cosines [direction, 3] about the phase centre.
+    """
     count = min(MOST_TIMES, observation.samples)
     times = replace(observation, samples=count, nodes=None).times_mjd
     return np.asarray(sum(beam_power(observation, mjd, lmn) for mjd in times)) / count

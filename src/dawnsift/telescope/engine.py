@@ -37,4 +37,4 @@ class Simulator(Protocol):
         """Write a realisation of the thermal noise, in Jy, as a Measurement Set."""
 
     def beam_image(self, observation: Observation, grid: Grid) -> Array:
-        """The primary beam's power [channel, y, x], averaged over time. It is 1 at the phase centre."""
+        """The time-averaged power beam [channel, y, x], which is one at the phase centre."""

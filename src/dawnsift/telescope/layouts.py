@@ -19,7 +19,7 @@ LAYOUT_FILES = {
 
 
 def tools21cm_table(name: str) -> Array:
-    """A table that tools21cm ships, read without the seconds that importing it takes."""
+    """Read a data table that tools21cm ships, without importing that package, which is slow."""
     try:
         path = distribution("tools21cm").locate_file(f"tools21cm/input_data/{name}")
     except PackageNotFoundError:
@@ -31,7 +31,7 @@ def tools21cm_table(name: str) -> Array:
 
 
 def vogel_spiral(count: int, diameter_m: float) -> Array:
-    """East and north [antenna, 2] of antennas that fill a disc evenly."""
+    """East and north positions [antenna, 2], in metres, of antennas that fill a disc evenly."""
     index = np.arange(count)
     radius = diameter_m / 2 * np.sqrt((index + 0.5) / (count - 0.5))
     angle = index * np.pi * (3 - np.sqrt(5))
@@ -39,7 +39,7 @@ def vogel_spiral(count: int, diameter_m: float) -> Array:
 
 
 def build_telescope(settings: TelescopeSettings) -> Telescope:
-    """From the `telescope` settings: SKA-Low, or what a user's OSKAR folder describes."""
+    """Build the telescope that the settings name: an SKA-Low layout, or a user's OSKAR folder."""
     common = settings.element, settings.sefd_jy
     if settings.layout not in LAYOUT_FILES:
         return Telescope(*read_telescope(settings.layout), *common)

@@ -18,7 +18,10 @@ def sefd_jy(freq_hz: Array) -> Array:
 
 
 def noise_rms_jy(observation: Observation) -> Array:
-    """Standard deviation of the real or imaginary part of one visibility, in each channel."""
+    """The noise rms [channel] of the real or the imaginary part of one visibility.
+
+    It is for one time sample, averaged over all the observation's nights.
+    """
     seconds = observation.sample_s * observation.nights
     own, freq = observation.telescope.sefd_jy, observation.freq_hz
     sefd = np.full(len(freq), own) if own else sefd_jy(freq)
@@ -39,7 +42,7 @@ class Noise:
         self._parts = 2 * len(observation.baselines[0])
 
     def __call__(self, mjd: float) -> Array:
-        """The next sample's noise, as [channel, baseline]."""
+        """Draw the next sample's complex noise [channel, baseline], in Jy."""
         draws = np.array([rng.standard_normal(self._parts, np.float32) for rng in self._streams])
         weight = np.interp(mjd, self._observation.times_mjd, self._observation.weights)
         return draws.view(np.complex64) * (self._rms[:, None] / np.float32(weight**0.5))

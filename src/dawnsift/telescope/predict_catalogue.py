@@ -43,7 +43,10 @@ def _strips(first: Array, second: Array) -> tuple[list[tuple[slice, slice, slice
 
 
 class CataloguePredictor:
-    """Gives [channel, baseline] at any time, for evenly spaced channels.
+    """A predictor of a catalogue's visibilities, for evenly spaced channels.
+
+    Call it with a time in MJD to get the visibilities [channel, baseline] in Jy. If `beam` is
+    false, the fluxes are taken to be apparent ones.
 
     The sum is that of `source_visibilities`. But on a simulated track, a point source's fringe is a
     product of one term for each station, so all baselines come from a much quicker matrix product.

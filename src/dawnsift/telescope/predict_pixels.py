@@ -12,7 +12,10 @@ from dawnsift.telescope.snapshot import FlatSnapshot
 
 
 class PixelPredictor:
-    """Gives [channel, baseline] at any time, for a sky in Jy/pixel on the observation's channels.
+    """A predictor of the visibilities of a sky in Jy/pixel, on the observation's channels.
+
+    Call it with a time in MJD to get the visibilities [channel, baseline] in Jy. `accuracy` is the
+    relative accuracy of the Fourier transform.
 
     The sky is taken as band-limited, so baselines past its Nyquist limit see nothing. Bandwidth
     smearing is not applied.

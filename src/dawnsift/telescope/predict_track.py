@@ -19,7 +19,7 @@ SAMPLES_PER_PASS = 16
 
 
 def _filtered(observation: Observation, nodes: int, sources: Catalogue) -> Array:
-    """Every sample's visibilities, less what varies too fast to image, as [node, channel, baseline]."""
+    """All samples' visibilities, less what varies too fast to image: [node, channel, baseline]."""
     every = replace(observation, nodes=None)
     predict, times = CataloguePredictor(every, sources), every.times_mjd
     onto = onto_gauss_nodes(every.samples, nodes)
@@ -34,7 +34,7 @@ def _filtered(observation: Observation, nodes: int, sources: Catalogue) -> Array
 
 
 def catalogue_samples(observation: Observation, sky: Catalogue, beam: bool) -> Iterator[Array]:
-    """[channel, baseline] for each time.
+    """Yield a catalogue's visibilities [channel, baseline], in Jy, at each time of a track.
 
     On a condensed track, the fringes of sources beyond the beam's first null would alias into the
     image, so those are simulated at every sample. A model without the beam lies within an image.

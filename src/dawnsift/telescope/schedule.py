@@ -34,7 +34,7 @@ def main_track(setup: TrackSetup) -> Observation:
 
 
 def central_snapshot(setup: TrackSetup, settings: SnapshotSettings) -> Observation:
-    """The track's central moment with every station, in a few wide channels."""
+    """A short observation at the middle of the track, with all stations and a few wide channels."""
     track = main_track(setup)
     width = len(track.freq_hz) * track.channel_hz / settings.subbands
     low = track.freq_hz[0] - track.channel_hz / 2

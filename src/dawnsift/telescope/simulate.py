@@ -39,6 +39,6 @@ def simulate_noise(path: str | Path, observation: Observation, seed: int) -> Non
 
 
 def beam_image(observation: Observation, grid: Grid) -> Array:
-    """The time-averaged beam as [channel, y, x]."""
+    """The time-averaged power beam [channel, y, x], which is one at the phase centre."""
     lmn = complete_lmn(*grid.lm).reshape(-1, 3)
     return mean_beam(observation, lmn).reshape(-1, grid.size, grid.size)

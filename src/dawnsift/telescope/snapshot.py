@@ -1,8 +1,8 @@
 """Visibilities of many directions and channels at one moment, when the array is nearly flat.
 
 Then w = a u + b v + d with d small. The first two terms only shift each direction, and the third
-is a short power series, so no w-planes are needed. Directions and baselines each have a `GriddingOperator`
-that all channels share, and a matrix product joins the two grids.
+is a short power series, so no w-planes are needed. Directions and baselines each have a
+`GriddingOperator` that all channels share, and a matrix product joins the two grids.
 """
 
 import numpy as np
@@ -20,7 +20,18 @@ TAPER_TERMS = 12
 
 
 class FlatSnapshot:
-    """Baselines [row, 3] in metres, and directions [source, 3]."""
+    """The Fourier transform from sources to the baselines of a nearly flat array, at one time.
+
+    Parameters
+    ----------
+    uvw : array [row, 3]
+        The baselines in metres.
+    freq_hz : array [channel]
+    lmn : array [source, 3]
+        Direction cosines about the phase centre.
+    accuracy : float
+        The relative accuracy to aim for.
+    """
 
     def __init__(self, uvw: Array, freq_hz: Array, lmn: Array, accuracy: float) -> None:
         self._kernel, self._waves = GriddingKernel(accuracy, OVERSAMPLING), freq_hz / LIGHT_SPEED
@@ -42,6 +53,7 @@ class FlatSnapshot:
 
     @property
     def is_small(self) -> bool:
+        """Whether the sky's grid and the series in w are small enough for this to be fast."""
         return self._terms <= MOST_TERMS and 2 * np.abs(self._sky).max() <= MOST_CELLS
 
     def _operator(
@@ -76,7 +88,7 @@ class FlatSnapshot:
         return np.asarray(np.exp(by_row @ (self._waves / self._waves.max()) ** degrees[:, None]))
 
     def visibilities(self, flux: Array) -> Array:
-        """[row, channel] of fluxes [source, channel]."""
+        """Transform fluxes [source, channel] into visibilities [row, channel], in the same unit."""
         field, reach = np.abs(self._sky).max(), np.abs(self._ground).max()
         cells = self._kernel.axis(-field, field)
         v, u = self._kernel.axis(0, reach), self._kernel.axis(-reach, reach)
