@@ -32,7 +32,10 @@ def spline_design(reach: Array, angle: Array, nodes: tuple[int, int] = NODES) ->
 
 
 def excess(log_ratio: Any, xp: Any = np) -> Any:
-    """The ratio less one, bounded so that no outlier rules a fit. `xp` is numpy or torch."""
+    """Turn ln(ratio) into ratio - 1, clipped so that no outlier dominates a fit.
+
+    `xp` is the array module: numpy or torch.
+    """
     return xp.expm1(xp.clip(log_ratio, -5, 1.5))
 
 
@@ -50,9 +53,28 @@ ROUGHNESS = _roughness()
 
 
 class Basis:
-    """The splines on those bins of a grid that are `measured`. Values are [spectrum, such bin].
+    """The spline basis on the measured bins of a cylindrical grid.
 
-    `realisations` is the number that the spectra are means of.
+    The methods take Delta^2 as [spectrum, measured bin], which is `delta2[:, basis.measured]`.
+
+    Parameters
+    ----------
+    grid : CylindricalGrid
+    measured : bool array [k_perp, k_par]
+        The bins that have a value. Those that hold no mode are dropped.
+    realisations : int, optional
+        The number of realisations that each spectrum is the mean of.
+
+    Attributes
+    ----------
+    design : array [measured bin, coefficient]
+        The matrix that evaluates a spline.
+    reach, angle : array [measured bin]
+        The splines' coordinates: ln k and the angle to the line of sight, scaled to about 0 to 1.
+    count : array [measured bin]
+        The number of independent modes.
+    weight : array [measured bin]
+        The inverse of the expected variance of ln Delta^2.
     """
 
     def __init__(self, grid: CylindricalGrid, measured: Array, realisations: int = 1) -> None:
@@ -77,7 +99,11 @@ class Basis:
         return weighted @ np.linalg.inv(self.design.T @ weighted + PENALTY * ROUGHNESS)
 
     def fit(self, delta2: Array) -> Array:
-        """Coefficients of the penalised Gamma regression, by two steps from a fit to the logarithm."""
+        """Fit a spline to each spectrum's ln Delta^2, and return [spectrum, coefficient].
+
+        This is a penalised Gamma regression. It starts from a least-squares fit to the logarithm,
+        and takes two further steps.
+        """
         gain, logarithm = self.gain, np.log(delta2)
         coefficients = (logarithm - self.log_bias) @ gain
         for _ in range(2):
@@ -86,12 +112,15 @@ class Basis:
         return coefficients
 
     def smooth(self, delta2: Array) -> Array:
-        """The classical estimate: the spline, drawn towards each bin as far as its modes warrant."""
+        """Estimate the mean Delta^2 [spectrum, measured bin] with the classical smoother.
+
+        It is the fitted spline, drawn towards each bin's own value the more modes that bin has.
+        """
         fitted = np.exp(self.fit(delta2) @ self.design.T)
         return fitted + (delta2 - fitted) * self.count / (self.count + LEAST_SCATTER**-2)
 
     def misfit(self, delta2: Array) -> Array:
-        """Each spectrum's mean squared residual from its spline, in units of the expected scatter."""
+        """Each spectrum's mean squared residual from its spline, over the expected variance."""
         return np.mean(
             (np.log(delta2) - self.fit(delta2) @ self.design.T) ** 2 * self.weight, axis=-1
         )

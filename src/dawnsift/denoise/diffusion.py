@@ -16,6 +16,11 @@ type NoisePredictor = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 def score_matching_loss(
     predict: NoisePredictor, clean: torch.Tensor, mask: torch.Tensor
 ) -> torch.Tensor:
+    """The mean squared error of the predicted noise, at a random diffusion time for each example.
+
+    `clean` holds the examples [example, ...] before any noise is added. `mask` has the same shape,
+    and is one for the values that count and zero for the others.
+    """
     t = EARLIEST + (1 - EARLIEST) * torch.rand(len(clean), device=clean.device)
     kept, spread = (each.reshape(-1, *[1] * (clean.ndim - 1)) for each in marginal(t, torch))
     noise = torch.randn_like(clean)
@@ -25,10 +30,11 @@ def score_matching_loss(
 
 @torch.no_grad()
 def solve(predict: NoisePredictor, x: torch.Tensor, steps: int, start: float = 1.0) -> torch.Tensor:
-    """Carry x from the time `start` to zero, with one call of the network a step.
+    """Denoise x [example, ...] by integrating the probability-flow ODE from `start` to time zero.
 
-    In y = x / kept and s = spread / kept the ODE is dy/ds = (y - denoised) / s. It is integrated
-    exactly for an estimate of the denoised x that is linear in ln s (Lu et al. 2022's DPM-Solver++).
+    Each step calls the network once. With `kept` and `spread` the two factors of `sde.marginal`,
+    y = x / kept and s = spread / kept, the ODE is dy/ds = (y - denoised) / s. It is integrated
+    exactly for an estimate of the denoised x that is linear in ln s (DPM-Solver++, Lu et al. 2022).
     """
     kept, spread = marginal(torch.tensor([start, EARLIEST], dtype=torch.float64), torch)
     ends = (spread / kept) ** (1 / 7)  # steps shrink towards the end, as Karras et al. 2022 advise

@@ -28,12 +28,14 @@ class Realisation:
 
 
 def runs(ensemble: Ensemble) -> list[Realisation]:
+    """List an ensemble's simulations: each parameter set's ordinary ones, then its paired ones."""
     kinds = [(number, 0) for number in range(ensemble.realisations)]
     kinds += [(number, paired_sign) for number in range(ensemble.pairs) for paired_sign in (1, -1)]
     return [Realisation(index, *kind) for index in range(ensemble.sets) for kind in kinds]
 
 
 def grid_of(ensemble: Ensemble) -> CylindricalGrid:
+    """The cylindrical bins in which an ensemble's spectra are taken."""
     make = CylindricalGrid.of_paper if ensemble.bins == "paper" else CylindricalGrid.logarithmic
     return make(ensemble.box_mpc, ensemble.cells)
 
@@ -41,9 +43,10 @@ def grid_of(ensemble: Ensemble) -> CylindricalGrid:
 def draw_parameters(
     priors: EnsemblePriors, count: int, seed: int, posterior: str | None = None
 ) -> Array:
-    """Sets [set, parameter] from uniform priors, or for the parameters that it has, a posterior.
+    """Draw `count` sets of astrophysical parameters [set, parameter], ordered as `PARAMETERS`.
 
-    The posterior is a table with a column a parameter, and optionally `weight`.
+    They come from the uniform priors. If `posterior` names a table of samples, with a column for
+    each of some parameters and optionally `weight`, then those parameters come from its rows.
     """
     low, high = np.array([getattr(priors, name) for name in PARAMETERS], float).T
     values = stream(seed, "priors").uniform(low, high, (count, len(PARAMETERS)))
@@ -70,7 +73,10 @@ def simulate(
     cosmology: Cosmology,
     seed: int,
 ) -> EnsembleBatch:
-    """The spectra of some of an ensemble's runs, a row each. The boxes are not kept."""
+    """Run the `chosen` simulations of an ensemble, and return the spectrum of each of their cubes.
+
+    `parameters` is [set, parameter], from `draw_parameters`. The cubes themselves are not kept.
+    """
     grid, rows = grid_of(ensemble), []
     for run in track(chosen, "simulations"):
         values = parameters[run.parameter_set]

@@ -22,7 +22,17 @@ VALUES_AT_ONCE = 2**19
 
 @dataclass(frozen=True)
 class Estimate:
-    """The ensemble's mean Delta^2, and its 68% error, in mK^2 and in the shape of the input."""
+    """An estimate of the power spectrum that an average over many simulations would give.
+
+    Attributes
+    ----------
+    delta2 : array [..., k_perp, k_par]
+        The ensemble's mean Delta^2, in mK^2. It is NaN where the input spectrum was.
+    sigma : array [..., k_perp, k_par]
+        Its 68% error, in mK^2.
+    grid : CylindricalGrid
+        The bins, whose `kperp_edges` and `kpar_edges` are in 1/Mpc.
+    """
 
     delta2: Array
     sigma: Array
@@ -83,7 +93,10 @@ def _check_orientation(rows: Array, grid: CylindricalGrid) -> None:
 
 
 def denoise_grid(delta2: Array, grid: CylindricalGrid, denoiser: Denoiser) -> Estimate:
-    """As `denoise`, with the grid and the model already made."""
+    """Denoise spectra [..., k_perp, k_par] in mK^2, given their grid and a loaded denoiser.
+
+    This is the work of `denoise`, for callers that use one grid or one model many times.
+    """
     _check(delta2, grid)
     rows = delta2.reshape(-1, *grid.shape)
     ionised = ~np.any(rows > IONISED_MK2, axis=(1, 2))
@@ -123,11 +136,42 @@ def denoise(
     cells: int,
     model: str | Path = "shipped",
 ) -> Estimate:
-    """Estimate the ensemble's mean from spectra `delta2[..., k_perp, k_par]`, in mK^2.
+    """Remove the sample variance from the cylindrical power spectrum of one simulation.
 
-    Each is the mean of k^3 P / 2 pi^2 over a bin's modes, in a cube of `cells` cells across
-    `box_mpc`. Edges are in 1/Mpc. NaN marks an empty bin, and stays NaN. A fully ionised box gives
-    zeros. `model` is `shipped`, `published`, or a file that the workflow trained.
+    Astropy quantities are converted to the units below.
+
+    Parameters
+    ----------
+    delta2 : array [..., k_perp, k_par]
+        One or more spectra in mK^2: the mean of k^3 P / 2 pi^2 over each bin's modes. NaN marks an
+        empty bin, and stays NaN.
+    kperp_edges, kpar_edges : array
+        The ascending edges of the bins, in 1/Mpc. Each is one longer than its axis of `delta2`.
+    box_mpc : float
+        The comoving side of the simulated cube.
+    cells : int
+        The number of cells along that side.
+    model : str or Path, optional
+        `"shipped"` is dawnsift's own network. `"published"` is that of Breitman et al., which needs
+        the package 21cmPSDenoiser and takes only their grid. Anything else is the path of a model
+        that the workflow trained.
+
+    Returns
+    -------
+    Estimate
+        The ensemble's mean `delta2` and its 68% error `sigma`, in mK^2 and in the shape of the
+        input. A fully ionised box gives zeros.
+
+    Raises
+    ------
+    InputError
+        If the spectra, the edges and the box do not agree, or the box is far outside the range
+        that the network was trained on.
+
+    Examples
+    --------
+    >>> made = denoise(delta2, kperp_edges, kpar_edges, box_mpc=300, cells=200)
+    >>> lower, upper = made.delta2 - made.sigma, made.delta2 + made.sigma
     """
     edges = (_in_units(each, "1/Mpc") for each in (kperp_edges, kpar_edges))
     grid = CylindricalGrid.checked(_in_units(box_mpc, "Mpc"), cells, *edges)
@@ -135,6 +179,29 @@ def denoise(
 
 
 def denoise_cube(cube: Array, box_mpc: float, model: str | Path = "shipped") -> Estimate:
-    """From brightness temperature in mK, with the line of sight last, on 32 by 16 bins in log k."""
+    """Take the cylindrical power spectrum of a simulated cube, and remove its sample variance.
+
+    Parameters
+    ----------
+    cube : array [y, x, line of sight]
+        The brightness temperature in mK, with the same number of cells along each axis.
+    box_mpc : float
+        The comoving side of the cube.
+    model : str or Path, optional
+        The denoiser, as for `denoise`.
+
+    Returns
+    -------
+    Estimate
+        The ensemble's mean `delta2` and its 68% error `sigma`, each [k_perp, k_par] in mK^2. Its
+        `grid` has 32 by 16 logarithmic bins, from the box's longest wave to its Nyquist limit. A
+        bin that holds no mode is NaN.
+
+    Examples
+    --------
+    >>> made = denoise_cube(brightness_mk, box_mpc=300)
+    >>> made.delta2.shape
+    (32, 16)
+    """
     grid = CylindricalGrid.logarithmic(box_mpc, len(cube))
     return denoise_grid(grid.spectrum(cube), grid, load_denoiser(model))

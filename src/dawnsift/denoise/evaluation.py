@@ -16,7 +16,10 @@ RAW, PAIRED = "realisation", "fixed_and_paired"
 
 
 def fractional_error(estimate: Array, truth: Array) -> Array:
-    """The paper's Eq. 7, in percent."""
+    """The absolute error in percent of the true Delta^2, as in Eq. 7 of Breitman et al.
+
+    Both arrays are in mK^2. The divisor is at least `FLOOR_MK2`.
+    """
     return 100 * np.abs(estimate - truth) / np.maximum(truth, FLOOR_MK2)
 
 
@@ -38,7 +41,11 @@ def _errors(estimate: Array, truth: Array) -> Errors:
 
 
 def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> Score:
-    """One estimator's figures, on the rows that it was given."""
+    """Compare one estimator's spectra with the ensemble's means.
+
+    `estimate` and its 68% error `sigma` are [row, k_perp, k_par] in mK^2, with the rows of
+    `spectra`. The coverage is measured only if there is a `sigma`.
+    """
     truth, cut = spectra.truth, spectra.grid.above(MU_MIN)
     errors, late = fractional_error(estimate, truth), spectra.neutral_fraction <= LATE_NEUTRAL
     at = {f"{z:.1f}": spectra.redshift == z for z in np.unique(spectra.redshift)}
@@ -73,9 +80,25 @@ def score(spectra: Spectra, estimate: Array, sigma: Array | None = None) -> Scor
 def evaluate(
     spectra: Spectra, denoisers: dict[str, Denoiser], most_rows: dict[str, int]
 ) -> tuple[Scores, Estimates]:
-    """Each estimator's figures, and the arrays to plot. `most_rows` limits the slow ones.
+    """Score denoisers on a test set, beside the raw realisations and any fixed-and-paired ones.
 
     Groups whose mean is below the floor in most bins are left out: every estimator is right there.
+
+    Parameters
+    ----------
+    spectra : Spectra
+        The test set.
+    denoisers : dict of Denoiser
+        By the names to report them under.
+    most_rows : dict of int
+        For any slow denoiser, by name, the largest number of spectra to give it.
+
+    Returns
+    -------
+    Scores
+        The errors of each estimator.
+    Estimates
+        The spectra themselves, to plot.
     """
     lit = np.nanmedian(spectra.means, axis=(1, 2)) >= 0.999 * FLOOR_MK2
     spectra = spectra[lit[spectra.mean_index]]

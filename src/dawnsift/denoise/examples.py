@@ -21,6 +21,11 @@ CELLS, CELL_MPC = (16, 640), (0.4, 16.0)  # the ranges of invented boxes
 
 @dataclass(frozen=True)
 class Batch:
+    """Training examples on one grid: realisations, and the means that they scatter about.
+
+    Both arrays are Delta^2 in mK^2, as [example, measured bin].
+    """
+
     basis: Basis
     realisation: Array  # [example, measured bin]
     mean: Array
@@ -47,7 +52,7 @@ def _scales(count: int, rng: np.random.Generator, typical: float, spread: float 
 
 
 class Source:
-    """One ensemble, remixed, so that no example can be learnt by heart.
+    """A source of training examples that remixes one ensemble, so that none is learnt by heart.
 
     A mean is a blend of similar ones. Its scatter is real, since a field that is not Gaussian has
     correlated bins, but each k_perp ring of it comes from another realisation of a similar mean.
@@ -106,6 +111,7 @@ class Source:
         return own + blend + warp @ self.basis.design.T + rng.normal(0, 0.4, (count, 1))
 
     def draw(self, count: int, rng: np.random.Generator) -> Batch:
+        """Draw `count` new examples on the ensemble's own grid."""
         groups, ring = rng.integers(len(self), size=count), np.nonzero(self.basis.measured)[0]
         rings = self.basis.grid.shape[0]
         rows = self._lent_rows(groups, rings, rng)[:, ring]
@@ -213,6 +219,8 @@ def _rebinned(batch: Batch, rng: np.random.Generator) -> Batch:
 
 
 class Examples:
+    """An endless supply of training examples, drawn from several ensembles."""
+
     def __init__(self, ensembles: Sequence[Spectra]) -> None:
         self.sources = [source for source in map(Source, ensembles) if len(source)]
         if not self.sources:
@@ -225,7 +233,12 @@ class Examples:
         self._odds = odds / odds.sum()
 
     def prior(self, rng: np.random.Generator) -> dict[str, Array]:
-        """A broad Gaussian over splines, less their level: the sources' own, plus smooth noise."""
+        """Estimate a broad Gaussian prior on the spline coefficients of a spectrum's shape.
+
+        It covers the ensembles' own splines, less their mean level, plus smooth noise. The result
+        holds `prior_mean` [coefficient], and `prior_root` [coefficient, coefficient], which is a
+        square root of the covariance.
+        """
         shapes = []
         for source, odds in zip(self.sources, self._odds, strict=True):
             splines = source.splines[rng.integers(len(source), size=int(PRIOR_DRAWS * odds))]
@@ -245,9 +258,14 @@ class Examples:
         }
 
     def on_own_grid(self, count: int, rng: np.random.Generator) -> Batch:
+        """Draw `count` examples from one ensemble, chosen at random, on that ensemble's grid."""
         return self.sources[rng.choice(len(self._odds), p=self._odds)].draw(count, rng)
 
     def on_any_grid(self, count: int, rng: np.random.Generator) -> Batch:
+        """Draw `count` examples on one random grid, so that a network learns any box and binning.
+
+        The grid is an ensemble's or an invented one, and may then be rebinned or rescaled.
+        """
         if rng.random() < SHARES["invented"]:
             batch = _invent(
                 self.sources[rng.choice(len(self._odds), p=(self._odds + 1 / len(self._odds)) / 2)],

@@ -35,6 +35,20 @@ def _spectra_in(source: Path, box_mpc: float | None) -> tuple[CylindricalGrid, d
 def denoise_file(
     source: Path, target: Path, model: str = "shipped", box_mpc: float | None = None
 ) -> None:
+    """Denoise the spectra or the simulated cubes in a file, and write the result as `.npz`.
+
+    Parameters
+    ----------
+    source : Path
+        An `.npz` of spectra with their bins, a NumPy cube in mK, or a 21cmFAST file.
+    target : Path
+        The file to write. It holds the mean `delta2`, its error `sigma` and the input spectrum
+        `realisation`, each [..., k_perp, k_par] in mK^2, with the bins and their `modes`.
+    model : str, optional
+        The denoiser, as for `denoise`.
+    box_mpc : float, optional
+        The comoving side of the cube, if the file does not give it.
+    """
     if target.is_dir() or (target.exists() and source.exists() and target.samefile(source)):
         raise InputError(f"{target} is a folder, or the input. Name another file for the output.")
     denoiser = load_denoiser(model)

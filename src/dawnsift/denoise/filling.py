@@ -8,7 +8,10 @@ from dawnsift.denoise.basis import Basis
 
 
 def fill_between(basis: Basis, values: Array) -> Array:
-    """[spectrum, measured bin] as [spectrum, k_perp, k_par], linear in k along each axis in turn."""
+    """Expand values [spectrum, measured bin] to the whole grid, [spectrum, k_perp, k_par].
+
+    The other bins are interpolated linearly in k, first along k_par and then along k_perp.
+    """
     perp, par = basis.grid.centres
     full, rows = np.zeros((len(values), *basis.grid.shape)), basis.measured.sum(axis=1) > 0
     full[:, basis.measured] = values

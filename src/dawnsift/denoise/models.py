@@ -20,7 +20,10 @@ type Denoiser = Callable[[Basis, Array], tuple[Array, Array]]
 
 
 def smoother(basis: Basis, delta2: Array) -> tuple[Array, Array]:
-    """The classical estimate, for comparison. It has no error bar."""
+    """Denoise Delta^2 [spectrum, measured bin] with the classical smoother, for comparison.
+
+    The smoother states no error, so the second array is NaN.
+    """
     return basis.smooth(delta2), np.full(delta2.shape, np.nan)
 
 
@@ -46,5 +49,5 @@ def _named(name: str) -> Denoiser:
 
 
 def load_denoiser(model: str | Path) -> Denoiser:
-    """`shipped`, `published`, or a file that the workflow trained."""
+    """Load a denoiser: `shipped`, `published`, or the path of one that the workflow trained."""
     return _named(str(model)) if model in NAMED_MODELS else _from_file(Path(model).expanduser())

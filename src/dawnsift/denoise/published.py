@@ -22,6 +22,8 @@ SPECTRA_AT_ONCE = 64
 
 
 class PublishedDenoiser:
+    """The published diffusion model of Breitman et al., which takes only their paper's grid."""
+
     def __init__(self) -> None:
         try:
             import psdenoiser
@@ -56,7 +58,10 @@ class PublishedDenoiser:
         return (solved[:, 0].cpu().numpy() + 1) / 2 * constants.mean_scale + constants.mean_bias
 
     def __call__(self, basis: Basis, delta2: Array) -> tuple[Array, Array]:
-        """Its error is the one that its authors measured in each bin, on their test set."""
+        """Estimate the mean Delta^2 and its error, both [spectrum, measured bin] in mK^2.
+
+        The error is the one that the authors measured in each bin, on their test set.
+        """
         if not basis.grid.matches(CylindricalGrid.of_paper()):
             raise InputError(
                 "The published model knows only its paper's grid: 300 Mpc, 200 cells and 32 by 16 "

@@ -67,6 +67,7 @@ def _network(settings: ScoreSettings) -> UNet:
 def train_score(
     examples: Examples, settings: ScoreSettings, seed: int, checkpoint: Path | None = None
 ) -> dict[str, Array]:
+    """Train the diffusion model, and return its weights by name, for `ScoreDenoiser`."""
     torch.manual_seed(seed)
     network, device = _network(settings), best_device()
 
@@ -82,7 +83,11 @@ def train_score(
 
 
 class ScoreDenoiser:
-    """It knows only the `shapes` of grid that it was trained on."""
+    """A trained diffusion model, as a `Denoiser`.
+
+    Its estimate is the median of its draws, and its error is half their central 68% interval. It
+    takes only the `shapes` of grid, [k_perp bins, k_par bins], that it was trained on.
+    """
 
     def __init__(
         self, weights: dict[str, Array], settings: ScoreSettings, shapes: list[list[int]]

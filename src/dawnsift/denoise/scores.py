@@ -20,7 +20,7 @@ class Errors:
 
 @result
 class Score:
-    """One estimator's figures. One that states no error has no coverage."""
+    """One estimator's errors on a test set. The coverages are None if it states no error bar."""
 
     spectra: int
     all: Errors

@@ -84,7 +84,11 @@ class Spectra:
 
     @property
     def truth(self) -> Array:
-        """The best estimate of each row's mean that does not use the row itself."""
+        """Each row's ensemble mean [row, k_perp, k_par] in mK^2, to score an estimate against.
+
+        A row is left out of its own mean, except in the paper's spectra, which hold only the mean
+        of all the realisations.
+        """
         means, count = self.means[self.mean_index], self.realisations
         if self.published is not None:  # the file holds only the mean of all
             return means
@@ -93,7 +97,7 @@ class Spectra:
 
 
 def read_ensemble(paths: Sequence[str | Path]) -> Spectra:
-    """Join the batches of one ensemble."""
+    """Read and join the batches of one ensemble, and compute the mean of each group."""
     parts = [read_arrays(path, "spectra") for path in paths]
     rows = {key: np.concatenate([part[key] for part in parts]) for key in ROW_KEYS}
     rows["paired_sign"] = np.concatenate([part[PAIRED_SIGN_KEY] for part in parts])
@@ -108,7 +112,10 @@ def read_ensemble(paths: Sequence[str | Path]) -> Spectra:
 
 
 def read_paper_spectra(path: str | Path, held_out: int) -> tuple[Spectra, Spectra]:
-    """The training and the test rows, split by parameter set. The paper's mock is always tested."""
+    """Read the spectra of Breitman et al., and split them into a training set and a test set.
+
+    The test set has `held_out` of the parameter sets, beginning with that of the paper's mock.
+    """
     arrays = read_npz(path, ["means", "published", *ROW_KEYS])
     rows = {key: arrays[key] for key in (*ROW_KEYS, "published")}
     rows["paired_sign"] = np.zeros(len(arrays["delta2"]), int)

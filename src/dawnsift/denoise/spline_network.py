@@ -21,6 +21,7 @@ COARSE = COARSE_NODES[0] * COARSE_NODES[1]
 
 
 def layer_shapes(width: int, rounds: int) -> dict[str, tuple[int, int]]:
+    """The numbers of inputs and outputs of each of the network's layers, by name."""
     shapes = {"context": (CONTEXT, width), "level": (2, width), "final": (width, 2 * COARSE)}
     for number in range(rounds):
         shapes[f"read{number}"] = (2 * SIZE, width)
@@ -30,7 +31,7 @@ def layer_shapes(width: int, rounds: int) -> dict[str, tuple[int, int]]:
 
 
 def prepare(basis: Basis, delta2: Array, prior: Mapping[str, Array]) -> dict[str, Array]:
-    """The network's inputs for spectra [spectrum, measured bin].
+    """Compute the network's inputs from Delta^2 [spectrum, measured bin] in mK^2.
 
     A spline is `prior_mean` plus `prior_root` times a latent vector, which is standard normal
     under the prior. The start is that prior's Wiener filter.
@@ -60,7 +61,11 @@ def prepare(basis: Basis, delta2: Array, prior: Mapping[str, Array]) -> dict[str
 
 
 def forward(weights: Mapping[str, Any], inputs: Mapping[str, Any], xp: Any) -> tuple[Any, Any]:
-    """ln Delta^2 of the mean, and ln of the scale of its error. `xp` is numpy or torch."""
+    """Run one network on the inputs from `prepare`. `xp` is the array module: numpy or torch.
+
+    It returns ln of the mean Delta^2 in mK^2, and ln of the scale of that logarithm's error. Both
+    are [spectrum, measured bin].
+    """
 
     def layer(name: str, values: Any) -> Any:
         return values @ weights[name] + weights[f"{name}_bias"]
@@ -98,7 +103,7 @@ def forward(weights: Mapping[str, Any], inputs: Mapping[str, Any], xp: Any) -> t
 
 
 class SplineDenoiser:
-    """The mean of several networks, whose weights are named `<member>/<layer>`."""
+    """The fast denoiser, which averages several networks with weights named `<member>/<layer>`."""
 
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self._members: dict[str, dict[str, Array]] = {}

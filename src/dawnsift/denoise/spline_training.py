@@ -1,4 +1,4 @@
-"""Training the fast denoiser. It stays in single precision: it must resolve a part in a thousand."""
+"""Training the fast denoiser, in single precision since it must resolve a part in a thousand."""
 
 from pathlib import Path
 
@@ -43,6 +43,7 @@ def _train_member(
 def train_spline(
     examples: Examples, settings: SplineSettings, seed: int, checkpoint: Path | None = None
 ) -> dict[str, Array]:
+    """Train each of the fast denoiser's networks, and return the weights for `SplineDenoiser`."""
     weights: dict[str, Array] = {}
     for member in range(settings.members):
         own = checkpoint and checkpoint.with_suffix(f".{member}")

@@ -21,6 +21,7 @@ WEIGHT_DECAY = 0.03
 
 
 def best_device() -> torch.device:
+    """A CUDA GPU if there is one, or else the CPU."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
@@ -32,9 +33,11 @@ def train(
     checkpoint: Path | None = None,
     mixed_precision: bool = False,
 ) -> dict[str, Array]:
-    """Adam with a cosine schedule. Gives the weights, and resumes from the checkpoint if it exists.
+    """Train a network with AdamW and a cosine schedule, and return its weights by name.
 
-    Each step's random numbers follow from its number, so a resumed run ends as a whole one does.
+    `loss_at` draws a batch with the generator that it is given, and returns the loss. Training
+    resumes from the `checkpoint` if that file exists. Each step's random numbers follow from its
+    number, so a resumed run ends as an uninterrupted one does.
     """
     device, steps = next(network.parameters()).device, settings.steps
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)

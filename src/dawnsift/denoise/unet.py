@@ -25,7 +25,7 @@ class _Block(nn.Module):
 
 
 class UNet(nn.Module):
-    """From [example, inputs, y, x] to [example, y, x]. Each level halves the grid."""
+    """A U-Net with attention at its deepest level. Each of its `levels` halves the grid."""
 
     def __init__(self, inputs: int, channels: int, levels: int) -> None:
         super().__init__()
@@ -48,6 +48,7 @@ class UNet(nn.Module):
         nn.init.zeros_(self.exit.weight)
 
     def forward(self, x: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
+        """Map planes x [example, input, y, x] at diffusion times t [example] to [example, y, x]."""
         phase = t[:, None].sqrt() * 1.6 ** torch.arange(FREQUENCIES, device=t.device)
         time = self.time(torch.cat([phase.sin(), phase.cos()], dim=1))
         x = self.entry(x)

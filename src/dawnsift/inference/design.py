@@ -19,14 +19,17 @@ BROADENING = 4.0  # a temperature, which about doubles each width
 def broad_posterior(
     log_likelihood: LogLikelihood, size: int, rng: np.random.Generator
 ) -> tuple[Result, Approximation]:
-    """A posterior on the unit cube that is widened to cover those of similar data too."""
+    """Sample a tempered posterior, which is wide enough to cover those of similar data too.
+
+    `log_likelihood` takes points [point, size] of the unit cube, and is divided by `BROADENING`.
+    """
     return hamiltonian_sample(
         Target(lambda unit: log_likelihood(unit) / BROADENING, size), rng, POPULATION
     )
 
 
 def first_round(count: int, size: int, rng: np.random.Generator) -> Array:
-    """Points that fill the unit cube."""
+    """Choose the first points to simulate: a Latin hypercube [count, size] in the unit cube."""
     return qmc.LatinHypercube(size, optimization="random-cd", rng=rng).random(count)
 
 
@@ -42,7 +45,11 @@ def _spread_out(points: Array, count: int) -> Array:
 
 
 def next_round(problems: Sequence[Problem], count: int, rng: np.random.Generator) -> Array:
-    """Points of the unit cube from each problem's tempered posterior. The first is the last's centre."""
+    """Choose further points to simulate, [count, free parameter] in the unit cube.
+
+    They are shared between the problems, and spread over each one's tempered posterior. The first
+    point lies at the centre of the last problem's posterior.
+    """
     shares = [len(part) for part in np.array_split(np.arange(count), len(problems))]
     rounds = []
     for problem, share in zip(problems[::-1], shares, strict=True):

@@ -16,9 +16,20 @@ def _matern(distance: Array) -> Array:
 
 
 class Emulator:
-    """Of outputs [point, output] at inputs [point, input], whose ranges are of order one.
+    """A Gaussian process that interpolates the outputs of simulations between their inputs.
 
     The outputs share their length scales, which are fitted by maximum likelihood.
+
+    Parameters
+    ----------
+    inputs : array [point, input]
+        Scaled so that each has a range of order one.
+    outputs : array [point, output]
+
+    Attributes
+    ----------
+    left_out : array [point, output]
+        Each point's outputs minus their prediction from all the other points.
     """
 
     def __init__(self, inputs: Array, outputs: Array) -> None:
@@ -54,7 +65,10 @@ class Emulator:
         )
 
     def __call__(self, inputs: Array) -> tuple[Array, Array]:
-        """The outputs, and the rms error of the nearby points when each was left out."""
+        """Predict the outputs at inputs [point, input], and their errors, each [point, output].
+
+        An error is the weighted rms of the leave-one-out errors of the nearby simulations.
+        """
         distance = cdist(inputs / self._lengths, self._points)
         squares = distance**2
         # Softened by the third-nearest point, so that no one error decides.

@@ -20,7 +20,17 @@ DARK_Z, DARK_NEUTRAL, DARK_SIGMA = 5.9, 0.06, 0.05  # McGreer et al. 2015
 
 @dataclass(frozen=True)
 class Predicted:
-    """What models [point] give for the external data."""
+    """What some models predict for the external data.
+
+    Attributes
+    ----------
+    galaxies : array [point, datum]
+        The UV luminosity function, in galaxies per Mpc^3 and magnitude.
+    depth : array [point]
+        The CMB's Thomson optical depth.
+    dark : array [point]
+        The neutral fraction at z = 5.9, which the dark fraction of quasar spectra limits.
+    """
 
     galaxies: Array
     depth: Array
@@ -29,6 +39,21 @@ class Predicted:
 
 @dataclass(frozen=True)
 class External:
+    """The data other than the 21-cm spectrum, and their likelihood.
+
+    Attributes
+    ----------
+    used : Likelihoods
+        Which kinds of data count.
+    cosmology : Cosmology
+    z, magnitude : array [datum]
+        The redshift and the absolute UV magnitude of each point of the luminosity functions.
+    galaxies, sigma : array [datum]
+        The luminosity function there, and its error, in galaxies per Mpc^3 and magnitude.
+    depth : float
+        The measured Thomson optical depth of the CMB.
+    """
+
     used: Likelihoods
     cosmology: Cosmology
     z: Array
@@ -45,6 +70,11 @@ class External:
         return cls(used, cosmology, z, magnitude, galaxies, sigma)
 
     def predict(self, values: Parameters, redshifts: Array, neutral: Array) -> Predicted:
+        """Predict the external data for some models.
+
+        `values` holds each parameter as [point, 1], and `neutral` the neutral fractions
+        [point, redshift] at the ascending `redshifts`.
+        """
         galaxies = np.empty((len(neutral), len(self.z)))
         for z in np.unique(self.z):
             galaxies[:, self.z == z] = luminosity_function(
@@ -56,6 +86,7 @@ class External:
         )
 
     def log_likelihood(self, model: Predicted) -> Array:
+        """The log-likelihood [point] of the data that are `used`, up to a constant."""
         depth_sigma = np.where(model.depth > self.depth, DEPTH_ABOVE, DEPTH_BELOW)
         squares = {
             "luminosity_function": np.sum(
@@ -68,6 +99,9 @@ class External:
         return -0.5 * np.sum(used, axis=0)
 
     def remeasured(self, truth: Predicted, rng: np.random.Generator) -> Self:
-        """Mock data about one model. The dark fraction is a limit, and stays as it is."""
+        """Draw mock data about the first model of `truth`, with the real data's errors.
+
+        The dark fraction is a limit, and stays as it is.
+        """
         depth = rng.normal(truth.depth[0], (DEPTH_ABOVE + DEPTH_BELOW) / 2)
         return replace(self, galaxies=rng.normal(truth.galaxies[0], self.sigma), depth=depth)

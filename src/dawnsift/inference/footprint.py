@@ -21,7 +21,11 @@ def tents(nodes: Array, points: Array) -> Array:
 
 
 def shells(grid: CylindricalGrid, mu_min: float) -> tuple[Array, Array]:
-    """The mean k and the weights [shell, k_perp, k_par] of shells up to the Nyquist limit."""
+    """Divide a grid into spherical shells up to the Nyquist limit, with modes above `mu_min`.
+
+    It returns each shell's mean k in 1/Mpc, and the weights [shell, k_perp, k_par] that average
+    over it. Shells with no such mode are left out.
+    """
     count = round(np.log(grid.cells / 2) / SHELL_WIDTH)
     k, _, weights = grid.spherical_weights(
         grid.fundamental * np.geomspace(1, 0.52 * grid.cells, count + 1), mu_min
@@ -54,7 +58,18 @@ def _on_own_cells(grid: CylindricalGrid, data: Measurements) -> Array:
 
 
 class Footprint:
-    """`all_modes` averages whole shells. The others keep the data's own cells, or mu above `mu_min`."""
+    """The weights that average a model's cylindrical spectra into the data's bins.
+
+    Parameters
+    ----------
+    grid : CylindricalGrid
+        The bins of the model's spectra.
+    redshifts : array [redshift]
+        The simulated redshifts, in ascending order. They must span those of the data.
+    data : Measurements
+    mu_min : float
+        The lowest k_par / k that the data hold. It is used if they do not list their own `cells`.
+    """
 
     def __init__(
         self, grid: CylindricalGrid, redshifts: Array, data: Measurements, mu_min: float
@@ -75,10 +90,23 @@ class Footprint:
     def observe(
         self, delta2: Array, all_modes: bool, denoiser: Denoiser | None
     ) -> tuple[Array, Array]:
-        """The model and its error, as [simulation, datum], of spectra [simulation, redshift, ...].
+        """Predict the data from simulated spectra.
 
-        The error is that of counting modes, or the denoiser's, which a shell's bins share. Between
-        simulated redshifts, the gap between a cubic and a straight line is added to it.
+        Parameters
+        ----------
+        delta2 : array [simulation, redshift, k_perp, k_par]
+            In mK^2.
+        all_modes : bool
+            Whether to average whole spherical shells, and not only the modes that the data hold.
+        denoiser : Denoiser or None
+            If there is one, it first removes the spectra's sample variance.
+
+        Returns
+        -------
+        model, error : array [simulation, datum]
+            In mK^2, after the data's window. The error is that of counting modes, or the
+            denoiser's, which a shell's bins share. Between simulated redshifts, the gap between a
+            cubic and a linear interpolation is added to it in quadrature.
         """
         weights = self._whole if all_modes else self._cut
 

@@ -22,7 +22,17 @@ type Observer = Callable[[Array], tuple[Array, Array]]
 
 
 class Space:
-    """The free parameters, as a unit cube, among the fixed ones."""
+    """The parameter space: the priors of the free parameters, and the values of the fixed ones.
+
+    Attributes
+    ----------
+    names, priors : list
+        Those of the free parameters.
+    columns : list of int
+        Where each free parameter is in `PARAMETERS`.
+    fixed : array [parameter]
+        A value for each of `PARAMETERS`, which is used for those that are not free.
+    """
 
     def __init__(self, free: FreeParameters, fixed: FixedParameters) -> None:
         self.names = [name for name in PARAMETERS if getattr(free, name)]
@@ -34,14 +44,17 @@ class Space:
         self.fixed = np.array([getattr(fixed, name) for name in PARAMETERS], float)
 
     def from_unit(self, unit: Array) -> Array:
-        """All the parameters [point, parameter]."""
+        """Map points [point, free parameter] of the unit cube to all values [point, parameter]."""
         params = np.tile(self.fixed, (len(unit), 1))
         for column, prior, values in zip(self.columns, self.priors, unit.T, strict=True):
             params[:, column] = prior.value(prior.from_unit(values))
         return params
 
     def scaled(self, params: Array) -> Array:
-        """The free ones, in units of their priors' central ranges."""
+        """Pick the free parameters out of [point, parameter], and scale them by their priors.
+
+        A prior's 1st percentile becomes zero, and its 99th becomes one.
+        """
         low, high = self.from_unit(np.repeat([[0.01], [0.99]], len(self.names), axis=1))[
             :, self.columns
         ]
@@ -50,6 +63,12 @@ class Space:
 
 @dataclass(frozen=True)
 class Prediction:
+    """What the forward model predicts at some points in parameter space.
+
+    `params` is [point, parameter], and `neutral` is the neutral fraction. `delta2` and its two
+    errors, `scatter` and `interpolation`, are [point, datum] in mK^2.
+    """
+
     params: Array
     neutral: Array  # [point, simulated redshift]
     delta2: Array  # [point, datum]
@@ -62,6 +81,8 @@ type Forward = Callable[[Array], Prediction]
 
 
 def direct(model: CubeSeries, seed: int, observe: Observer) -> Forward:
+    """Make a forward model that simulates every point, always on the same initial conditions."""
+
     def forward(params: Array) -> Prediction:
         made = simulate(model, params, [seed] * len(params))
         usable = ~made.failed & ~made.ionised
@@ -72,7 +93,11 @@ def direct(model: CubeSeries, seed: int, observe: Observer) -> Forward:
 
 
 class Interpolated:
-    """One emulator for each redshift. Its first input is the ionising photons emitted by then."""
+    """A forward model that interpolates between simulations, with an emulator for each redshift.
+
+    Call it with parameters [point, parameter] to get a `Prediction`. Beside the free parameters,
+    each emulator takes the number of ionising photons that have escaped by its redshift.
+    """
 
     def __init__(
         self, space: Space, made: Simulations, model: CubeSeries, data_z: Array, observe: Observer

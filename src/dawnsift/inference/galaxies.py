@@ -71,7 +71,10 @@ def _haloes(z: float, cosmology: Cosmology) -> Array:
 def luminosity_function(
     values: Parameters, z: float, magnitudes: Array, cosmology: Cosmology
 ) -> Array:
-    """Galaxies in a Mpc^3 and a magnitude, as [point, magnitude]."""
+    """The UV luminosity function [point, magnitude], in galaxies per comoving Mpc^3 and magnitude.
+
+    `magnitudes` are absolute AB magnitudes, and `values` holds each parameter as [point, 1].
+    """
     rate = SFR_PER_LUMINOSITY * 10 ** (0.4 * (51.63 - magnitudes))
     stars = rate * values["t_star"] / (HUBBLE_PER_YEAR * cosmology.h * cosmology.expansion_rate(z))
     least = np.log10(
@@ -85,7 +88,7 @@ def luminosity_function(
 
 
 def log_photons(values: Parameters, redshifts: Array, cosmology: Cosmology) -> Array:
-    """ln of the ionising photons that have escaped for each baryon, as [point, redshift].
+    """The natural log of the escaped ionising photons per baryon, as [point, redshift].
 
     With no recombinations that is about the ionised fraction, so it orders models well.
     """

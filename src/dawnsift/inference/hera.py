@@ -25,7 +25,7 @@ LATITUDE_RAD, RECEIVER_K, SPACING_M = -0.536189, 100, 14.6
 def _season(
     antennas: int, nights: float, z: float, k: Array, cosmology: Cosmology
 ) -> tuple[Array, Array]:
-    """The thermal noise in mK^2, and the relative cosmic variance, of the antennas nearest the centre."""
+    """The thermal noise in mK^2 and the relative cosmic variance, with the central antennas."""
     layout = sense.antpos.hera(11, SPACING_M * units.m)
     nearest = np.argsort(
         np.linalg.norm(layout.value - layout.value.mean(axis=0), axis=1).round(3), kind="stable"
@@ -64,9 +64,25 @@ class _UnitPower(sense.theory.TheoryModel):  # type: ignore[misc]
 def sensitivity(
     seasons: MockSettings, z: float, k: Array, cosmology: Cosmology
 ) -> tuple[Array, Array]:
-    """As `_season`, for the `antennas` of each season and their `hours` in all.
+    """Forecast HERA's errors on the power spectrum at one redshift, with 21cmSense.
 
-    The seasons see the same modes, so their integration times add. Unseen shells have infinite noise.
+    The seasons see the same modes, so their integration times add.
+
+    Parameters
+    ----------
+    seasons : MockSettings
+        The `antennas` of each season, and the `hours` of all of them together.
+    z : float
+    k : array [shell]
+        In 1/Mpc, in ascending order.
+    cosmology : Cosmology
+
+    Returns
+    -------
+    thermal : array [shell]
+        The thermal error of Delta^2 in mK^2. It is infinite unless every season sees the shell.
+    cosmic : array [shell]
+        The error from cosmic variance, as a fraction of Delta^2.
     """
     sense.config.PROGRESS, iers.conf.auto_download = False, False
     nights = seasons.hours / NIGHT_HOURS / len(seasons.antennas)
@@ -80,7 +96,11 @@ def sensitivity(
 
 
 def approximate_window(k: Array, z: float, mu: float, cosmology: Cosmology) -> Array:
-    """How a Blackman-Harris taper and a Gaussian beam spread power between shells, near this mu."""
+    """Approximate HERA's window function, as a matrix [measured shell, true shell].
+
+    It is how a Blackman-Harris taper and a Gaussian beam spread power between the shells at `k`, in
+    1/Mpc, for modes with k_par / k near `mu`. Each row sums to one.
+    """
     freq = LINE_HZ / (1 + z)
     geometry, position = cosmology.geometry(np.array([freq])), (np.arange(64) + 0.5) / 64
     taper = np.cos(2 * np.pi * np.outer(position, range(4))) @ TAPERS["blackmanharris"]
@@ -97,7 +117,12 @@ def approximate_window(k: Array, z: float, mu: float, cosmology: Cosmology) -> A
 def hera_mock(
     ensemble: Simulations, model: CubeSeries, mock: MockSettings, mu_min: float
 ) -> Measurements:
-    """With no noise drawn, and before its window. Shells that HERA cannot see are left out."""
+    """Make a mock HERA measurement from the mean spectrum of an ensemble, above `mu_min`.
+
+    No noise is drawn, and the window is not yet applied: see `Measurements.through_window`. The
+    variance adds the thermal noise, the cosmic variance and the error of the ensemble's mean.
+    Shells that HERA cannot see are left out.
+    """
     if ensemble.failed.any():
         raise InputError(
             f"{ensemble.failed.sum()} of the mock's simulations failed: see their logs."

@@ -14,9 +14,10 @@ EARLY_FALL = 0.5  # of ln(ionised fraction) with redshift, before the first simu
 
 
 def history(redshifts: Array, neutral: Array, wanted: Array = REDSHIFTS) -> Array:
-    """Ionised fractions [point, wanted], from neutral ones [point, ascending redshift].
+    """Interpolate simulated neutral fractions [point, redshift] to ionised ones [point, wanted].
 
-    Below the lowest redshift the gas is taken as ionised.
+    `redshifts` must ascend. Below the lowest, the gas is taken as ionised. Above the highest, the
+    ionised fraction falls off exponentially.
     """
     logarithm = np.log(np.clip(1 - neutral, 1e-6, 1))
     inside = PchipInterpolator(redshifts, logarithm, axis=1)(np.clip(wanted, *redshifts[[0, -1]]))
@@ -25,7 +26,10 @@ def history(redshifts: Array, neutral: Array, wanted: Array = REDSHIFTS) -> Arra
 
 
 def optical_depth(ionised: Array, cosmology: Cosmology) -> Array:
-    """Of histories on `REDSHIFTS`. Helium loses one electron with hydrogen, and its other at z = 3."""
+    """The CMB's Thomson optical depth [point], from ionised fractions [point, `REDSHIFTS`].
+
+    Helium loses one electron along with hydrogen, and its other one at z = 3.
+    """
     helium = HELIUM_MASS_SHARE / 4
     electrons = ionised * (1 - HELIUM_MASS_SHARE + helium) + helium * (
         REDSHIFTS <= HELIUM_IONISED_Z

@@ -13,9 +13,11 @@ SCALE_BOUNDS = (0.5, 3.0)
 
 
 def measure_correlation(data: Measurements, delta2: Array, scatter: Array) -> Array:
-    """How one simulation's errors are correlated between data, from realisations [simulation, datum].
+    """Estimate the correlation matrix [datum, datum] of one simulation's errors.
 
-    A few realisations cannot give the whole matrix, so it falls off exponentially in z and ln k.
+    `delta2` holds realisations of one model and `scatter` their stated errors, each
+    [simulation, datum] in mK^2. A few realisations cannot give the whole matrix, so one that falls
+    off exponentially in ln(1 + z) and ln k is fitted to them.
     """
     varies = delta2.std(axis=0) > 1e-3 * scatter.mean(axis=0)
     pairs = np.triu_indices(varies.sum(), 1)
@@ -37,10 +39,11 @@ def measure_correlation(data: Measurements, delta2: Array, scatter: Array) -> Ar
 
 
 def measure_scale(data: Measurements, delta2: Array, scatter: Array) -> Array:
-    """The realisations' real scatter over their stated error, at each datum's redshift.
+    """The ratio [datum] of the realisations' real scatter to their stated error, by redshift.
 
-    Near the end of reionisation a few neutral islands set all the modes, so a count of modes is far
-    too hopeful. The bounds keep one model's measurement from ruling the others.
+    The arguments are those of `measure_correlation`. Near the end of reionisation a few neutral
+    islands set all the modes, so a count of modes understates the error. The ratio is clipped to
+    `SCALE_BOUNDS`, so that one model's measurement does not dominate the others.
     """
     same = data.z[:, None] == data.z
     stated = same @ np.mean(scatter**2, axis=0)
@@ -49,7 +52,12 @@ def measure_scale(data: Measurements, delta2: Array, scatter: Array) -> Array:
 
 
 class SpectrumLikelihood:
-    """For some models, as a function of the data's values: Gaussian, or one-sided for upper limits."""
+    """The 21-cm likelihood of some models, as a function of the measured values.
+
+    It is Gaussian for measurements, and one-sided for upper limits. The models' own errors are
+    added to the data's covariance. `correlation` [datum, datum] is the covariance of their sample
+    variance errors, in units of `model.scatter`.
+    """
 
     def __init__(self, data: Measurements, correlation: Array, model: Prediction) -> None:
         covariance = (
@@ -63,7 +71,7 @@ class SpectrumLikelihood:
         self._constant = -np.log(np.sqrt(2 * np.pi) * np.diagonal(self._root, 0, 1, 2)).sum(axis=1)
 
     def __call__(self, values: Array) -> Array:
-        """ln L [point, data set] of values [datum, data set]."""
+        """The log-likelihood [point, data set] of measured Delta^2 [datum, data set] in mK^2."""
         residual = values - self._model[..., None]
         whitened = residual[:, ~self._limit]
         for row in range(whitened.shape[1]):  # forward substitution, for all points at once

@@ -30,7 +30,25 @@ WANTED = "the columns z, k_mpc or k_h_mpc, delta2 and sigma"
 
 @dataclass(frozen=True)
 class Measurements:
-    """Delta^2 in mK^2 at k in 1/Mpc."""
+    """Measurements of the spherical 21-cm power spectrum, or upper limits on it.
+
+    Attributes
+    ----------
+    z : array [datum]
+    k : array [datum]
+        In 1/Mpc.
+    delta2 : array [datum]
+        In mK^2.
+    covariance : array [datum, datum]
+        In mK^4.
+    is_limit : bool array [datum]
+        Which data are upper limits.
+    window : array [datum, datum]
+        The matrix that a model is multiplied by, before it is compared with the data.
+    cells : array [row, 4]
+        The modes that the data average over, if known. A row holds the datum's number, k_perp and
+        k_par in 1/Mpc, and the weight on Delta^2 there.
+    """
 
     z: Array
     k: Array
@@ -42,14 +60,16 @@ class Measurements:
     cells: Array = field(default_factory=lambda: np.empty((0, 4)))
 
     def through_window(self) -> Self:
-        """Mock data as the window would show them. Real data have already been through theirs."""
+        """Apply the window to mock data. Real data have already been through theirs."""
         return replace(self, delta2=self.window @ self.delta2)
 
     def write(self, path: str | Path) -> None:
+        """Store the measurements as an `.npz` file."""
         write_arrays(path, "measurements", asdict(self))
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
+        """Read measurements that `write` stored."""
         return cls(**read_arrays(path, "measurements"))
 
 
@@ -58,7 +78,26 @@ def _column(role: str, names: list[str]) -> str | None:
 
 
 def read_measurements(path: str | Path, h: float = PLANCK_2018.h) -> Measurements:
-    """A table with an optional column `upper_limit`, of 1 and 0 or yes and no. `h` converts h/Mpc."""
+    """Read a user's text table of 21-cm power spectrum measurements.
+
+    Parameters
+    ----------
+    path : str or Path
+        The table has the columns `z`, `k_mpc` (1/Mpc) or `k_h_mpc` (h/Mpc), and `delta2` and
+        `sigma` in mK^2. An optional column `upper_limit` holds 1 and 0, or yes and no.
+    h : float, optional
+        The Hubble parameter that converts h/Mpc to 1/Mpc.
+
+    Returns
+    -------
+    Measurements
+        With independent errors, and the identity as their window.
+
+    Raises
+    ------
+    InputError
+        If a column is missing, or a row is not valid.
+    """
     table = read_table(path, lambda names: all(_column(role, names) for role in COLUMNS), WANTED)
     names = [str(_column(role, table.names)) for role in COLUMNS]
     z, k, delta2, sigma = values = np.array([table.numbers(name) for name in names])
@@ -88,6 +127,7 @@ def read_measurements(path: str | Path, h: float = PLANCK_2018.h) -> Measurement
 
 
 def read_window(path: str | Path, size: int) -> Array:
+    """Read a window matrix from a `.npy` file, and check that it is finite and [size, size]."""
     try:
         window = np.load(path, allow_pickle=False).astype(float)
     except (OSError, EOFError, ValueError, AttributeError) as error:
@@ -104,10 +144,11 @@ def read_window(path: str | Path, size: int) -> Array:
 def from_gpr(
     summary: Conclusion, cube: VisibilityCube, settings: SpectrumSettings, k_max_h_mpc: float
 ) -> Measurements:
-    """The GPR chain's answer, with the cells that its `spectrum` settings used.
+    """Turn the result of the Gaussian-process regression into data for the inference.
 
-    Without a detection the data are its upper limits, each placed so that a model at the limit is
-    rejected with 95% confidence.
+    The data list the modes that the `spectrum` settings used, in the k bins that end at or below
+    `k_max_h_mpc`. Without a detection they are upper limits, each placed so that a model at the
+    limit is rejected with 95% confidence.
     """
     spectrum = summary.leading.spectrum
     delta2, covariance = spectrum.delta2_mk2, spectrum.covariance_mk4

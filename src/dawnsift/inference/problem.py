@@ -26,7 +26,21 @@ def _no_data(delta2: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Problem:
-    """One variant of an inference. With no `data`, only the external likelihoods apply."""
+    """One variant of an inference: its data, its simulations and its likelihood.
+
+    Attributes
+    ----------
+    settings : ProblemSettings
+    variant : {"all_modes", "mu_cut", "denoised"}
+        Whether the model is averaged over whole shells, or over the data's modes only, or is
+        denoised and then averaged over the data's modes.
+    design : Simulations
+        The simulations that the emulators interpolate between.
+    data : Measurements, optional
+        The 21-cm data. Without them, only the external likelihoods apply.
+    scatter : Simulations, optional
+        One model on several initial conditions, which shows the sample variance.
+    """
 
     settings: ProblemSettings
     variant: str
@@ -43,6 +57,7 @@ class Problem:
         data: Sequence[str] = (),
         scatter: Sequence[str] = (),
     ) -> Self:
+        """Build a problem from stored simulations and measurements. `data` has one path or none."""
         measured = Measurements.read(data[0]) if data and settings.likelihoods.spectrum else None
         return cls(
             settings,
@@ -54,18 +69,22 @@ class Problem:
 
     @cached_property
     def space(self) -> Space:
+        """The free parameters with their priors, and the fixed ones."""
         return Space(self.settings.free, self.settings.fixed)
 
     @cached_property
     def redshifts(self) -> Array:
+        """The redshifts at which each model is simulated."""
         return np.array(self.settings.model.redshifts, float)
 
     @cached_property
     def external(self) -> External:
+        """The observed luminosity functions, optical depth and dark fraction."""
         return External.observed(self.settings.likelihoods, self.settings.model.cosmology)
 
     @cached_property
     def observe(self) -> Observer:
+        """The function that predicts the data in this variant: see `Footprint.observe`."""
         if self.data is None:
             return _no_data
         footprint = Footprint(
@@ -76,7 +95,10 @@ class Problem:
 
     @cached_property
     def correlation(self) -> Array:
-        """The covariance of one simulation's errors, in units of those that `observe` states."""
+        """The covariance [datum, datum] of one simulation's errors, in units of the stated ones.
+
+        The stated errors are those that `observe` returns. Without `scatter`, this is the identity.
+        """
         if self.data is None or self.scatter is None:
             return np.eye(0 if self.data is None else len(self.data.z))
         seen = self.observe(self.scatter.delta2[~self.scatter.failed])
@@ -87,6 +109,7 @@ class Problem:
 
     @cached_property
     def forward(self) -> Forward:
+        """The forward model: emulators, or a simulation of each point if `direct_seed` is set."""
         if self.settings.direct_seed is not None:
             return direct(self.settings.model, self.settings.direct_seed, self.observe)
         data_z = np.empty(0) if self.data is None else self.data.z
@@ -95,7 +118,21 @@ class Problem:
     def score(
         self, model: Prediction, externals: Sequence[External], values: Array | None
     ) -> Array:
-        """ln L [point, data set], for each external data set and column of 21-cm values."""
+        """Compute the log-likelihood of some models, for several data sets at once.
+
+        Parameters
+        ----------
+        model : Prediction
+        externals : sequence of External
+            The external data of each data set.
+        values : array [datum, data set] or None
+            The measured Delta^2 of each data set, in mK^2. None leaves the 21-cm data out.
+
+        Returns
+        -------
+        array [point, data set]
+            It is minus infinity for a model that is not usable.
+        """
         predicted = self.external.predict(named(model.params), self.redshifts, model.neutral)
         total = np.array([each.log_likelihood(predicted) for each in externals]).T
         if self.data is not None and values is not None:
@@ -103,6 +140,7 @@ class Problem:
         return np.where(model.usable[:, None], total, -np.inf)
 
     def log_likelihood(self, unit: Array) -> Array:
+        """The log-likelihood [point] at points [point, free parameter] of the unit cube."""
         values = None if self.data is None else self.data.delta2[:, None]
         batches = np.array_split(self.space.from_unit(unit), -(-len(unit) // POINTS_AT_ONCE))
         return np.concatenate(

@@ -37,7 +37,11 @@ def _interval(values: Array) -> Interval:
 
 
 def infer_files(task: InferenceTask, record: str, inputs: list[str], writes: bool = True) -> None:
-    """Sample one variant and write its chain. `inputs` are all the files that the result rests on."""
+    """Sample the posterior of one variant, and write its chain and what it implies.
+
+    `record` is the path of the fit's record, and `inputs` are all the files that the result rests
+    on. If `writes` is false, this process takes part in the sampling but writes no result.
+    """
     problem = Problem.from_files(task.settings, task.variant, **task.files)
     space = problem.space
     with checkpoints(record, task, inputs, writes) as folder:
@@ -71,7 +75,7 @@ def infer_files(task: InferenceTask, record: str, inputs: list[str], writes: boo
 
 
 def against_truth(posterior: Quantiles, truth: float | None) -> ParameterEstimate:
-    """Add one parameter's width, and its bias if there is a `truth`."""
+    """Add to one parameter's quantiles their 68% width and, if there is a `truth`, their bias."""
     lower, median, upper, bias = posterior.lower_68, posterior.median, posterior.upper_68, None
     if truth is not None:
         sigma = median - lower if median > truth else upper - median
@@ -82,9 +86,10 @@ def against_truth(posterior: Quantiles, truth: float | None) -> ParameterEstimat
 
 
 def coverage(problem: Problem, mocks: int, seed: int) -> MockCoverage:
-    """Fit mocks with fresh noise in all their data, about the fixed parameters, which are the truth.
+    """Measure how often the 68% credible intervals hold the truth, over many mock data sets.
 
-    One broad importance sample serves them all, so each model is predicted once.
+    The truth is the fixed parameters, and each mock has fresh noise. One broad importance sample
+    serves all the mocks, so each model is predicted only once.
     """
     data, space, rng = problem.data, problem.space, stream(seed)
     truth = problem.forward(space.fixed[None])
@@ -123,7 +128,7 @@ def coverage(problem: Problem, mocks: int, seed: int) -> MockCoverage:
 
 
 def pooled_coverage(runs: list[MockCoverage]) -> PooledCoverage:
-    """Average the figures over the sets of initial conditions."""
+    """Average the coverages and the intervals' widths over the sets of initial conditions."""
     names = runs[0].coverage_68
     held = {name: fmean(run.coverage_68[name] for run in runs) for name in names}
     return PooledCoverage(

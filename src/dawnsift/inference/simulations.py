@@ -1,4 +1,4 @@
-"""Forward models: the cylindrical spectrum and neutral fraction at each redshift, for some parameters."""
+"""Forward models: the cylindrical spectrum and the neutral fraction at each redshift."""
 
 import logging
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ NO_GAS = 1e-6  # a neutral fraction below this
 
 
 def named(params: Array) -> dict[str, Array]:
-    """Parameters [point, all of them] as a column each."""
+    """Split values [point, parameter] into a column [point, 1] for each name in `PARAMETERS`."""
     return dict(zip(PARAMETERS, params.T[..., None], strict=True))
 
 
@@ -42,6 +42,18 @@ def model_grid(model: CubeSeries) -> CylindricalGrid:
 
 @dataclass(frozen=True)
 class Simulations:
+    """The spectra and the neutral fractions of some simulated models.
+
+    Attributes
+    ----------
+    params : array [simulation, parameter]
+        In the order of `PARAMETERS`.
+    delta2 : array [simulation, redshift, k_perp, k_par]
+        In mK^2, on the bins of `model_grid`.
+    neutral : array [simulation, redshift]
+        The mean neutral fraction.
+    """
+
     params: Array  # [simulation, parameter]
     delta2: Array  # [simulation, redshift, k_perp, k_par]
     neutral: Array  # [simulation, redshift]; NaN for a simulation that failed
@@ -54,24 +66,30 @@ class Simulations:
 
     @property
     def failed(self) -> Array:
+        """Whether each simulation failed, as a boolean array [simulation]."""
         return np.isnan(self.neutral.sum(axis=1))
 
     @property
     def ionised(self) -> Array:
-        """Those with no neutral gas at any redshift."""
+        """Whether each simulation has no neutral gas at any of its redshifts."""
         return self.neutral.max(axis=1) < NO_GAS
 
     def write(self, path: str | Path) -> None:
+        """Store the simulations as an `.npz` file."""
         write_arrays(path, "simulations", asdict(self))
 
     @classmethod
     def read(cls, paths: Sequence[str | Path]) -> Self:
+        """Read the files of several jobs, and join their simulations."""
         parts = [read_arrays(path, "simulations") for path in paths]
         return cls(*(np.concatenate([part[field.name] for part in parts]) for field in fields(cls)))
 
 
 def simulate(model: CubeSeries, params: Array, seeds: Sequence[int]) -> Simulations:
-    """One simulation for each row and seed, with the `model` settings. Failures are kept, as NaN."""
+    """Run a simulation for each row of `params` [simulation, parameter], with its own seed.
+
+    A simulation that fails keeps its row, with NaN as its neutral fraction.
+    """
     grid, count = model_grid(model), len(model.redshifts)
     delta2 = np.full((len(params), count, *grid.shape), np.nan, np.float32)
     neutral = np.full((len(params), count), np.nan)

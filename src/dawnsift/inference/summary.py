@@ -96,7 +96,10 @@ class InferenceSummary(Stored):
 
 @result
 class MockCoverage:
-    """The fits of many mocks, with one set of initial conditions. Each mapping is by parameter."""
+    """How often the 68% credible intervals of many mocks hold the truth, and their median width.
+
+    The mocks share one set of initial conditions. Each mapping is by parameter.
+    """
 
     coverage_68: dict[str, float]
     width_68: dict[str, float]
@@ -105,7 +108,7 @@ class MockCoverage:
 
 @result
 class PooledCoverage:
-    """The means of those figures over the sets of initial conditions."""
+    """The means of the `MockCoverage` figures over the sets of initial conditions."""
 
     pooled_68: float
     coverage_68: dict[str, float]
