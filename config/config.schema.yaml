@@ -423,7 +423,7 @@ $defs:
         type: string
       physics:
         description: 'lightcone has the spin temperature, recombinations and redshift-space distortions.
-          The others are STAND-INS with a saturated spin temperature: coeval has the distortions, gradient
+          The others are REDUCED, with a saturated spin temperature: coeval has the distortions, gradient
           moves no cell, and real_space has no velocities. toy is not 21cmFAST.'
         enum: [lightcone, coeval, gradient, real_space, toy]
         type: string
@@ -698,7 +698,7 @@ $defs:
     description: 'The naturally weighted images, for CLEAN and for the power spectrum.
 
 
-      They are a STAND-IN for 1024 pixels of 32 arcsec.'
+      They are REDUCED from 1024 pixels of 32 arcsec.'
     properties:
       size: {default: 128, description: The side of the image., maximum: 16384, minimum: 32, multipleOf: 2,
         type: integer}
@@ -1284,7 +1284,7 @@ $defs:
     description: 'The uniformly weighted image, in which sources are found.
 
 
-      It is a STAND-IN for 2048 pixels of 16 arcsec.'
+      It is REDUCED from 2048 pixels of 16 arcsec.'
     properties:
       size: {default: 128, description: The side of the image., maximum: 16384, minimum: 32, multipleOf: 2,
         type: integer}
@@ -1307,7 +1307,7 @@ $defs:
     type: object
   VaeBox:
     additionalProperties: false
-    description: Each model is one small coeval box, which is a STAND-IN for a lightcone.
+    description: Each model is one small coeval box, which is REDUCED from a lightcone.
     properties:
       box_mpc: {default: 192, description: The comoving side of the box., exclusiveMinimum: 0, type: number}
       cells: {default: 48, description: The cells along one side of the box., maximum: 2048, minimum: 8,

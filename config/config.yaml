@@ -1,5 +1,5 @@
 # The demo: the experiment of Liu, de Lera Acedo and Sims at a size that suits a laptop.
-# Settings marked STAND-IN differ from the paper's, and the report lists them.
+# Settings marked REDUCED differ from the paper's, and the report lists them.
 # `snakemake --configfile mine.yaml` overlays this file, so yours holds only what it changes.
 # `make settings` generates this file from the declarations in src/dawnsift/settings/.
 
@@ -124,11 +124,13 @@ observation:
   track_hours: 4
   # [h] The time spent over all nights, which sets the thermal noise.
   total_hours: 1000
-  # The samples of the track. Each has a beam of its own. STAND-IN for 1440.
+  # The samples of the track. Each has a beam of its own. REDUCED: the full setting is 1440.
   time_samples: 8
-  # [m] Only stations this near the centre are used. null uses all. STAND-IN for all stations.
+  # [m] Only stations this near the centre are used. null uses all. REDUCED: the full setting is all
+  # stations.
   core_radius_m: 500
-  # [m] The longest baseline that is used. null uses all. STAND-IN for all baselines.
+  # [m] The longest baseline that is used. null uses all. REDUCED: the full setting is all
+  # baselines.
   max_baseline_m: 750
   # Store a few weighted times that give the same images as all the samples do: see
   # docs/performance.md.
@@ -142,42 +144,45 @@ snapshot:
   seconds: 10
   # The parts that the band is split into, which give the sources' spectral indices.
   subbands: 4
-  # [m] The longest baseline that is used. null uses all. STAND-IN for all baselines.
+  # [m] The longest baseline that is used. null uses all. REDUCED: the full setting is all
+  # baselines.
   max_baseline_m: 6000
 
 # The simulated sky.
 sky:
-  # [arcsec] The side of a pixel of the diffuse and the 21-cm skies. STAND-IN for 32.
+  # [arcsec] The side of a pixel of the diffuse and the 21-cm skies. REDUCED: the full setting is
+  # 32.
   pixel_arcsec: 120
   # Your own brightness cube, in FITS or .npy, in place of the lightcone.
   signal: null
   # The point sources.
   sources:
     # counts draws them from the source counts of Franzen et al. 2019, and gleam downloads GLEAM
-    # once. Or give your own file: see docs/own-data.md. STAND-IN for gleam.
+    # once. Or give your own file: see docs/own-data.md. REDUCED: the full setting is gleam.
     catalogue: counts
     # [Jy] The faintest source that is drawn, at 154 MHz.
     faintest_jy: 0.05
-    # Beyond the beam's first null, only so many of the brightest are kept. null keeps all. STAND-IN
-    # for all.
+    # Beyond the beam's first null, only so many of the brightest are kept. null keeps all. REDUCED:
+    # the full setting is all.
     outer_count: 200
     # The factor on the flux of those outer sources.
     outer_attenuation: 0.001
   # The Galaxy's emission. A random field adds the small scales to any map.
   diffuse:
     # uniform is 390 K at 128 MHz, and gsm2016 downloads that model once. Or give your own copy.
-    # STAND-IN for gsm2016.
+    # REDUCED: the full setting is gsm2016.
     map: uniform
 
 # The 21-cm signal: 21cmFAST, with a saturated spin temperature and no recombinations.
 lightcone:
-  # [Mpc] The comoving side of the box. It must span cube.field_deg. STAND-IN for 1223.
+  # [Mpc] The comoving side of the box. It must span cube.field_deg. REDUCED: the full setting is
+  # 1223.
   box_mpc: 700
-  # The cells along one side of the box. STAND-IN for 512.
+  # The cells along one side of the box. REDUCED: the full setting is 512.
   cells: 192
   # The cells along the line of sight, which must span the band. null gives a cube.
   depth_cells: 72
-  # The cells of the initial conditions along one cell. STAND-IN for 3.
+  # The cells of the initial conditions along one cell. REDUCED: the full setting is 3.
   refinement: 2
   # The first galaxies, as in Park et al. 2019. The defaults are from Table 1 of Liu et al.
   astrophysics:
@@ -197,8 +202,8 @@ lightcone:
 
 # The images, whichever engine makes them.
 imaging:
-  # The naturally weighted images, for CLEAN and for the power spectrum. They are a STAND-IN for
-  # 1024 pixels of 32 arcsec.
+  # The naturally weighted images, for CLEAN and for the power spectrum. They are REDUCED from 1024
+  # pixels of 32 arcsec.
   natural:
     # [pixels] The side of the image.
     size: 128
@@ -214,7 +219,7 @@ imaging:
     accuracy: 1.0e-05
     # A number makes WSClean use w-stacking, as the paper does, in place of its w-gridder.
     w_layers: null
-  # The uniformly weighted image, in which sources are found. It is a STAND-IN for 2048 pixels of 16
+  # The uniformly weighted image, in which sources are found. It is REDUCED from 2048 pixels of 16
   # arcsec.
   uniform:
     # [pixels] The side of the image.
@@ -321,11 +326,12 @@ vae:
     alpha_esc: [-1, -0.5, 0, 0.5]
     # The values that this parameter of lightcone.astrophysics takes.
     log_m_turn: [8, 9, 10]
-  # So many of the grid's models are chosen at random. null takes all. STAND-IN for 768.
+  # So many of the grid's models are chosen at random. null takes all. REDUCED: the full setting is
+  # 768.
   models: 384
   # The jobs that share them. Each has initial conditions of its own.
   jobs: 6
-  # Each model is one small coeval box, which is a STAND-IN for a lightcone.
+  # Each model is one small coeval box, which is REDUCED from a lightcone.
   box:
     # [Mpc] The comoving side of the box.
     box_mpc: 192
@@ -337,7 +343,7 @@ vae:
   training:
     # The widths of the encoder's layers, and of the decoder's.
     hidden: [20, 20, 20]
-    # The passes over all the spectra. STAND-IN for 20000.
+    # The passes over all the spectra. REDUCED: the full setting is 20000.
     epochs: 5000
     # The spectra in each step of the training.
     batch_size: 128
@@ -551,8 +557,8 @@ validation:
   k_h_mpc: [0.1, 0.5]
   # The fitted models to validate. If none is recommended, that word stands for the best.
   models: [recommended, wedge]
-  # The realisations with the signal. There are as many without it. STAND-IN for 100, which count a
-  # coverage to about 2%.
+  # The realisations with the signal. There are as many without it. REDUCED: the full setting is
+  # 100, which counts a coverage to about 2%.
   realisations: 32
   # The jobs that share each model's realisations.
   jobs: 4
@@ -653,9 +659,9 @@ denoiser:
     learning_rate: 0.002
   # The paper's diffusion model. null trains none.
   score:
-    # The channels of the U-Net's first level. STAND-IN for 32.
+    # The channels of the U-Net's first level. REDUCED: the full setting is 32.
     channels: 16
-    # The levels of the U-Net. STAND-IN for 4.
+    # The levels of the U-Net. REDUCED: the full setting is 4.
     levels: 2
     # The steps of the training.
     steps: 1200
@@ -663,7 +669,7 @@ denoiser:
     batch_size: 32
     # The learning rate at its peak.
     learning_rate: 0.002
-    # The draws that give one spectrum's mean. STAND-IN for 200.
+    # The draws that give one spectrum's mean. REDUCED: the full setting is 200.
     draws: 8
     # The calls of the network for each draw.
     solver_steps: 10
@@ -734,11 +740,11 @@ inference:
     e0_ev: 1395
   # What every simulation is, the mock's too.
   model:
-    # As for a denoiser's ensemble. STAND-IN for lightcone.
+    # As for a denoiser's ensemble. REDUCED: the full setting is lightcone.
     physics: coeval
-    # [Mpc] The comoving side of the box. STAND-IN for 300.
+    # [Mpc] The comoving side of the box. REDUCED: the full setting is 300.
     box_mpc: 224
-    # The cells along one side of the box. STAND-IN for 200.
+    # The cells along one side of the box. REDUCED: the full setting is 200.
     cells: 32
     # The cells of the initial conditions along one cell.
     refinement: 2
@@ -746,9 +752,9 @@ inference:
     redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8, 14]
   # The mock observation with HERA.
   mock:
-    # The redshifts that are observed. STAND-IN for these, 16.8 and 22.7.
+    # The redshifts that are observed. REDUCED: the full setting is these and also 16.8 and 22.7.
     redshifts: [5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8]
-    # The mock is the mean of so many simulations. STAND-IN for 200.
+    # The mock is the mean of so many simulations. REDUCED: the full setting is 200.
     realisations: 48
     # The jobs that share those simulations.
     jobs: 2

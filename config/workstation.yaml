@@ -12,7 +12,7 @@ sky:
   pixel_arcsec: 120 # an economy
   sources: {catalogue: gleam, outer_count: 500} # an economy: the brightest of the outer sources
   diffuse: {map: gsm2016}
-lightcone: {box_mpc: 1223, cells: 256, depth_cells: null} # STAND-IN for 512 cells
+lightcone: {box_mpc: 1223, cells: 256, depth_cells: null} # REDUCED from 512 cells
 imaging:
   natural: {size: 192, pixel_arcsec: 160} # an economy: they hold all of the track's baselines
   uniform: {size: 2048, pixel_arcsec: 16, padding: 2} # Table 2

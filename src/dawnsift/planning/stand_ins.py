@@ -74,7 +74,7 @@ def stand_ins(run: Run) -> list[str]:
 
 
 def describe_ensemble(ensemble: Ensemble | ForwardModelSettings) -> str:
-    """What an ensemble is, and whether it stands in for the second paper's."""
+    """What an ensemble is, and whether it is reduced from the second paper's."""
     physics = {
         "lightcone": "21cmFAST lightcones",
         "coeval": "21cmFAST coeval boxes with saturated spin temperature",
@@ -84,4 +84,4 @@ def describe_ensemble(ensemble: Ensemble | ForwardModelSettings) -> str:
     }[ensemble.physics]
     full = ensemble.physics == "lightcone" and ensemble.cells >= 200
     size = f"{ensemble.cells} cells across {ensemble.box_mpc} Mpc"
-    return f"{physics}, {size}" + ("" if full else " (a stand-in for the paper's)")
+    return f"{physics}, {size}" + ("" if full else " (reduced from the paper's)")

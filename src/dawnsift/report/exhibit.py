@@ -107,6 +107,6 @@ def publish(
 
     paragraphs = [caption] if exhibit.figure else [caption, _markdown(exhibit.table)]
     if stand_ins:
-        paragraphs += ["This run's stand-ins and caveats:", "- " + "\n- ".join(stand_ins)]
+        paragraphs += ["This run's reduced settings and caveats:", "- " + "\n- ".join(stand_ins)]
     with atomic(f"{stem}.md") as partial:
         partial.write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")

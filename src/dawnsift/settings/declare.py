@@ -38,7 +38,7 @@ class UnknownKeyError(ValueError):
     """A key that is no setting. The message starts with that key."""
 
 
-def setting(default: Any, meaning: str, unit: str = "", stand_in_for: str = "") -> Any:
+def setting(default: Any, meaning: str, unit: str = "", full_setting: str = "") -> Any:
     """Declare one setting of a group.
 
     Parameters
@@ -49,7 +49,7 @@ def setting(default: Any, meaning: str, unit: str = "", stand_in_for: str = "") 
     meaning : str
         Whole sentences for the user. They appear in config.yaml, and on the page of settings.
     unit : str, optional
-    stand_in_for : str, optional
+    full_setting : str, optional
         What the papers have, where the default is smaller than that or is synthetic.
 
     Examples
@@ -58,7 +58,7 @@ def setting(default: Any, meaning: str, unit: str = "", stand_in_for: str = "") 
     ... class Dish(Group):
     ...     diameter_m: Positive = setting(14, "The diameter of one dish.", "m")
     """
-    described = {"description": meaning, "unit": unit, "stand_in_for": stand_in_for}
+    described = {"description": meaning, "unit": unit, "full_setting": full_setting}
     if callable(default):
         return dataclasses.field(default_factory=default, metadata=described)
     return dataclasses.field(default=default, metadata=described)

@@ -55,16 +55,16 @@ class Ensemble(Group):
     physics: Physics = setting(
         REQUIRED,
         "lightcone has the spin temperature, recombinations and redshift-space distortions. The "
-        "others are STAND-INS with a saturated spin temperature: coeval has the distortions, "
+        "others are REDUCED, with a saturated spin temperature: coeval has the distortions, "
         "gradient moves no cell, and real_space has no velocities. toy is not 21cmFAST.",
     )
     box_mpc: Positive = setting(REQUIRED, BOX_SIDE, "Mpc", "300")
-    cells: ManyCells = setting(REQUIRED, CELLS, stand_in_for="200")
+    cells: ManyCells = setting(REQUIRED, CELLS, full_setting="200")
     refinement: Count = setting(REQUIRED, REFINEMENT)
     redshifts: Redshifts = setting(REQUIRED, "The redshifts whose spectra are kept.")
-    sets: Count = setting(REQUIRED, "The sets of parameters.", stand_in_for="900")
+    sets: Count = setting(REQUIRED, "The sets of parameters.", full_setting="900")
     realisations: Count = setting(
-        REQUIRED, "The initial conditions of each set.", stand_in_for="100"
+        REQUIRED, "The initial conditions of each set.", full_setting="100"
     )
     chunks: Count = setting(
         REQUIRED,
@@ -128,15 +128,15 @@ class ScoreSettings(Group):
     """The paper's diffusion model. null trains none."""
 
     channels: Annotated[int, Allowed(ge=4, multiple_of=4)] = setting(
-        16, "The channels of the U-Net's first level.", stand_in_for="32"
+        16, "The channels of the U-Net's first level.", full_setting="32"
     )
     levels: Annotated[int, Allowed(ge=1, le=4)] = setting(
-        2, "The levels of the U-Net.", stand_in_for="4"
+        2, "The levels of the U-Net.", full_setting="4"
     )
     steps: Count = setting(1200, STEPS)
     batch_size: Count = setting(32, BATCH)
     learning_rate: Positive = setting(0.002, PEAK_RATE)
-    draws: TwoOrMore = setting(8, "The draws that give one spectrum's mean.", stand_in_for="200")
+    draws: TwoOrMore = setting(8, "The draws that give one spectrum's mean.", full_setting="200")
     solver_steps: Count = setting(10, "The calls of the network for each draw.")
 
 

@@ -60,7 +60,7 @@ class VaeGrid(Group):
 
 @group
 class VaeBox(Group):
-    """Each model is one small coeval box, which is a STAND-IN for a lightcone."""
+    """Each model is one small coeval box, which is REDUCED from a lightcone."""
 
     box_mpc: Positive = setting(192, BOX_SIDE, "Mpc")
     cells: Cells = setting(48, CELLS)
@@ -78,7 +78,7 @@ class VaeTraining(Group):
     hidden: Annotated[tuple[Count, ...], Allowed(min_length=1)] = setting(
         (20, 20, 20), "The widths of the encoder's layers, and of the decoder's."
     )
-    epochs: Count = setting(5000, "The passes over all the spectra.", stand_in_for="20000")
+    epochs: Count = setting(5000, "The passes over all the spectra.", full_setting="20000")
     batch_size: Count = setting(128, "The spectra in each step of the training.")
     learning_rate: Positive = setting(0.005, "The learning rate of Adagrad.")
     beta: NotNegative = setting(0.001, "The weight of the regularisation.")
@@ -95,7 +95,7 @@ class VaeSettings(Group):
     models: Count | None = setting(
         384,
         "So many of the grid's models are chosen at random. null takes all.",
-        stand_in_for="768",
+        full_setting="768",
     )
     jobs: Count = setting(6, "The jobs that share them. Each has initial conditions of its own.")
     box: VaeBox = VaeBox()
@@ -180,7 +180,7 @@ class ValidationSettings(Group):
     realisations: Annotated[int, Allowed(ge=2, le=100_000)] = setting(
         32,
         "The realisations with the signal. There are as many without it.",
-        stand_in_for="100, which count a coverage to about 2%",
+        full_setting="100, which counts a coverage to about 2%",
     )
     jobs: Count = setting(4, "The jobs that share each model's realisations.")
     narrower_priors: Annotated[tuple[Fraction, ...], Allowed(unique=True)] = setting(

@@ -22,7 +22,7 @@ from dawnsift.settings.declare import (
 class ImageSettings(Group):
     """The naturally weighted images, for CLEAN and for the power spectrum.
 
-    They are a STAND-IN for 1024 pixels of 32 arcsec.
+    They are REDUCED from 1024 pixels of 32 arcsec.
     """
 
     weighting: ClassVar[str] = "natural"
@@ -61,7 +61,7 @@ class ImageSettings(Group):
 class UniformImageSettings(ImageSettings):
     """The uniformly weighted image, in which sources are found.
 
-    It is a STAND-IN for 2048 pixels of 16 arcsec.
+    It is REDUCED from 2048 pixels of 16 arcsec.
     """
 
     weighting: ClassVar[str] = "uniform"

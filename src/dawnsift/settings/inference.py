@@ -73,9 +73,9 @@ class FixedParameters(Astrophysics):
 class ForwardModelSettings(Group):
     """What every simulation is, the mock's too."""
 
-    physics: Physics = setting("coeval", "As for a denoiser's ensemble.", stand_in_for="lightcone")
+    physics: Physics = setting("coeval", "As for a denoiser's ensemble.", full_setting="lightcone")
     box_mpc: Positive = setting(224, BOX_SIDE, "Mpc", "300")
-    cells: ManyCells = setting(32, CELLS, stand_in_for="200")
+    cells: ManyCells = setting(32, CELLS, full_setting="200")
     refinement: Count = setting(2, REFINEMENT)
     redshifts: Annotated[tuple[Redshift, ...], Allowed(min_length=2, ascending=True)] = setting(
         (5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8, 14),
@@ -96,10 +96,10 @@ class MockSettings(Group):
     redshifts: Redshifts = setting(
         (5.6, 6.1, 6.9, 7.9, 9.1, 10.4, 10.8),
         "The redshifts that are observed.",
-        stand_in_for="these, 16.8 and 22.7",
+        full_setting="these and also 16.8 and 22.7",
     )
     realisations: TwoOrMore = setting(
-        48, "The mock is the mean of so many simulations.", stand_in_for="200"
+        48, "The mock is the mean of so many simulations.", full_setting="200"
     )
     jobs: Count = setting(2, "The jobs that share those simulations.")
     antennas: Annotated[

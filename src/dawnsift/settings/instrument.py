@@ -85,7 +85,7 @@ class ObservationSettings(Group):
         1000, "The time spent over all nights, which sets the thermal noise.", "h"
     )
     time_samples: Count = setting(
-        8, "The samples of the track. Each has a beam of its own.", stand_in_for="1440"
+        8, "The samples of the track. Each has a beam of its own.", full_setting="1440"
     )
     core_radius_m: Positive | None = setting(
         500, "Only stations this near the centre are used. null uses all.", "m", "all stations"

@@ -18,7 +18,7 @@ from dawnsift.settings.whole import Settings
 GENERATED = "`make settings` generates this file from the declarations in src/dawnsift/settings/."
 CONFIG_HEADER = f"""\
 # The demo: the experiment of Liu, de Lera Acedo and Sims at a size that suits a laptop.
-# Settings marked STAND-IN differ from the paper's, and the report lists them.
+# Settings marked REDUCED differ from the paper's, and the report lists them.
 # `snakemake --configfile mine.yaml` overlays this file, so yours holds only what it changes.
 # {GENERATED}
 """
@@ -27,7 +27,7 @@ PAGE_HEADER = f"""\
 
 [`config.yaml`](config.yaml) holds the defaults, which are the demo's. A file given to `--configfile` is laid
 over it: mappings merge key by key, and anything else is replaced whole. `dawnsift init` writes a short one to
-edit, and `dawnsift check --configfile FILE` checks one. A STAND-IN is smaller than the papers' setting, or
+edit, and `dawnsift check --configfile FILE` checks one. A REDUCED setting is smaller than the papers', or
 synthetic. [Models and priors](../docs/models.md) have a page of their own,
 and editors can use the [schema](config.schema.yaml).
 
@@ -57,8 +57,8 @@ def _meaning(declared: Field[Any], value: Any) -> str:
     """A group is explained by its class's docstring, and any other setting by its declaration."""
     if is_dataclass(value):
         return " ".join((getdoc(value) or "").split())
-    paper = declared.metadata["stand_in_for"]
-    return declared.metadata["description"] + (f" STAND-IN for {paper}." if paper else "")
+    paper = declared.metadata["full_setting"]
+    return declared.metadata["description"] + (f" REDUCED: the full setting is {paper}." if paper else "")
 
 
 def comment(declared: Field[Any], value: Any, indent: str) -> list[str]:

@@ -37,7 +37,7 @@ class SourceSettings(Group):
         "counts",
         "counts draws them from the source counts of Franzen et al. 2019, and gleam downloads GLEAM "
         "once. Or give your own file: see docs/own-data.md.",
-        stand_in_for="gleam",
+        full_setting="gleam",
     )
     faintest_jy: Annotated[float, Allowed(ge=0.005, le=50)] = setting(
         0.05, "The faintest source that is drawn, at 154 MHz.", "Jy"
@@ -45,7 +45,7 @@ class SourceSettings(Group):
     outer_count: CountOrZero | None = setting(
         200,
         "Beyond the beam's first null, only so many of the brightest are kept. null keeps all.",
-        stand_in_for="all",
+        full_setting="all",
     )
     outer_attenuation: Annotated[float, Allowed(ge=0, le=1)] = setting(
         0.001, "The factor on the flux of those outer sources."
@@ -59,7 +59,7 @@ class DiffuseSettings(Group):
     map: Text = setting(
         "uniform",
         "uniform is 390 K at 128 MHz, and gsm2016 downloads that model once. Or give your own copy.",
-        stand_in_for="gsm2016",
+        full_setting="gsm2016",
     )
 
 
@@ -135,11 +135,11 @@ class LightconeSettings(Group):
     """The 21-cm signal: 21cmFAST, with a saturated spin temperature and no recombinations."""
 
     box_mpc: Positive = setting(700, f"{BOX_SIDE} It must span cube.field_deg.", "Mpc", "1223")
-    cells: Cells = setting(192, CELLS, stand_in_for="512")
+    cells: Cells = setting(192, CELLS, full_setting="512")
     depth_cells: Cells | None = setting(
         72, "The cells along the line of sight, which must span the band. null gives a cube."
     )
-    refinement: Count = setting(2, REFINEMENT, stand_in_for="3")
+    refinement: Count = setting(2, REFINEMENT, full_setting="3")
     astrophysics: Astrophysics = Astrophysics()
 
     def box(self, cosmology: Cosmology) -> Box:

@@ -82,7 +82,7 @@ def _stand_ins(run: Run, group: str) -> list[str]:
     """Test sets and forward models are not among these, since their figures name them."""
     if group == "denoiser":
         trained = (describe_ensemble(each) for each in run.denoiser.used_for("train").values())
-        return [f"The networks learn from {each}." for each in trained if "stand-in" in each]
+        return [f"The networks learn from {each}." for each in trained if "reduced" in each]
     return [] if group in SECOND_PAPER else stand_ins(run)
 
 

@@ -46,7 +46,7 @@ def _run(run: Run) -> Iterator[str]:
     if not simulated:
         yield f"\n{run.description}"
     if sentences := stand_ins(run):
-        yield "\nStand-ins for the first paper's experiment:" if simulated else "\nCaveats:"
+        yield "\nReduced from the first paper's experiment:" if simulated else "\nCaveats:"
         yield from (f"  {sentence}" for sentence in sentences)
 
     yield "\nEstimates for a run from nothing, on cores of an AMD EPYC and with no GPU."
