@@ -25,6 +25,7 @@ from dawnsift.telescope.simulate import simulate_sky
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = Path(os.environ.get("DAWNSIFT_REFERENCE", ROOT / "tests" / "reference" / "data"))
 DATA = Path(os.environ.get("DAWNSIFT_DATA", ROOT.parent / "shared" / "data"))
+RELEASED = ROOT / "tests" / "released" / "6791d5a"
 POLYCHORD = os.environ.get("DAWNSIFT_POLYCHORD_PYTHON")
 needs_polychord = pytest.mark.skipif(not POLYCHORD, reason="DAWNSIFT_POLYCHORD_PYTHON is not set")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="DAWNSIFT_DATA holds no real data")
@@ -32,6 +33,12 @@ needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="DAWNSIFT_DATA holds n
 
 def needs_program(name):
     return pytest.mark.skipif(not shutil.which(name), reason=f"{name} is not on PATH")
+
+
+def released_example(page):
+    """The Python that a page of the released docs showed."""
+    text = (RELEASED / "examples.md").read_text()
+    return re.search(f"## {page}\n\n```python\n(.*?)```", text, re.S)[1]
 
 
 def workflow(folder, *arguments, overlay=None, fails=False, tiny=True):

@@ -27,7 +27,16 @@ from dawnsift.spectra.gridding import Cells
 from dawnsift.spectra.power import DelayTransform, inverse_variance, spherical_bins
 from outside import FREQ, SETTINGS
 from pins import Pin, check_pins
-from support import REFERENCE, ROOT, config, gaussian_cube, needs_program, planned, workflow
+from support import (
+    REFERENCE,
+    ROOT,
+    config,
+    gaussian_cube,
+    needs_program,
+    planned,
+    released_example,
+    workflow,
+)
 
 PAGE = (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8")
 EXAMPLES = {
@@ -96,8 +105,11 @@ def test_three_line_config(tmp_path, truth):
     assert planned(run(tmp_path, "my-model", "-n"))["fit"] == 4
 
 
-def test_python_example(tmp_path, truth):
-    (code,) = re.findall(r"```python\n(.*?)```", PAGE, re.S)
+PYTHON_EXAMPLES = {*re.findall(r"```python\n(.*?)```", PAGE, re.S), released_example("own-data")}
+
+
+@pytest.mark.parametrize("code", sorted(PYTHON_EXAMPLES), ids=len)
+def test_python_example_of_today_and_of_the_release(code, tmp_path, truth):
     assert len(code.splitlines()) <= 10
     with contextlib.chdir(tmp_path):
         exec(code, names := {})

@@ -1,6 +1,8 @@
 """Whole runs on the tiny config, in a folder whose name has a space."""
 
+import contextlib
 import json
+import re
 from dataclasses import asdict
 
 import numpy as np
@@ -12,7 +14,7 @@ from dawnsift.core.seeds import file_digest
 from dawnsift.denoise import denoise
 from dawnsift.denoise.spectra import read_ensemble
 from pins import Pin, check_pins
-from support import planned, workflow
+from support import ROOT, planned, released_example, workflow
 
 pytestmark = pytest.mark.xdist_group("run")
 
@@ -38,6 +40,14 @@ def test_summary_and_report(folder):
     page = (folder / "results" / "tiny" / "report.html").read_text()
     assert made["best_model"] in page and made["stand_ins"][0] in page
     assert "signal.x1" in read_chains(str(folder / "results/tiny/gpr/fits/data/wedge/chain"))
+
+
+def test_examples_that_read_a_run_without_dawnsift(folder, capsys):
+    (today,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/formats.md").read_text(), re.S)
+    for code in {today, released_example("formats")}:
+        with contextlib.chdir(folder / "results" / "tiny"):
+            exec(code, {})
+        assert "dawnsift-cube-1" in capsys.readouterr().out
 
 
 @needs_chromium
