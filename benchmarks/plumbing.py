@@ -37,7 +37,7 @@ def anesthetics_corner(fit, names):
     from anesthetic import MCMCSamples
 
     samples = MCMCSamples(fit.samples, columns=names, weights=fit.weights)
-    axes = samples.plot_2d(names, kind="kde")
+    axes = samples.plot_2d(names, kind="hist")  # its quickest kind of plot
     axes.iloc[-1, 0].figure.savefig(io.BytesIO(), format="png")
 
 
