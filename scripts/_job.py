@@ -15,11 +15,13 @@ from typing import Any
 import _library  # noqa: F401
 
 import __main__
-from dawnsift.stages.records import Recipe, RunningJob
+from dawnsift.stages.records import Recipe, RunningJob, overtaken
 
 job: Any = __main__.snakemake
 recipe = Recipe(**job.params.recipe)
-inputs = recipe.inputs  # every file that the job reads, in the order of its stage's declaration
+# A chain that the command did not ask for may have been up to date only when the command began.
+_stale = overtaken(set(recipe.inputs) - set(job.input))
+inputs = [each for each in recipe.inputs if each not in _stale]  # in the order of their declaration
 params = SimpleNamespace(**recipe.params)
 
 

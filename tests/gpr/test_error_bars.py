@@ -21,7 +21,7 @@ from dawnsift.gpr.likelihood import Likelihood
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.results import GprFit
 from dawnsift.gpr.spectrum.assessment import assess
-from dawnsift.gpr.spectrum.recovery import bands, power_draws
+from dawnsift.gpr.spectrum.recovery import credible_interval, power_draws
 from dawnsift.spectra.gridding import beam_factors
 from scenes import FREQ, LAG, NOISE, SPECTRUM, estimator_of, fitted, rbf, scene
 from support import ROOT, config, gaussian_cube
@@ -110,9 +110,8 @@ def test_error_bars_count_the_correlation_that_a_taper_makes(window, least, most
         log_like, estimator = Likelihood(model)(grid), Estimator.of(cube, model.data, SPECTRUM)
         posterior = Result(0, 0, grid, softmax(log_like), log_like, "grid")
         draws = power_draws(model, posterior, estimator, (25, 8), rng)
-        ends = bands(draws)
         truth = estimator.delta2(signal)
-        z.append(z_scores(np.median(draws, axis=0), ends["lower_68"], ends["upper_68"], truth))
+        z.append(z_scores(np.median(draws, axis=0), *credible_interval(draws, 1), truth))
     assert least < rms(np.array(z)) < most
 
 

@@ -13,7 +13,7 @@ from dawnsift.planning.runs import plan_runs
 from dawnsift.stages import digests
 from dawnsift.stages.declare import DEFAULT_COST, STAGES
 from dawnsift.stages.plan import Change, Plan
-from dawnsift.stages.records import RunningJob
+from dawnsift.stages.records import RunningJob, overtaken
 from support import ROOT, config
 
 SOURCES = "results/demo/sky/sources.catalogue.fits"
@@ -71,6 +71,43 @@ def test_file_counts_by_its_content_and_not_by_its_date_or_size(made):
 def test_result_of_an_input_that_has_been_made_again_is_out_of_date(made):
     pretend_to_make(SOURCES, plan(seed=2))
     assert changes(seed=2) == [None, Change.INPUT]
+
+
+def test_forced_rerun_outdates_what_follows_even_within_the_same_command(made):
+    assert overtaken(JOBS) == set()
+    pretend_to_make(SOURCES, plan())
+    assert changes() == [None, Change.INPUT] and overtaken(JOBS) == {OBSERVED}
+
+
+def test_renamed_run_is_up_to_date_until_its_settings_change(made):
+    shutil.move("results/demo", "results/first")
+    moved = [result.replace("demo", "first") for result in JOBS]
+    assert [plan(name="first").change(each) for each in moved] == [None, None]
+    assert plan(name="first", seed=2).change(moved[1]) == Change.INPUT
+
+
+def test_input_in_another_runs_folder_counts_by_its_content(made):
+    def other():
+        return Plan(plan_runs(config(name="other", sky={"sources": {"catalogue": SOURCES}})))
+
+    result = SOURCES.replace("demo", "other")
+    RunningJob(other().recipe("point_sources", {"run": "other"}), [result], "digests").succeeded()
+    assert other().change(result) is None
+    Path(SOURCES).write_text("edited")
+    assert other().change(result) == Change.INPUT
+
+
+def test_cache_may_move_but_its_files_must_be_the_same(made):
+    def with_cache(cache):
+        return Plan(plan_runs(config(cache=cache, sky={"sources": {"catalogue": "gleam"}})))
+
+    Path("cache/downloads").mkdir(parents=True)
+    Path("cache/downloads/gleam.catalogue.fits").write_text("one")
+    pretend_to_make(SOURCES, with_cache("cache"))
+    shutil.move("cache", "moved")
+    assert with_cache("moved").change(SOURCES) is None
+    Path("moved/downloads/gleam.catalogue.fits").write_text("another")
+    assert with_cache("moved").change(SOURCES) == Change.INPUT
 
 
 def test_job_that_does_not_finish_leaves_no_record(made):

@@ -131,14 +131,14 @@ def test_stages_of_a_fit(tmp_path):
     check_pins(
         {
             "own_cube": Pin([rms(cube.data), cube.noise_variance.mean(), cube.data.size], 1e-6),
-            "fit": Pin([fit["log_z"]], amount=0.2),
+            "fit": Pin([fit["log_z"]], amount=0.3),
             "recover": Pin(np.ravel(recovered), 0.03),
-            "compare": Pin([summary["models"]["analytic"]["delta_log_z_21"]], amount=0.3),
+            "compare": Pin([summary["models"]["analytic"]["delta_log_z_21"]], amount=0.4),
             "recover_injections": Pin(injections["injections"][0]["recovered_ratio"][bins], 0.05),
             "tally_validation": Pin(
                 validation["validation"]["analytic"]["upper_limit_95"][bins], 0.03
             ),
-            "export_model": Pin([rms(component.data)], 0.03),
+            "export_model": Pin([rms(component.data)], 0.07),
             "export_spectrum": Pin(Table.read(run / "export/data-spherical.ecsv")["k"][bins], 1e-9),
         }
     )

@@ -102,12 +102,15 @@ def _columns(path: str | Path, rows: dict[int, str], separator: str, count: int)
     """A row may end early, unless its cells are separated by spaces, where none can be blank."""
     from astropy.io import ascii
 
-    header = separator.join(f"column{number}" for number in range(count))
+    lines = list(rows.values())
+    if separator == "\t":  # astropy takes tabs for padding, and so would lose a blank cell
+        cells = (_cells(row, separator) for row in lines)
+        lines = [",".join('"{}"'.format(cell.replace('"', '""')) for cell in row) for row in cells]
+    delimiter = separator.replace("\t", ",")
+    header = delimiter.join(f"column{number}" for number in range(count))
     form = "basic" if separator == " " else "csv"
     try:
-        table = ascii.read(
-            [header, *rows.values()], False, format=form, delimiter=separator, comment=None
-        )
+        table = ascii.read([header, *lines], False, format=form, delimiter=delimiter, comment=None)
     except ValueError as error:
         for number, row in rows.items():
             found = len(_cells(row, separator))

@@ -58,7 +58,9 @@ def _meaning(declared: Field[Any], value: Any) -> str:
     if is_dataclass(value):
         return " ".join((getdoc(value) or "").split())
     paper = declared.metadata["full_setting"]
-    return declared.metadata["description"] + (f" REDUCED: the full setting is {paper}." if paper else "")
+    return declared.metadata["description"] + (
+        f" REDUCED: the full setting is {paper}." if paper else ""
+    )
 
 
 def comment(declared: Field[Any], value: Any, indent: str) -> list[str]:

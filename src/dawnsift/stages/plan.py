@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
+from itertools import zip_longest
 from pathlib import Path
 
 from dawnsift.errors import InputError
@@ -20,7 +22,7 @@ from dawnsift.stages.records import (
     RESULTS,
     Provenance,
     Recipe,
-    origin,
+    content_origin,
     record_path,
 )
 
@@ -72,7 +74,8 @@ class Plan:
     def __init__(self, runs: Sequence[Run], chains: Callable[[], Collection[str]] = tuple) -> None:
         self.runs = {run.folder.removeprefix(f"{RESULTS}/"): run for run in runs}
         self.folder = Path(RESULTS, runs[0].name)
-        self.memory = os.path.join(os.path.expanduser(runs[0].cache), "digests")
+        self._cache = os.path.expanduser(runs[0].cache)
+        self.memory = os.path.join(self._cache, "digests")
         self._chains = chains
         self._costs: dict[str, dict[str, Cost]] = {}
         self._recipes: dict[str, Recipe] = {}
@@ -128,14 +131,16 @@ class Plan:
         """Whether a file is among the results of these runs, and is not a user's or the cache's."""
         return Path(path).is_relative_to(self.folder)
 
-    def _input_has_changed(self, path: str, was: str) -> bool:
-        if was.startswith(FROM_CONTENT):
+    def _is_same_input(self, was: str, now: str) -> bool:
+        """A file in the cache is named after its settings, so it does not matter where the cache is."""
+        in_cache = now.startswith(f"{self._cache}/")
+        return was.endswith(now.removeprefix(self._cache)) if in_cache else was == now
+
+    def _input_has_changed(self, made: Provenance, was: str, now: str) -> bool:
+        if (origin := made.origins[was]).startswith(FROM_CONTENT):
             # A file that has gone from the cache would be made again just as it was.
-            return os.path.exists(path) and origin(path, self.memory) != was
-        if self.owns(path):
-            return bool(self.change(path)) or self._identities[path] != was
-        made = Provenance.read(path)  # by another run, whose simulations this one borrows
-        return made is not None and made.identity != was
+            return os.path.exists(now) and content_origin(now, self.memory) != origin
+        return bool(self.change(now)) or self._identities[now] != origin or made.predates(now)
 
     def _find_change(self, result: str) -> Change | None:
         if not (made := Provenance.read(result)):
@@ -146,9 +151,13 @@ class Plan:
             wanted = self.recipe(made.recipe.stage, made.recipe.wildcards)
         except (LookupError, InputError):
             return Change.NOT_IN_THE_RUN
-        if made.recipe != wanted:
-            return Change.VERSION if made.recipe.version != wanted.version else Change.SETTINGS
-        changed = any(self._input_has_changed(*each) for each in made.origins.items())
+        if made.recipe.version != wanted.version:
+            return Change.VERSION
+        inputs = list(zip_longest(made.recipe.inputs, wanted.inputs, fillvalue=""))
+        same_inputs = all(self._is_same_input(*each) for each in inputs)
+        if not same_inputs or replace(made.recipe, inputs=wanted.inputs) != wanted:
+            return Change.SETTINGS
+        changed = any(self._input_has_changed(made, *each) for each in inputs)
         return Change.INPUT if changed else None
 
     def change(self, result: str) -> Change | None:
