@@ -10,6 +10,7 @@ from dawnsift.gpr.checks.verdicts import check
 from dawnsift.gpr.data import GroupedData
 from dawnsift.gpr.model import Model
 from dawnsift.gpr.spectrum.assessment import shape_free_limits
+from dawnsift.gpr.summary import NullTest
 from scenes import EDGES, FREQ, LAG, MODEL, NOISE, analysed, estimator_of, night_scene, scene
 from support import gaussian_cube
 
@@ -97,8 +98,8 @@ def test_one_nights_limit_allows_for_the_error_of_its_noise(amplitude_error):
 @pytest.mark.parametrize("amplitude", [0, NOISE / 1000])
 def test_model_that_made_a_cube_passes_though_its_signal_is_far_below_the_noise(amplitude):
     (cube, signal), (null, _) = scene(3, amplitude), scene(4, 0)
-    model = analysed(cube, null, signal, MODEL)["models"]["only"]
-    assert check(model | {"null": {"verdict": None}}, [0.1, 0.5])["faults"] == []
+    model = analysed(cube, null, signal, MODEL).models["only"]
+    assert check(replace(model, null=NullTest()), (0.1, 0.5)).faults == []
 
 
 def test_default_model_of_several_nights_tells_the_excess_from_the_signal():

@@ -104,7 +104,7 @@ def test_run_with_no_source_subtraction_is_caught(subtracted):
     (cube, signal), (null, _) = scene(1), scene(2, 0)
     left = sources(cube, 300, np.random.default_rng(0)) * (1e-4 if subtracted else 1)
     cube, null = (replace(each, data=each.data + left) for each in (cube, null))
-    mixing = config().gpr.models["analytic"].mixing
+    mixing = config().gpr.models["analytic"]["mixing"]
     summary = analysed(cube, null, signal, MODEL | {"mixing": mixing})
     assert summary.detection == bool(summary.recommended_model) == subtracted
     assert limits_hold(summary)

@@ -64,8 +64,10 @@ def test_summary_has_its_types():
 
 
 def test_cube_and_catalogue():
-    for cube in (read(RELEASED / "cubes/data.h5") for read in (read_cube, dawnsift.read_cube)):
-        with h5py.File(RELEASED / "cubes/data.h5") as file:
+    path = RELEASED / "cubes/data.h5"
+    every_cell = {"cube": {"min_baseline": 30}, "data": {"flag_outliers": False}}
+    for cube in (read_cube(path), dawnsift.read_cube(path, config=every_cell)):
+        with h5py.File(path) as file:
             for key in ("data", "noise_variance", "freq_hz", "u", "v"):
                 np.testing.assert_allclose(getattr(cube, key), file[key], rtol=1e-12)
             assert cube.beam_mean_square == file["beam_mean_square"][()]

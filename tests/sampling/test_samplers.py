@@ -11,7 +11,7 @@ from scipy.stats import multivariate_normal, norm
 
 from dawnsift.core import progress
 from dawnsift.errors import InputError
-from dawnsift.formats.chains import read_fit, write_fit
+from dawnsift.formats.chains import FitRecord, read_fit, write_fit
 from dawnsift.sampling.coordinates import Coordinates
 from dawnsift.sampling.engines import sample
 from dawnsift.sampling.hamiltonian import hamiltonian_sample
@@ -201,7 +201,7 @@ def test_power_law_ridge_gets_the_probit_and_a_straight_one_does_not():
 
 def test_anesthetic_reads_the_chain(tmp_path):
     result = sample(Target(two_modes, 2), SETTINGS, 2)
-    write_fit(tmp_path / "fit.json", result, ["a.x", "a.y"])
+    write_fit(tmp_path / "fit.json", result, FitRecord.of(result, ["a.x", "a.y"]))
     assert read_chains(str(tmp_path / "chain"))["a.x"].mean() == pytest.approx(0.6, abs=0.02)
     again = read_fit(tmp_path / "fit.json")
     np.testing.assert_allclose(again.samples, result.samples)

@@ -5,6 +5,7 @@ that need a simulation in test_run.py, where their runs are.
 """
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,9 +16,12 @@ from dawnsift.formats.fits_catalogue import read_catalogue
 from dawnsift.formats.fits_image import read_image
 from dawnsift.formats.measurement_set import read_rows
 from dawnsift.formats.weights import read_weights
+from dawnsift.gpr.checks.true_shape import fit_true_shape, with_true_shape
+from dawnsift.gpr.fit import load_model
+from dawnsift.spectra.power import CubeSpectra
 from dawnsift.stages.plan import STAGES
 from pins import PINS, Pin, check_pins
-from support import ROOT, workflow
+from support import ROOT, config, workflow
 
 # These compute nothing: they copy, or they draw, which any change to the drawing code repeats.
 UNPINNED = {
@@ -128,8 +132,16 @@ def test_stages_of_a_fit(tmp_path):
     bins = slice(4, 6)
     recovered = [spectrum[key][bins] for key in ("delta2_mk2", "upper_limit_95", "free_error_mk2")]
     component = read_cube(run / "export/models/analytic/signal.h5")
+    like_the_fit = replace(
+        CubeSpectra.read(run / "spectra/data.npz"), delta2_mk2=spectrum["delta2_mk2"]
+    )
+    settings = config()
+    components = with_true_shape(settings.gpr.models["analytic"], like_the_fit)
+    model = load_model(components, settings.cube, run / "cubes/data.h5")
+    shaped = fit_true_shape(model, cube, like_the_fit, settings.gpr.sampler, settings.spectrum, 1)
     check_pins(
         {
+            "fit_true_shape": Pin(shaped.recovered_over_true[bins], 0.06),
             "own_cube": Pin([rms(cube.data), cube.noise_variance.mean(), cube.data.size], 1e-6),
             "fit": Pin([fit["log_z"]], amount=0.3),
             "recover": Pin(np.ravel(recovered), 0.03),
